@@ -76,14 +76,15 @@ func TestAHundredServersShareNothing(t *testing.T) {
 func TestOptionsChangeWhatIsRefused(t *testing.T) {
 	customMatcher := &elbv2.CreateTargetGroupInput{
 		Name: aws.String("db"), Protocol: "TCP", Port: aws.Int32(5432), VpcId: aws.String("vpc-1"),
-		HealthCheckProtocol: "HTTP", Matcher: &types.Matcher{HttpCode: aws.String("204")},
+		HealthCheckProtocol: "HTTP", Matcher: &types.Matcher{HttpCode: aws.String("204")}, HealthCheckIntervalSeconds: aws.Int32(15),
 	}
 	current := fakelbtest.WithCurrentRules()
 	for name, tc := range map[string]struct {
 		options []fakelbtest.Option
 		want    string
 	}{
-		"none":             {nil, "InvalidConfigurationRequest"},
+		"none":             {nil, "Custom health check matchers are not supported"},
+		"strict rules":     {[]fakelbtest.Option{fakelbtest.WithStrictRules()}, "interval '15' not supported"},
 		"current rules":    {[]fakelbtest.Option{current}, "<nil>"},
 		"a rule disabled":  {[]fakelbtest.Option{fakelbtest.WithoutRules("elbv2.target-group.nlb-matcher")}, "<nil>"},
 		"known references": {[]fakelbtest.Option{current, fakelbtest.WithKnownReferences()}, "vpc-1"},

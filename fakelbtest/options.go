@@ -31,6 +31,11 @@ func WithCurrentRules() Option {
 	return change(func(s *settings) { s.Settings.Policy.Set = rule.Current })
 }
 
+// WithStrictRules is --rules strict: all the health check limits and defaults that Network Load Balancers had until 2022.
+func WithStrictRules() Option {
+	return change(func(s *settings) { s.Settings.Policy.Set = rule.Strict })
+}
+
 // WithoutRules is --disable-rule for each ID.
 func WithoutRules(ids ...string) Option {
 	return change(func(s *settings) { s.Settings.Policy.Disabled = append(s.Settings.Policy.Disabled, ids...) })

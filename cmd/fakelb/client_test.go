@@ -18,7 +18,7 @@ import (
 const otherAccount = "444455556666"
 
 func TestTheServerIsFoundByFlagThenByVariables(t *testing.T) {
-	strict, current := serve(t, "--memory"), serve(t, "--memory", "--rules", "current")
+	strict, current := serve(t, "--memory", "--rules", "strict"), serve(t, "--memory", "--rules", "current")
 	t.Setenv("FAKELB_LISTEN", strings.Replace(strict.url, "http://127.0.0.1", "0.0.0.0", 1))
 	fakelb(t, "health", "--endpoint", strict.url+"/").prints("ok: fakelb", "with strict rules")
 	fakelb(t, "health", "--json").prints(`"rules": "current"`)

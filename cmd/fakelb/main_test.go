@@ -209,7 +209,7 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 	for args, want := range map[string]string{
 		"serv":                          `unknown command "serv"; the nearest is "serve"`,
 		"--memry":                       "unknown flag: --memry",
-		"--rules lax":                   "must be one of strict, current",
+		"--rules lax":                   "must be one of standard, strict, current",
 		"--disable-rule elb.tag.quote":  `unknown rule "elb.tag.quote"; the nearest is`,
 		"--disable-rule request.marker": "cannot be disabled",
 		"--quota target-group=1":        `the nearest is "target-groups"`,
@@ -241,7 +241,7 @@ func TestHelpAndVersionNeedNoServer(t *testing.T) {
 }
 
 func TestRules(t *testing.T) {
-	fakelb(t, "rules").prints("ID CODE RULE SETS EVIDENCE MESSAGE", "request.marker ValidationError strict,current unverified")
+	fakelb(t, "rules").prints("ID CODE RULE SETS EVIDENCE MESSAGE", "request.marker ValidationError standard,strict,current unverified")
 	fakelb(t, "rules", "request.marker").prints("Code ValidationError", "Can be disabled false")
 	lacks(t, fakelb(t, "rules", "elb.").prints("elb.listener.duplicate"), "wafv2.")
 	fakelb(t, "rules", "request.market").fails(exitFailure, `the nearest is "request.marker"`)

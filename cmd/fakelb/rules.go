@@ -57,8 +57,5 @@ func (r *rulesCommand) Run(c *console) error {
 }
 
 func setsOf(e rule.Entry) string {
-	if len(e.Sets) == 1 {
-		return string(e.Sets[0])
-	}
-	return "strict,current"
+	return strings.Join(rule.Names(e.Sets), ",")
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/fakelb/fakelb/internal/apitest"
 )
 
-// createWithMatcher makes the call that only the strict rules refuse.
+// createWithMatcher makes the call that today's AWS accepts and the default rules refuse.
 func createWithMatcher(t *testing.T, endpoint string) error {
 	in := groupInput("matcher")
 	in.HealthCheckProtocol, in.Matcher = types.ProtocolEnumHttp, &types.Matcher{HttpCode: new("200")}
@@ -23,10 +23,10 @@ func createWithMatcher(t *testing.T, endpoint string) error {
 
 const matcherRule = "elbv2.target-group.nlb-matcher"
 
-func TestByDefaultTheRulesAreStrictAndTheStateIsKept(t *testing.T) {
+func TestByDefaultTheRulesAreStandardAndTheStateIsKept(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := serve(t)
-	contains(t, s.banner, "with strict rules and state in fakelb.db", "# Console: "+s.url+"/_fakelb/", "export AWS_REGION=us-east-1\n")
+	contains(t, s.banner, "with standard rules and state in fakelb.db", "# Console: "+s.url+"/_fakelb/", "export AWS_REGION=us-east-1\n")
 	must(t, createGroup(t, s.url, "web"))
 	apitest.Refused(t, createWithMatcher(t, s.url), matcherRule, "Custom health check matchers are not supported")
 	s.stop().fails(0,

@@ -45,8 +45,8 @@ func (f *serverFlags) declare(into *pflag.FlagSet) {
 	flags.StringVar(&f.Listen, "listen", f.Listen, "the `ADDR` to listen on; port 0 picks a free one")
 	flags.StringVar(&f.Data, "data", "fakelb.db", "the database `FILE`")
 	flags.BoolVar(&f.Memory, "memory", false, "keep nothing on disk")
-	flags.Var(oneOf(&f.Rules, string(rule.Strict), string(rule.Current)), "rules",
-		"current is AWS today; strict adds the NLB health check limits that it lifted in November 2022")
+	flags.Var(oneOf(&f.Rules, rule.Names(rule.Sets())...), "rules",
+		"current is AWS today; standard adds two of the NLB health check limits that it lifted in November 2022, and strict all of them")
 	flags.StringSliceVar(&f.DisableRule, "disable-rule", nil, "switch off the rule with this `ID`")
 	flags.Var(oneOf(&f.References, "any", "known"), "references", "any takes unseen subnets, groups and certificates on trust; known refuses them")
 	flags.Var(oneOf(&f.Timing, "instant", "aws"), "timing", "aws gives provisioning, health checks and draining their real durations")

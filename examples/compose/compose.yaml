@@ -8,7 +8,6 @@ services:
     build: ../..
     ports: ["127.0.0.1:4566:4566"]
     environment:
-      FAKELB_RULES: strict
       FAKELB_FIXTURES: /fixtures/network.yaml
     volumes:
       - data:/data

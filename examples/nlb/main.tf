@@ -3,7 +3,7 @@
 #   terraform init
 #   fakelb exec -- terraform apply
 #
-# With -var matcher=200-299, the strict rules refuse the target group as AWS did until November 2022.
+# With -var matcher=200-299, the standard rules refuse the target group as AWS did until November 2022.
 
 terraform {
   required_providers {

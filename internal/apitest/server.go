@@ -43,6 +43,9 @@ func OnDisk(t testing.TB, c *server.Config) { c.Data = filepath.Join(t.TempDir()
 // CurrentRules is --rules current.
 func CurrentRules(_ testing.TB, c *server.Config) { c.Settings.Policy.Set = rule.Current }
 
+// StrictRules is --rules strict.
+func StrictRules(_ testing.TB, c *server.Config) { c.Settings.Policy.Set = rule.Strict }
+
 // KnownReferences is --references known.
 func KnownReferences(_ testing.TB, c *server.Config) { c.Settings.KnownReferences = true }
 

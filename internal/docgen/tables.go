@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/server"
 )
 
@@ -44,8 +45,8 @@ func rules() string {
 			page.section(service, "ID", "Code", "Message", "Evidence", "Applies")
 		}
 		var applies []string
-		if len(e.Sets) == 1 {
-			applies = append(applies, string(e.Sets[0])+" only")
+		if len(e.Sets) < len(rule.Sets()) {
+			applies = append(applies, strings.Join(rule.Names(e.Sets), " and ")+" only")
 		}
 		if e.Fixed {
 			applies = append(applies, "fixed")

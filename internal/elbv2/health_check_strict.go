@@ -9,32 +9,37 @@ import (
 	"github.com/fakelb/fakelb/internal/rule"
 )
 
+var (
+	strictOnly        = []rule.Set{rule.Strict}
+	standardAndStrict = []rule.Set{rule.Standard, rule.Strict}
+)
+
 // The limits that AWS put on the health checks of Network Load Balancers until November 2022.
 // Sending a fixed value unchanged was always accepted, and Terraform does so on every modify.
 var (
 	nlbInterval = Rules.Add(rule.Rule{
-		ID: "elbv2.target-group.nlb-interval", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented, Only: rule.Strict,
+		ID: "elbv2.target-group.nlb-interval", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented, Only: strictOnly,
 		Message: "Health check interval '%d' not supported for target groups with the %s protocol. " +
 			"Must be one of the following values '[10, 30]'.",
 	})
 	nlbIntervalChange = Rules.Add(rule.Rule{
-		ID: "elbv2.target-group.nlb-interval-change", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented, Only: rule.Strict,
+		ID: "elbv2.target-group.nlb-interval-change", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented, Only: strictOnly,
 		Message: "You cannot change the health check interval for a target group with the %s protocol",
 	})
 	nlbProtocolChange = Rules.Add(rule.Rule{
-		ID: "elbv2.target-group.nlb-protocol-change", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed, Only: rule.Strict,
+		ID: "elbv2.target-group.nlb-protocol-change", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed, Only: standardAndStrict,
 		Message: "You cannot change the health check protocol for a target group with the %s protocol",
 	})
 	nlbTimeout = Rules.Add(rule.Rule{
-		ID: "elbv2.target-group.nlb-timeout", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed, Only: rule.Strict,
+		ID: "elbv2.target-group.nlb-timeout", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed, Only: strictOnly,
 		Message: "Custom health check timeouts are not supported for health checks for target groups with the %s protocol",
 	})
 	nlbThresholds = Rules.Add(rule.Rule{
-		ID: "elbv2.target-group.nlb-thresholds", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented, Only: rule.Strict,
+		ID: "elbv2.target-group.nlb-thresholds", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented, Only: strictOnly,
 		Message: "Health check healthy threshold and unhealthy threshold must be the same for target groups with the %s protocol",
 	})
 	nlbMatcher = Rules.Add(rule.Rule{
-		ID: "elbv2.target-group.nlb-matcher", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed, Only: rule.Strict,
+		ID: "elbv2.target-group.nlb-matcher", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed, Only: standardAndStrict,
 		Message: "Custom health check matchers are not supported for health checks for target groups with the %s protocol",
 	})
 )

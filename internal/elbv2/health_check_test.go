@@ -27,8 +27,13 @@ func checkOf(g types.TargetGroup) string {
 
 func httpCodes(codes string) *types.Matcher { return &types.Matcher{HttpCode: &codes} }
 
+func TestOnlyTheStrictRulesHaveTheOldThresholds(t *testing.T) {
+	w := newWorld(t, apitest.StrictRules)
+	w.equal(checkOf(do(w, w.CreateTargetGroup, w.groupRequest(groupInput{Protocol: "UDP"})).TargetGroups[0]), "TCP traffic-port 30 10 3 3")
+}
+
 func TestHealthCheckDefaults(t *testing.T) {
-	w := newWorld(t, apitest.CurrentRules)
+	w := newWorld(t)
 	for want, in := range map[string]groupInput{
 		"HTTP traffic-port / 200 30 5 5 2":                   {},
 		"HTTP traffic-port /AWS.ALB/healthcheck 12 30 5 5 2": {ProtocolVersion: new("GRPC")},
@@ -86,14 +91,14 @@ func TestModifyHealthCheck(t *testing.T) {
 	w.equal(modify(checkInput{HealthCheckProtocol: "TCP"}), "TCP traffic-port 10 10 5 2")
 }
 
-// Each of these is refused under the strict rules alone.
+// The strict rules refuse each of these, the standard ones two, and today's AWS none.
 func TestNetworkHealthCheckLimits(t *testing.T) {
-	for name, options := range map[string][]apitest.Option{"strict": nil, "current": {apitest.CurrentRules}} {
+	for name, options := range map[string][]apitest.Option{"strict": {apitest.StrictRules}, "standard": nil, "current": {apitest.CurrentRules}} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, options...)
 			verdict := func(err error, rule, want string) {
 				t.Helper()
-				if name == "strict" {
+				if name == "strict" || name == "standard" && (rule == "nlb-matcher" || rule == "nlb-protocol-change") {
 					w.refused(err, "target-group."+rule, want)
 				} else {
 					w.accepted(err)
@@ -108,7 +113,10 @@ func TestNetworkHealthCheckLimits(t *testing.T) {
 				"InvalidConfigurationRequest: Custom health check matchers are not supported for health checks for target groups with the TCP")
 			verdict(modify(checkInput{HealthCheckIntervalSeconds: aws.Int32(10)}), "nlb-interval-change", "with the UDP protocol")
 			verdict(modify(checkInput{HealthCheckProtocol: "HTTPS", Matcher: httpCodes("200")}), "nlb-protocol-change", "You cannot change")
-			verdict(modify(checkInput{HealthCheckTimeoutSeconds: aws.Int32(5), Matcher: httpCodes("200")}), "nlb-timeout", "timeouts")
+			verdict(modify(checkInput{HealthCheckTimeoutSeconds: aws.Int32(5)}), "nlb-timeout", "timeouts")
+			if name == "strict" { // the timeout is reported before the matcher
+				verdict(modify(checkInput{HealthCheckTimeoutSeconds: aws.Int32(5), Matcher: httpCodes("200")}), "nlb-timeout", "timeouts")
+			}
 			verdict(modify(checkInput{HealthyThresholdCount: aws.Int32(2), UnhealthyThresholdCount: aws.Int32(3)}), "nlb-thresholds", "the same")
 
 			w.accepted(modify(checkInput{

@@ -23,6 +23,18 @@ type Entry struct {
 	Fixed bool `json:"fixed"`
 }
 
+// LiftedBy returns the nearest set that lacks the rule, if today's AWS no longer has it.
+func (e Entry) LiftedBy() (_ Set, lifted bool) {
+	switch {
+	case len(e.Sets) == 0 || slices.Contains(e.Sets, Current):
+		return "", false
+	case slices.Contains(e.Sets, Standard):
+		return Current, true
+	default:
+		return Standard, true
+	}
+}
+
 // Add declares a rule that users may disable.
 //
 //go:noinline
@@ -47,9 +59,9 @@ func (c *Catalog) AddQuota(name string, limit int) *Quota {
 }
 
 func (c *Catalog) list(r Rule, fixed bool) {
-	sets := []Set{Strict, Current}
-	if r.Only != "" {
-		sets = []Set{r.Only}
+	sets := r.Only
+	if sets == nil {
+		sets = Sets()
 	}
 	c.entries = append(c.entries, Entry{
 		ID: r.ID, Code: string(r.Code), Message: r.Message, Sets: sets, Evidence: r.Evidence, Fixed: fixed,

@@ -16,7 +16,7 @@ type Policy struct {
 
 // Enforces reports whether r applies.
 func (p *Policy) Enforces(r *Rule) bool {
-	return (r.Only == "" || r.Only == p.Set) && !slices.Contains(p.Disabled, r.ID)
+	return (r.Only == nil || slices.Contains(r.Only, p.Set)) && !slices.Contains(p.Disabled, r.ID)
 }
 
 // Limit returns the value of q.
@@ -29,8 +29,8 @@ func (p *Policy) Limit(q *Quota) int {
 
 // Check reports the first setting of p that c has no use for.
 func (p *Policy) Check(c *Catalog) error {
-	if p.Set != Strict && p.Set != Current {
-		return suggest.Unknown("rule set", string(p.Set), []string{string(Strict), string(Current)})
+	if !slices.Contains(Sets(), p.Set) {
+		return suggest.Unknown("rule set", string(p.Set), Names(Sets()))
 	}
 	for _, id := range p.Disabled {
 		switch entry, ok := c.Find(id); {

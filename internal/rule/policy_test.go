@@ -9,7 +9,7 @@ var (
 	catalog Catalog
 
 	always     = catalog.Add(Rule{ID: "pet.name"})
-	onlyStrict = catalog.Add(Rule{ID: "pet.leash", Only: Strict})
+	onlyStrict = catalog.Add(Rule{ID: "pet.leash", Only: []Set{Strict}})
 	_          = catalog.AddFixed(Rule{ID: "pet.not-found"})
 	pets       = catalog.AddQuota("pets", 3)
 )
@@ -21,6 +21,7 @@ func TestWhatAPolicyEnforces(t *testing.T) {
 		limit       int
 	}{
 		{Policy{Set: Strict}, true, true, 3},
+		{Policy{Set: Standard}, true, false, 3},
 		{Policy{Set: Current}, true, false, 3},
 		{Policy{Set: Strict, Disabled: []string{"pet.name"}, Quotas: map[string]int{"pets": 0}}, false, true, 0},
 	} {

@@ -8,17 +8,31 @@ import (
 	"fmt"
 
 	awserr "github.com/fakelb/fakelb/internal/errors"
+	"github.com/fakelb/fakelb/internal/list"
 )
 
 // Set is an edition of AWS's rules.
 type Set string
 
 const (
-	// Strict is Current plus the Network Load Balancer health check limits that AWS lifted in November 2022.
+	// Standard is Current plus two refusals that AWS dropped in November 2022: on the target groups of Network Load
+	// Balancers, a custom matcher and a change of the health check's protocol.
+	Standard Set = "standard"
+	// Strict is Current plus all the health check limits and defaults that those groups had until then.
 	Strict Set = "strict"
 	// Current is AWS as it is today.
 	Current Set = "current"
 )
+
+// Sets returns every Set, the default first.
+func Sets() []Set {
+	return []Set{Standard, Strict, Current}
+}
+
+// Names returns sets as text.
+func Names(sets []Set) []string {
+	return list.Map(sets, func(s Set) string { return string(s) })
+}
 
 // Evidence grades a rule by its weakest part: the condition, the code or the message.
 type Evidence string
@@ -40,8 +54,8 @@ type Rule struct {
 	// Message is a format for fmt.Sprintf.
 	Message  string
 	Evidence Evidence
-	// Only names the one set that has the rule. It is empty for a rule of both.
-	Only Set
+	// Only names the sets that have the rule. It is empty for a rule of all.
+	Only []Set
 	// Details, if set, derives further members of the error's body from the message's arguments.
 	Details func(args []any) []awserr.Detail
 }

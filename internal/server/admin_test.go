@@ -20,7 +20,7 @@ import (
 )
 
 func TestHealthNamesTheRuleSet(t *testing.T) {
-	equal(t, decode[server.Health](t, newUser(t).admin(http.MethodGet, "health", "")).Rules, rule.Strict)
+	equal(t, decode[server.Health](t, newUser(t).admin(http.MethodGet, "health", "")).Rules, rule.Standard)
 	u := newUser(t, apitest.CurrentRules)
 	equal(t, decode[server.Health](t, u.admin(http.MethodGet, "health", "")).Rules, rule.Current)
 	u.admin(http.MethodHead, "health", "")

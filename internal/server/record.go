@@ -11,7 +11,6 @@ import (
 	"github.com/fakelb/fakelb/internal/engine"
 	"github.com/fakelb/fakelb/internal/journal"
 	"github.com/fakelb/fakelb/internal/metrics"
-	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/secret"
 )
 
@@ -20,8 +19,6 @@ const (
 	maxRecordedName    = 100
 	maxRecordedMessage = 2000
 )
-
-const liftedHint = "AWS lifted this rule in November 2022; --rules current accepts the call"
 
 // record tells the journal, the metrics and the log of a call that has been settled.
 func (s *Server) record(ctx context.Context, x *exchange) {
@@ -76,8 +73,10 @@ func (s *Server) logCall(ctx context.Context, x *exchange, e *journal.Entry, too
 	}
 	if e.Rule != "" {
 		extra = append(extra, slog.String("rule", e.Rule))
-		if listed, _ := s.rules.Find(e.Rule); len(listed.Sets) == 1 && listed.Sets[0] == rule.Strict {
-			level, extra = slog.LevelWarn, append(extra, slog.String("hint", liftedHint))
+		listed, _ := s.rules.Find(e.Rule)
+		if set, lifted := listed.LiftedBy(); lifted {
+			hint := "AWS lifted this rule in November 2022; --rules " + string(set) + " accepts the call"
+			level, extra = slog.LevelWarn, append(extra, slog.String("hint", hint))
 		}
 	}
 	if x.result() == metrics.Failed {

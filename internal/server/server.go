@@ -23,7 +23,7 @@ import (
 	"github.com/fakelb/fakelb/internal/upstream"
 )
 
-// Config sets up a Server. The zero value keeps nothing on disk, has strict rules and logs nothing.
+// Config sets up a Server. The zero value keeps nothing on disk, has the standard rules and logs nothing.
 type Config struct {
 	// Data is the path of the database, or empty for none.
 	Data     string
@@ -81,7 +81,7 @@ func New(cfg Config) (*Server, error) {
 // open checks cfg and opens the state. It starts nothing.
 func open(cfg Config) (*Server, error) {
 	s := &Server{rules: Rules(), fixtures: cfg.Fixtures, log: cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))}
-	cfg.Settings.Policy.Set = cmp.Or(cfg.Settings.Policy.Set, rule.Strict)
+	cfg.Settings.Policy.Set = cmp.Or(cfg.Settings.Policy.Set, rule.Standard)
 	if err := cfg.Settings.Policy.Check(s.rules); err != nil {
 		return nil, err
 	}
