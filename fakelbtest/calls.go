@@ -9,7 +9,7 @@ import (
 // The parts of the call journal.
 type (
 	// Call has ID, Time, Account, Region, Service, Operation, Input, Status and DurationMS, and where they apply
-	// Error, Rule, Fault and Changes.
+	// Error, Rule, Fault, Trusted and Changes.
 	Call = journal.Entry
 	// CallError has Code and Message.
 	CallError = journal.Error

@@ -22,8 +22,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
-	"github.com/fakelb/fakelb/internal/awsenv"
+	"github.com/fakelb/fakelb/internal/credential"
 	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/sandbox"
 	"github.com/fakelb/fakelb/internal/server"
 )
 
@@ -121,12 +122,12 @@ func (s *Server) ConfigFor(account, region string) aws.Config {
 		BaseEndpoint: aws.String(s.URL),
 		HTTPClient:   s.client,
 		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-			return aws.Credentials{AccessKeyID: account, SecretAccessKey: "test", Source: "fakelbtest"}, nil
+			return aws.Credentials{AccessKeyID: account, SecretAccessKey: credential.Secret, Source: "fakelbtest"}, nil
 		}),
 	}
 }
 
-// Environ returns an environment for exec.Cmd in which AWS clients use the server, as under `fakelb exec`.
+// Environ returns an environment for exec.Cmd in which AWS clients use the server, as after `fakelb env`.
 func (s *Server) Environ() []string {
 	return s.environment().Environ()
 }
@@ -147,21 +148,22 @@ func (s *Server) Setenv(t testing.TB) {
 	}
 }
 
-func (s *Server) environment() awsenv.Client {
-	return awsenv.Client{Endpoint: s.URL, Key: Account, Region: Region}
+func (s *Server) environment() sandbox.Client {
+	return sandbox.Client{Endpoint: s.URL, Key: Account, Region: Region}
 }
 
 // Now returns the server's time.
 func (s *Server) Now() time.Time {
-	return s.server.Engine().Store.Now()
+	return s.server.Engine().Store.Clocks().Now(Account)
 }
 
-// Advance moves the server's clock forward, past provisioning, draining, lags or throttling.
+// Advance moves every account's clock forward, past provisioning, draining, lags or throttling.
 func (s *Server) Advance(by time.Duration) error {
-	return s.server.Engine().Store.AdvanceClock(by)
+	return s.server.Engine().Store.AdvanceClock("", by)
 }
 
 // Reset deletes every resource. The faults, the journal and the clock stay as they are.
 func (s *Server) Reset() error {
-	return s.server.Reset("")
+	_, err := s.server.Reset("")
+	return err
 }

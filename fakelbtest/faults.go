@@ -35,15 +35,17 @@ func (s *Server) SetScript(script Script) error {
 	if err := script.Check(server.APIs()); err != nil {
 		return err
 	}
-	return s.server.Faults().Replace("", &script)
+	_, err := s.server.ReplaceFaults("", &script) // the hints are in the log
+	return err
 }
 
 // Faults returns the armed faults, with what each has done so far.
 func (s *Server) Faults() []FaultStatus {
-	return s.server.Faults().List("", s.Now())
+	return s.server.Faults("")
 }
 
 // VerifyFaults is `fakelb faults verify`: its error names each scripted fault that never fired or was not used up.
+// It also fails if none is armed.
 func (s *Server) VerifyFaults() error {
 	return fault.Verify(s.Faults())
 }

@@ -70,7 +70,7 @@ func WithData(path string) Option {
 func WithFixtures(path string) Option {
 	return func(s *settings) error {
 		data, err := os.ReadFile(path)
-		s.Fixtures = append(s.Fixtures, server.File{Name: path, Data: data})
+		s.Fixtures = append(s.Fixtures, server.File{Name: path, Data: data, Path: path})
 		return err
 	}
 }

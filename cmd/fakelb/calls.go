@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -49,12 +48,8 @@ func (l *callsCommand) Run(c *console) error {
 func (l *callsCommand) list(c *console) error {
 	query := url.Values{"service": {l.Service}, "operation": {l.Operation}, "since": {l.Since}, "errors": {strconv.FormatBool(l.Errors)}}
 	for first := true; ; first = false {
-		reply, err := l.request(c.ctx, http.MethodGet, "calls", query, nil)
+		list, err := get[server.CallList](c.ctx, &l.clientFlags, "calls", query)
 		if err != nil {
-			return err
-		}
-		var list server.CallList
-		if err := json.Unmarshal(reply, &list); err != nil {
 			return err
 		}
 		if l.JSON && !l.Follow {
@@ -98,6 +93,9 @@ func (l *callsCommand) print(c *console, e journal.Entry) error {
 		for _, f := range change.Fields {
 			fmt.Fprintf(&b, "           %s: %s -> %s\n", harmless(f.Path), compact(f.Old), compact(f.New))
 		}
+	}
+	for _, id := range e.Trusted {
+		fmt.Fprintf(&b, "         trusted %s\n", harmless(id))
 	}
 	_, err := fmt.Fprint(c.out, &b)
 	return err

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/fakelb/fakelb/internal/place"
 	"github.com/fakelb/fakelb/internal/server"
 )
 
@@ -47,14 +48,46 @@ func (f *endpointFlag) endpoint() string {
 // clientFlags are those of every command that talks to a running server.
 type clientFlags struct {
 	endpointFlag
-	Account accountID
-	JSON    bool
+	Account     accountID
+	AllAccounts bool
+	JSON        bool
 }
 
 func (f *clientFlags) declare(flags *pflag.FlagSet) {
 	f.endpointFlag.declare(flags)
-	flags.Var(&f.Account, "account", "act on this account alone")
+	flags.Var(&f.Account, "account", "act on this account alone (default $AWS_ACCESS_KEY_ID if it is one, else all)")
+	flags.BoolVar(&f.AllAccounts, "all-accounts", false, "act on every account, whatever $AWS_ACCESS_KEY_ID is")
 	flags.BoolVar(&f.JSON, "json", false, "print JSON")
+}
+
+// account returns the one to act on, or "" for all. It is the caller's, so that one test cannot hurt another.
+func (f *clientFlags) account() string {
+	if f.AllAccounts {
+		return ""
+	}
+	return cmp.Or(string(f.Account), accountOfKey())
+}
+
+// accountOfKey returns the account that the environment's access key selects, or "".
+func accountOfKey() string {
+	if key := os.Getenv("AWS_ACCESS_KEY_ID"); place.IsAccount(key) {
+		return key
+	}
+	return ""
+}
+
+// clientOf returns a client of the server at endpoint, for all of its accounts.
+func clientOf(endpoint string) *clientFlags {
+	return &clientFlags{endpointFlag: endpointFlag{endpoint}, AllAccounts: true}
+}
+
+// get calls an admin route, and decodes its reply.
+func get[T any](ctx context.Context, f *clientFlags, route string, query url.Values) (decoded T, err error) {
+	reply, err := f.request(ctx, http.MethodGet, route, query, nil)
+	if err != nil {
+		return decoded, err
+	}
+	return decoded, json.Unmarshal(reply, &decoded)
 }
 
 // request calls an admin route, such as "faults", and returns the reply's body.
@@ -62,8 +95,8 @@ func (f *clientFlags) request(ctx context.Context, method, route string, query u
 	if query == nil {
 		query = url.Values{}
 	}
-	if f.Account != "" {
-		query.Set("account", string(f.Account))
+	if account := f.account(); account != "" {
+		query.Set("account", account)
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()

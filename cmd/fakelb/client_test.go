@@ -63,6 +63,72 @@ func TestFaultsAreSetListedVerifiedAndCleared(t *testing.T) {
 	fakelb(t, "faults", "clear").prints("No faults are armed.")
 }
 
+func TestVerifyingNothingFails(t *testing.T) {
+	serve(t, "--memory")
+	fakelb(t, "faults", "verify").fails(exitFailure, "no faults are armed")
+	fakelb(t, "faults", "set", "aws-throttling").fails(0)
+	fakelb(t, "faults", "verify", "--account", otherAccount).fails(exitFailure, "armed for account "+otherAccount, "--all-accounts")
+}
+
+func TestAMisspeltErrorCodeGetsAHint(t *testing.T) {
+	const hint = `did you mean "Throttling"?`
+	script := tempFile(t, "faults.yaml", "faults: [{error: {code: Throtling}}]")
+	fakelb(t, "faults", "check", script).fails(0, hint)
+	serve(t, "--memory", "--faults", script).stop().fails(0, "level=WARN", "did you mean")
+	serve(t, "--memory")
+	fakelb(t, "faults", "set", script).fails(0, hint)
+}
+
+func TestACommandActsOnTheAccountOfTheKey(t *testing.T) {
+	s := serve(t, "--memory")
+	must(t, createGroup(t, s.url, "mine"))
+	must(t, apitest.Err(sdkFor(s.url, otherAccount).CreateTargetGroup(t.Context(), groupInput("theirs"))))
+	fakelbReading(t, "faults: [{name: theirs, pass: true}]", "faults", "set", "--account", otherAccount, "-").prints()
+
+	t.Setenv("AWS_ACCESS_KEY_ID", apitest.Account)
+	lacks(t, fakelbReading(t, "faults: [{name: mine, pass: true}]", "faults", "set", "-").prints("mine"), "theirs")
+	lacks(t, fakelb(t, "calls").prints("targetgroup/mine/", "trusted vpc-1"), "theirs")
+	fakelb(t, "clock", "advance", "1h").prints("(1h0m0s ahead)")
+	export := fakelb(t, "state", "export").prints(`"account": "` + apitest.Account)
+	fakelb(t, "state", "reset").prints("That removed 1 resource from account " + apitest.Account)
+	fakelbReading(t, export, "state", "import", "--all-accounts", "-").prints("That removed 0 resources from account " + apitest.Account)
+
+	fakelb(t, "clock", "--account", otherAccount).prints("(0s ahead)")
+	fakelb(t, "faults", "list", "--all-accounts").prints("mine", "theirs")
+	fakelb(t, "state", "reset", "--all-accounts").prints("That removed 2 resources from all accounts")
+}
+
+func TestAResetReadsTheFixtureFilesAgain(t *testing.T) {
+	groupFixture := func(name string) string {
+		return "calls: [{call: elbv2.CreateTargetGroup, input: {Name: " + name + ", TargetType: lambda}}]"
+	}
+	path := tempFile(t, "fixture.yaml", groupFixture("old"))
+	serve(t, "--memory", "--fixtures", path)
+	must(t, os.WriteFile(path, []byte(groupFixture("new")), 0o600))
+	fakelb(t, "state", "reset", "--fixtures").prints()
+	export := fakelb(t, "state", "export").prints("targetgroup/new/")
+	lacks(t, export, "targetgroup/old/")
+
+	must(t, os.WriteFile(path, []byte(groupFixture("-bad-")), 0o600))
+	fakelb(t, "state", "reset", "--fixtures").fails(exitFailure, "fixture.yaml: line 1")
+	if fakelb(t, "state", "export").prints() != export {
+		t.Error("a reset that failed changed the state")
+	}
+}
+
+func TestAFilesEscapeBytesDoNotReachTheTerminal(t *testing.T) {
+	for _, args := range [][]string{
+		{"faults", "check", tempFile(t, "bad.yaml", `faults: [{times: "\e[2J"}]`)},
+		{"--memory", "--listen", "127.0.0.1:0", "--fixtures",
+			tempFile(t, "bad.yaml", `calls: [{call: elbv2.CreateTargetGroup, input: {Name: "\e[2J", TargetType: lambda}}]`)},
+		{"faults", "check", "\x1b[2J"},
+	} {
+		r := fakelb(t, args...)
+		r.fails(exitFailure, `\x1b[2J`)
+		lacks(t, r.err, "\x1b")
+	}
+}
+
 func TestFaultsCheckNeedsNoServer(t *testing.T) {
 	fakelb(t, "faults", "check", "aws-throttling").prints("The script is valid.")
 	fakelbReading(t, "faults: [{delay: 1500ms}]", "faults", "check", "--json", "-").prints(`"delay": "1.5s"`, `"name": "fault-1"`)

@@ -37,7 +37,10 @@ func parse(c *console, args []string) (command, error) {
 	root.SetOut(c.out)
 	root.SetErr(c.err)
 	root.SetArgs(append([]string{}, args...)) // nil would stand for os.Args
-	err := root.Execute()
+	node, err := root.ExecuteC()
+	if err != nil && node.Name() == "env" && !node.Flags().Changed("json") {
+		fmt.Fprintln(c.out, failedForEval)
+	}
 	return p.chosen, err
 }
 
@@ -50,7 +53,7 @@ func (p *parser) tree() *cobra.Command {
 	script := "FILE is a script, - for standard input, or one of " + builtInScripts() + "."
 	return group(p.leaf("fakelb", newServeCommand(), "A local server that answers as AWS's ELBv2, Classic ELB and WAFv2 APIs do"),
 		p.leaf("serve", newServeCommand(), "Run the server; this is the default"),
-		p.leaf("exec -- COMMAND...", newExecCommand(), "Run a command against a server of its own"),
+		p.leaf("exec -- COMMAND...", newExecCommand(), "Run a command in a sandbox, against a server of its own"),
 		p.leaf("env", &envCommand{}, "Print the variables that point AWS clients at the server, for eval"),
 		p.leaf("rules [ID]", &rulesCommand{}, "List the rules by which calls are refused",
 			"ID is a rule's, or the start of several, such as elbv2.listener."),
@@ -58,7 +61,7 @@ func (p *parser) tree() *cobra.Command {
 			p.leaf("set FILE", &faultsSetCommand{}, "Arm a script in place of the present faults", script),
 			p.leaf("list", &faultsListCommand{}, "List the armed faults with their hits"),
 			p.leaf("clear", &faultsClearCommand{}, "Disarm the faults"),
-			p.leaf("verify", &faultsVerifyCommand{}, "Fail if a scripted fault never fired, or was not used up"),
+			p.leaf("verify", &faultsVerifyCommand{}, "Fail if no fault is armed, or one never fired or was not used up"),
 			p.leaf("check FILE", &faultsCheckCommand{}, "Validate a script, without a server", script),
 		),
 		p.leaf("calls", &callsCommand{}, "Show the call journal"),
@@ -66,11 +69,11 @@ func (p *parser) tree() *cobra.Command {
 			p.leaf("export [FILE]", &stateExportCommand{}, "Write the state as JSON, to a file or to standard output"),
 			p.leaf("import FILE", &stateImportCommand{}, "Replace the state with an export: all of it or none",
 				"FILE is an export, or - for standard input."),
-			p.leaf("reset", &stateResetCommand{}, "Delete every resource"),
+			p.leaf("reset", &stateResetCommand{}, "Delete the resources"),
 		),
 		group(p.leaf("clock", &clockShowCommand{}, "Show or advance the server's clock"),
 			p.leaf("show", &clockShowCommand{}, "Print the server's time"),
-			p.leaf("advance DURATION", &clockAdvanceCommand{}, "Move the server's clock forward, for all accounts",
+			p.leaf("advance DURATION", &clockAdvanceCommand{}, "Move the server's clock forward",
 				"DURATION is how far, such as 90s or 5m."),
 		),
 		p.leaf("explain URL", &explainCommand{}, "Say what a load balancer and its web ACL would do with a request",
@@ -104,6 +107,9 @@ func (p *parser) leaf(use string, cmd command, summary string, details ...string
 	}
 	node.Flags().SortFlags = false
 	cmd.declare(node.Flags())
+	if node.Flags().Lookup("all-accounts") != nil {
+		node.MarkFlagsMutuallyExclusive("account", "all-accounts")
+	}
 	return node
 }
 

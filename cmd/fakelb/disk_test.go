@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -55,5 +56,26 @@ func TestADiskThatTakesNoWritesGivesAnAWSError(t *testing.T) {
 				t.Error("memory and disk disagree")
 			}
 		})
+	}
+}
+
+func TestAnExportReplacesItsFileWholeAndKeepsItPrivate(t *testing.T) {
+	must(t, createGroup(t, serve(t, "--memory").url, "web"))
+	path := tempFile(t, "state.json", "the old export")
+	must(t, os.Chmod(path, 0o644))
+
+	full := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -f 1; exec "$0" state export "$1"`, apitest.OK(binary())(t), path)
+	output, _ := full.CombinedOutput()
+	contains(t, string(output), "file too large")
+	contains(t, string(apitest.OK(os.ReadFile(path))(t)), "the old export")
+	if files := apitest.OK(os.ReadDir(filepath.Dir(path)))(t); len(files) != 1 {
+		t.Errorf("found %v", files)
+	}
+
+	must(t, os.Symlink(path, path+".link"))
+	fakelb(t, "state", "export", path+".link").prints()
+	contains(t, string(apitest.OK(os.ReadFile(path))(t)), "targetgroup/web/")
+	if mode := apitest.OK(os.Stat(path))(t).Mode(); mode != 0o600 {
+		t.Errorf("the mode is %s", mode)
 	}
 }

@@ -1,44 +1,19 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/awsenv"
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/sandbox"
+	"github.com/fakelb/fakelb/internal/server"
 )
 
-// identityFlags choose the account and region that clients will use.
-type identityFlags struct {
-	Account accountID
-	Region  string
-}
-
-func (f *identityFlags) declare(flags *pflag.FlagSet) {
-	flags.Var(&f.Account, "account", "the account, 12 digits (default $AWS_ACCESS_KEY_ID if it is one, else "+place.DefaultAccount+")")
-	flags.StringVar(&f.Region, "region", "", "the region's `NAME` (default $AWS_REGION, $AWS_DEFAULT_REGION or "+place.DefaultRegion+")")
-}
-
-func (f *identityFlags) validate() error {
-	f.Region = cmp.Or(f.Region, os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"), place.DefaultRegion)
-	if !place.IsRegion(f.Region) {
-		return fmt.Errorf("%q is not a region", f.Region)
-	}
-	return nil
-}
-
-func (f *identityFlags) client(endpoint string) awsenv.Client {
-	key := cmp.Or(string(f.Account), os.Getenv("AWS_ACCESS_KEY_ID"))
-	if !place.IsAccount(key) {
-		key = awsenv.AnyKey // never the user's real one
-	}
-	return awsenv.Client{Endpoint: endpoint, Key: key, Region: f.Region}
-}
+// failedForEval is what env prints when it fails. eval of nothing succeeds, and the script would go on with real keys.
+const failedForEval = "false"
 
 type envCommand struct {
 	endpointFlag
@@ -53,7 +28,14 @@ func (e *envCommand) declare(flags *pflag.FlagSet) {
 }
 
 func (e *envCommand) Run(c *console) error {
-	set, unset := e.client(e.endpoint()).Isolated()
+	home := e.named()
+	if home.Account == "" || home.Region == "" {
+		ctx, cancel := context.WithTimeout(c.ctx, healthTimeout)
+		defer cancel()
+		health, _ := get[server.Health](ctx, clientOf(e.endpoint()), "health", nil) // the variables are also for a server yet to start
+		home = withFixtures(home, health.Fixtures)
+	}
+	set, unset := clientAt(e.endpoint(), home).Isolated()
 	var script strings.Builder
 	values := map[string]*string{}
 	for _, name := range unset {
@@ -71,6 +53,6 @@ func (e *envCommand) Run(c *console) error {
 	return err
 }
 
-func exportLine(v awsenv.Variable) string {
+func exportLine(v sandbox.Variable) string {
 	return "export " + v.Name + "=" + shellescape.Quote(v.Value) + "\n"
 }

@@ -1,31 +1,30 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"log/slog"
-	"os"
-	"os/exec"
-	"os/signal"
-	"syscall"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
-)
 
-// A shell's statuses for a command that could not be run, and for one that a signal ended.
-const (
-	exitCannotRun  exitStatus = 126
-	exitNotFound   exitStatus = 127
-	exitSignalBase exitStatus = 128
+	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/sandbox"
+	"github.com/fakelb/fakelb/internal/server"
 )
 
 type execCommand struct {
 	serverFlags
 	identityFlags
-	Command []string
+	sandboxFlags
+	Endpoint string
+	Command  []string
+
+	flags *pflag.FlagSet
 }
 
 func newExecCommand() *execCommand {
@@ -33,9 +32,12 @@ func newExecCommand() *execCommand {
 }
 
 func (e *execCommand) declare(flags *pflag.FlagSet) {
-	e.serverFlags.declare(flags)
 	e.identityFlags.declare(flags)
+	e.sandboxFlags.declare(flags)
+	flags.StringVar(&e.Endpoint, "endpoint", "", "use the running server at this `URL`, in place of starting one")
+	e.serverFlags.declare(flags)
 	flags.SetInterspersed(false) // the flags after the command are its own
+	e.flags = flags
 }
 
 func (e *execCommand) receive(args []string) {
@@ -43,11 +45,33 @@ func (e *execCommand) receive(args []string) {
 }
 
 func (e *execCommand) validate() error {
-	return errors.Join(e.serverFlags.validate(), e.identityFlags.validate())
+	if !e.flags.Changed("endpoint") {
+		return errors.Join(e.serverFlags.validate(), e.identityFlags.validate())
+	}
+	_, err := parseURL("--endpoint", e.Endpoint)
+	e.declared.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			err = errors.New("--" + flag.Name + " sets up a server, and with --endpoint exec starts none")
+		}
+	})
+	return errors.Join(err, e.identityFlags.validate())
 }
 
 func (e *execCommand) Run(c *console) error {
-	l, err := e.listen(c)
+	cfg, err := e.sandboxFlags.config(c)
+	if err != nil {
+		return err
+	}
+	summary := newSummary()
+	defer summary.print(c)
+	if e.Endpoint != "" {
+		return e.runAgainstRunningServer(c, cfg, summary)
+	}
+	return e.runAgainstOwnServer(c, cfg, summary)
+}
+
+func (e *execCommand) runAgainstOwnServer(c *console, cfg sandbox.Config, summary *summary) error {
+	l, err := e.listen(c, summary.add)
 	if err != nil {
 		return err
 	}
@@ -55,51 +79,77 @@ func (e *execCommand) Run(c *console) error {
 	ctx, stop := context.WithCancel(c.ctx)
 	served := make(chan error, 1)
 	go func() { served <- l.serve(ctx) }()
-	err = e.runCommand(c, localURL(l.api.Addr().String()))
+
+	health := l.server.Health()
+	summary.fixtures = health.Fixtures
+	e.aim(&cfg, localURL(l.api.Addr().String()), health)
+	if l.traffic != nil {
+		cfg.Traffic, err = url.Parse(localURL(l.traffic.Addr().String()))
+	}
+	if err == nil {
+		err = e.runInSandbox(c, cfg)
+	}
 	stop()
 	return errors.Join(err, <-served)
 }
 
-func (e *execCommand) runCommand(c *console, endpoint string) error {
-	cmd := exec.CommandContext(c.ctx, e.Command[0], e.Command[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = c.in, c.out, c.err, e.client(endpoint).Environ()
-
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
-	defer signal.Stop(signals)
-	if err := cmd.Start(); err != nil {
-		fmt.Fprintln(c.err, "fakelb:", err)
-		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-			return exitNotFound
-		}
-		return exitCannotRun
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
-	for {
-		select {
-		case err := <-ended:
-			return statusOf(err)
-		case s := <-signals:
-			// A terminal sends Ctrl-C to the command too, and Terraform takes a second one as "exit at once".
-			if s != os.Interrupt || !inTerminal() {
-				_ = cmd.Process.Signal(s) // it may just have ended
-			}
-		}
-	}
-}
-
-func inTerminal() bool {
-	return term.IsTerminal(int(os.Stdin.Fd())) || term.IsTerminal(int(os.Stderr.Fd()))
-}
-
-func statusOf(err error) error {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	if !ok {
+// runAgainstRunningServer heeds only the sandbox's accounts, since others may share the server.
+func (e *execCommand) runAgainstRunningServer(c *console, cfg sandbox.Config, summary *summary) error {
+	client := clientOf(e.Endpoint)
+	ctx, cancel := context.WithTimeout(c.ctx, healthTimeout)
+	defer cancel()
+	health, err := get[server.Health](ctx, client, "health", nil)
+	if err != nil {
 		return err
 	}
-	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return exitSignalBase + exitStatus(status.Signal())
+	e.aim(&cfg, client.endpoint(), health)
+	accounts := map[string]bool{accountOf(cfg.Key): true}
+	for _, profile := range cfg.Profiles {
+		accounts[cmp.Or(profile.Account, accountOf(cfg.Key))] = true
 	}
-	return exitStatus(exit.ExitCode())
+	cfg.Terraform.Accounts = slices.Collect(maps.Keys(accounts))
+
+	status := e.runInSandbox(c, cfg)
+	ctx, cancel = context.WithTimeout(c.ctx, summaryTimeout)
+	defer cancel()
+	// A server that has gone by now has nothing to add to what the command said of that.
+	list, _ := get[server.CallList](ctx, client, "calls", url.Values{"since": {strconv.FormatInt(health.LastCall, 10)}})
+	summary.addThoseOf(accounts, list.Calls)
+	return status
+}
+
+func accountOf(key string) string {
+	if place.IsAccount(key) {
+		return key
+	}
+	return place.DefaultAccount
+}
+
+// aim points the sandbox at a server, and chooses its account and region: those that the user named, else the
+// fixtures', else those of the profile that the user's clients would use.
+func (e *execCommand) aim(cfg *sandbox.Config, endpoint string, health server.Health) {
+	home, active := e.named(), sandbox.ActiveProfile()
+	cfg.RegionNamed = home.Region != ""
+	home.Account = cmp.Or(home.Account, e.Profile[active])
+	home = withFixtures(home, health.Fixtures)
+	home.Account, home.Region = cmp.Or(home.Account, cfg.Profiles[active].Account), cmp.Or(home.Region, cfg.Profiles[active].Region)
+
+	cfg.Client = clientAt(endpoint, home)
+	cfg.Profiles[sandbox.DefaultProfile] = sandbox.Profile{Account: e.Profile[sandbox.DefaultProfile]} // the rest is home's
+	cfg.Terraform.RealWaits = e.RealWaits || health.Timing == "aws"
+}
+
+func (e *execCommand) runInSandbox(c *console, cfg sandbox.Config) error {
+	box, err := sandbox.Open(cfg)
+	if err != nil {
+		return err
+	}
+	cmd, err := box.Command(c.ctx, e.Command[0], e.Command[1:]...)
+	if err == nil {
+		err = runInForeground(c, cmd)
+	}
+	if failure := box.Close(); failure != nil {
+		warn(c, failure.Error())
+	}
+	return err
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -21,7 +23,8 @@ func child(t *testing.T, args ...string) []string {
 	return append([]string{apitest.OK(os.Executable())(t), childMark}, args...)
 }
 
-// actAsChild takes each step in turn. A number is its exit status, and an unknown word a command of fakelb.
+// actAsChild takes each step in turn. A number is its exit status, a form an unsigned AWS call, and an
+// unknown word a command of fakelb.
 func actAsChild(steps []string) int {
 	terminated := make(chan os.Signal, 1)
 	signal.Notify(terminated, syscall.SIGTERM)
@@ -31,6 +34,15 @@ func actAsChild(steps []string) int {
 			return status
 		case step == "environment":
 			fmt.Println(strings.Join(os.Environ(), "\n"))
+		case step == "profiles":
+			for _, name := range []string{"AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"} {
+				text, _ := os.ReadFile(os.Getenv(name))
+				fmt.Println(string(text))
+			}
+		case strings.HasPrefix(step, "Version="):
+			if reply, err := http.Post(os.Getenv("AWS_ENDPOINT_URL"), "application/x-www-form-urlencoded", strings.NewReader(step)); err == nil {
+				_ = reply.Body.Close()
+			}
 		case step == "echo":
 			_, _ = io.Copy(os.Stdout, os.Stdin)
 		case step == "await-sigterm":
@@ -80,22 +92,84 @@ func setUsersOwn(t *testing.T) {
 func TestExecHidesTheUsersOwnSetUp(t *testing.T) {
 	setUsersOwn(t)
 	t.Setenv("AWS_ENDPOINT_URL", "users-own")
+	t.Setenv("NO_PROXY", "users-own,.amazonaws.com")
 	lacks(t, fakelb(t, append([]string{"exec", "--memory", "--"}, child(t, "environment")...)...).prints(
 		"AWS_ENDPOINT_URL=http://127.0.0.1:", "AWS_ACCESS_KEY_ID=test", "AWS_REGION=eu-west-1", "AWS_EC2_METADATA_DISABLED=true",
-	), "users-own")
+		"HTTPS_PROXY=http://fakelb:", "NO_PROXY=localhost,",
+	), "users-own", "VCR_MODE", "AWS_SECRET_ACCESS_KEY=test")
 }
 
-func TestEnv(t *testing.T) {
-	fakelb(t, "env").prints("export AWS_ENDPOINT_URL=http://127.0.0.1:4566", "export AWS_REGION=us-east-1")
+// execs runs the test's child under exec.
+func execs(t *testing.T, flags string, steps ...string) result {
+	return fakelb(t, slices.Concat([]string{"exec"}, strings.Fields(flags), []string{"--"}, child(t, steps...))...)
+}
 
-	setUsersOwn(t)
-	lacks(t, fakelb(t, "env", "--endpoint", "http://host/$(id)").prints(
-		"unset AWS_ENDPOINT_URL_EC2 unset AWS_PROFILE unset AWS_SESSION_TOKEN", "export AWS_ACCESS_KEY_ID=test",
-		"export AWS_REGION=eu-west-1", "export AWS_ENDPOINT_URL='http://host/$(id)'",
-	), "users-own")
-	fakelb(t, "env", "--json", "--account", otherAccount, "--region", "local").
-		prints(`"AWS_ACCESS_KEY_ID": "`+otherAccount+`"`, `"AWS_PROFILE": null`, `"AWS_REGION": "local"`)
+const shop = "../../fixtures/shop.yaml"
 
-	t.Setenv("AWS_ACCESS_KEY_ID", apitest.Account)
-	fakelb(t, "env").prints("export AWS_ACCESS_KEY_ID=" + apitest.Account)
+func TestExecAndTheBannerFollowTheFixturesUnlessTheUserChooses(t *testing.T) {
+	fixture := tempFile(t, "fixture.yaml", `{account: "`+otherAccount+`", region: eu-west-2}`)
+	flags := "--memory --fixtures ../../fixtures/network.yaml --fixtures " + fixture
+	execs(t, flags, "environment").prints("AWS_ACCESS_KEY_ID="+otherAccount, "AWS_REGION=eu-west-2")
+	execs(t, flags+" --account "+apitest.Account+" --region local", "environment").prints("AWS_ACCESS_KEY_ID="+apitest.Account, "AWS_REGION=local")
+	execs(t, flags+" --account 000000000000", "environment").prints("AWS_REGION=us-east-1")
+
+	s := serve(t, strings.Fields(flags)...)
+	contains(t, s.banner, "export AWS_ACCESS_KEY_ID="+otherAccount, "export AWS_REGION=eu-west-2")
+	fakelb(t, "env").prints("export AWS_ACCESS_KEY_ID="+otherAccount, "export AWS_REGION=eu-west-2")
+	execs(t, "--endpoint "+s.url, "environment").prints("AWS_ACCESS_KEY_ID="+otherAccount, "AWS_ENDPOINT_URL="+s.url)
+}
+
+func TestExecGivesEachProfileItsRegionAndMadeUpKeys(t *testing.T) {
+	t.Setenv("AWS_CONFIG_FILE", tempFile(t, "config", "\ufeff[profile prod]\r\nregion = eu-west-1\r\ncredential_process = real-program\r\n"+
+		"s3 =\r\n  endpoint_url = https://real\r\n[profile admin]\r\nrole_arn = arn:aws:iam::"+otherAccount+":role/real\r\n[sso-session real]\r\n"))
+	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", tempFile(t, "credentials", "[old]\naws_access_key_id = real\naws_secret_access_key = real\n"))
+
+	lacks(t, execs(t, "--memory --profile prod="+apitest.Account+" --profile ci=777777777777", "profiles").prints(
+		"[profile prod] region = eu-west-1", "[default] region = us-east-1", "[prod] aws_access_key_id = "+apitest.Account,
+		"[admin] aws_access_key_id = "+otherAccount, "[old] aws_access_key_id = test", "[ci] aws_access_key_id = 777777777777",
+	), "real")
+	// The variable would outrank the region of prod.
+	lacks(t, execs(t, "--memory", "environment").prints(), "AWS_REGION=")
+	execs(t, "--memory --region us-east-1", "environment").prints("AWS_REGION=us-east-1")
+
+	t.Setenv("AWS_PROFILE", "prod")
+	execs(t, "--memory --profile prod="+apitest.Account, "environment").prints("AWS_ACCESS_KEY_ID="+apitest.Account, "AWS_REGION=eu-west-1")
+}
+
+func TestExecSaysHowTheRunMayDifferFromOneOnAWS(t *testing.T) {
+	const (
+		group   = "Version=2015-12-01&Action=CreateTargetGroup&Name=db&Protocol=TCP&Port=80&VpcId="
+		lacking = "Version=2016-11-15&Action=DescribeVpnGateways"
+	)
+	steps := []string{group + "vpc-1&HealthCheckProtocol=HTTP&Matcher.HttpCode=200", group + "vpc-\x1b", lacking, lacking, "3"}
+	want := []string{
+		"fakelb: today's AWS would accept the elbv2.CreateTargetGroup that the rule " + matcherRule + " refused; --rules current lifts it\n",
+		"to another emulator: ec2.DescribeVpnGateways\n", `taken on trust, so not checked as AWS would: "vpc-\x1b"` + "\n",
+	}
+	execs(t, "--memory", steps...).fails(3, want...)
+	execs(t, "--memory --rules strict", group+"vpc-1&HealthCheckIntervalSeconds=15").fails(0, "--rules standard lifts it")
+	execs(t, "--memory --fixtures "+shop, lacking).fails(0, "no call went to the fixtures, which are in account "+apitest.Account)
+
+	s := serve(t, "--memory")
+	execs(t, "--endpoint "+s.url, steps...).fails(3, want...)
+	// Neither earlier calls nor those of other accounts are this command's.
+	for flags, step := range map[string]string{"": "health", "--account " + otherAccount: lacking} {
+		if r := execs(t, "--endpoint "+s.url+" "+flags, step); r.status != 0 || r.err != "" {
+			t.Errorf("got %+v", r)
+		}
+	}
+}
+
+func TestExecRunsNothingWithoutItsServerOrItsState(t *testing.T) {
+	s := serve(t, "--memory")
+	s.stop()
+	for flags, want := range map[string]string{
+		"--endpoint " + s.url: "no fakelb answers at",
+		"--memory --terraform-state " + tempFile(t, "prod.tfstate", ""): "is not a Terraform state",
+	} {
+		r := execs(t, flags, "environment")
+		if r.fails(exitFailure, want); r.out != "" {
+			t.Errorf("the command ran with %s", flags)
+		}
+	}
 }

@@ -2,16 +2,17 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/fakelb/fakelb/internal/fault"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 // callFaults calls the faults route and shows the list that it answers with.
@@ -22,6 +23,9 @@ func callFaults(c *console, f *clientFlags, method string, script []byte) (list 
 	}
 	if err := json.Unmarshal(reply, &list); err != nil {
 		return list, err
+	}
+	for _, hint := range list.Hints {
+		warn(c, hint)
 	}
 	return list, show(c, f, reply, func(list server.FaultList) error { return printFaults(c, list) })
 }
@@ -97,7 +101,10 @@ func (v *faultsVerifyCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return fault.Verify(list.Faults)
+	if err = fault.Verify(list.Faults); errors.Is(err, fault.ErrNoneArmed) && v.account() != "" {
+		return fmt.Errorf("%w for account %s alone; --all-accounts also verifies those for all", err, v.account())
+	}
+	return err
 }
 
 type faultsCheckCommand struct {
@@ -119,11 +126,15 @@ func (k *faultsCheckCommand) Run(c *console) error {
 	if err == nil {
 		err = injector.Replace("", script)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("%s: %w", k.File, err)
-	case k.JSON:
-		return printJSON(c, server.FaultList{Faults: injector.List("", time.Time{})})
+	}
+	hints := script.Hints(server.APIs(), server.Rules())
+	for _, hint := range hints {
+		warn(c, hint)
+	}
+	if k.JSON {
+		return printJSON(c, server.FaultList{Faults: injector.List("", store.Clocks{}), Hints: hints})
 	}
 	_, err = fmt.Fprintf(c.out, "The script is valid. Faults: %d.\n", len(script.Faults))
 	return err

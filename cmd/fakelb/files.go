@@ -6,6 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
 
 	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/server"
@@ -65,6 +68,20 @@ func readAll(c *console, names []string, read func(*console, string) ([]byte, er
 			return nil, err
 		}
 		files[i] = server.File{Name: name, Data: data}
+		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && name != "-" { // a pipe can be read only once
+			files[i].Path = name
+		}
 	}
 	return files, nil
+}
+
+// writePrivateFile replaces a file, or the one that a link leads to, whole or not at all. Only its owner can read it.
+func writePrivateFile(path string, data []byte) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe or a device
+		return os.WriteFile(path, data, 0o600)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return atomicwriter.WriteFile(path, data, 0o600)
 }

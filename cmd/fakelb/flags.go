@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -29,6 +30,14 @@ func (c choice) Set(word string) error {
 	}
 	*c.value = word
 	return nil
+}
+
+func parseURL(flag, text string) (*url.URL, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, fmt.Errorf("%s must be a URL such as http://127.0.0.1:5000", flag)
+	}
+	return u, nil
 }
 
 // accountID is the value of --account. It cannot be given empty, which would silently mean every account.

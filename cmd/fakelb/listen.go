@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 
+	"github.com/fakelb/fakelb/internal/journal"
 	"github.com/fakelb/fakelb/internal/server"
 )
 
@@ -17,13 +18,13 @@ type listening struct {
 }
 
 // listen takes the ports before it opens the database, so that a second server fails without creating one.
-func (f *serverFlags) listen(c *console) (*listening, error) {
+func (f *serverFlags) listen(c *console, onCall func(journal.Entry)) (*listening, error) {
 	cfg, err := f.config(c)
 	if err != nil {
 		return nil, err
 	}
 	l := listening{log: newLogWriter(c.err)}
-	cfg.Logger = f.logger(l.log)
+	cfg.Logger, cfg.OnCall = f.logger(l.log), onCall
 	var ports net.ListenConfig
 	if l.api, err = ports.Listen(c.ctx, "tcp", f.Listen); err != nil {
 		return nil, fmt.Errorf("%w; pass another --listen address", err)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+
+	"github.com/fakelb/fakelb/internal/sandbox/terraform"
 )
 
 // Exit statuses. exec passes on its command's own.
@@ -29,25 +31,32 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	os.Exit(int(run(&console{ctx: context.Background(), in: os.Stdin, out: os.Stdout, err: os.Stderr}, os.Args[1:])))
+	c := &console{ctx: context.Background(), in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	if terraform.IsProgram(os.Args[0]) {
+		os.Exit(int(conclude(c, runAsShim(c, os.Args))))
+	}
+	os.Exit(int(run(c, os.Args[1:])))
 }
 
 func run(c *console, args []string) exitStatus {
 	chosen, err := parse(c, args)
 	switch {
 	case err != nil:
-		fmt.Fprintf(c.err, "fakelb: %v\nRun fakelb --help for usage.\n", err)
+		fmt.Fprintf(c.err, "fakelb: %s\nRun fakelb --help for usage.\n", printable(err.Error()))
 		return exitUsage
 	case chosen == nil:
 		return 0
 	}
+	return conclude(c, chosen.Run(c))
+}
 
-	err = chosen.Run(c)
+// conclude prints a command's error, and returns its exit status.
+func conclude(c *console, err error) exitStatus {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return status
 	}
 	if err != nil {
-		fmt.Fprintln(c.err, "fakelb:", err)
+		warn(c, err.Error())
 		return exitFailure
 	}
 	return 0

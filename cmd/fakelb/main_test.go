@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -18,6 +19,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/sandbox/terraform"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/version"
@@ -30,11 +32,16 @@ func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == childMark {
 		os.Exit(actAsChild(os.Args[2:]))
 	}
+	if terraform.IsProgram(os.Args[0]) { // the shims of an exec in this process lead here
+		main()
+	}
+	usersOwn := regexp.MustCompile(`(?i)^(AWS_|FAKELB_|TF_|VCR_|\w+_PROXY$)`)
 	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, "AWS_") || strings.HasPrefix(name, "FAKELB_") {
+		if name, _, _ := strings.Cut(pair, "="); usersOwn.MatchString(name) {
 			_ = os.Unsetenv(name)
 		}
 	}
+	_, _ = os.Setenv("AWS_CONFIG_FILE", os.DevNull), os.Setenv("AWS_SHARED_CREDENTIALS_FILE", os.DevNull)
 	dir, err := os.MkdirTemp("", "fakelb-test")
 	if err != nil {
 		log.Fatal(err)
@@ -219,11 +226,17 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 		"--listen=":                     "--listen needs an address",
 		"exec":                          "exec needs COMMAND",
 		"exec --memory --":              "exec needs COMMAND",
-		"env --region Europe":           "not a region",
-		"env --account 12":              "not 12 digits",
-		"state reset --account=":        "not 12 digits",
-		"faults":                        "faults needs one of",
-		"clock advance soon":            "is not a duration",
+		"exec --endpoint= -- true":      "--endpoint must be a URL",
+		"exec --endpoint http://127.0.0.1:1 --rules strict -- true": "--rules sets up a server",
+		"exec --profile prod -- true":                               "must be NAME=ACCOUNT",
+		"exec --terraform-state= -- true":                           "needs a file",
+		"--allow-host http://fakelb.example.com":                    "--allow-host needs a name",
+		"state reset --all-accounts --account 111122223333":         "none of the others can be",
+		"env --region Europe":                                       "not a region",
+		"env --account 12":                                          "not 12 digits",
+		"state reset --account=":                                    "not 12 digits",
+		"faults":                                                    "faults needs one of",
+		"clock advance soon":                                        "is not a duration",
 	} {
 		// Should a mistake be let by, what it reaches is this test's own.
 		t.Setenv("FAKELB_LISTEN", "no address")

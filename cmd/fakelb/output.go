@@ -34,3 +34,28 @@ func harmless(text string) string {
 	}
 	return text
 }
+
+// warn writes to standard error.
+func warn(c *console, message string) {
+	fmt.Fprintln(c.err, "fakelb:", printable(message))
+}
+
+// printable is harmless for a message, which may quote a file: it escapes only what would not print, and keeps lines.
+func printable(message string) string {
+	var b strings.Builder
+	for _, r := range strings.ToValidUTF8(message, "\uFFFD") {
+		if r == '\n' || unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+func countOf(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

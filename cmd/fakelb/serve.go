@@ -8,8 +8,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/fakelb/fakelb/internal/awsenv"
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/version"
 )
 
@@ -28,7 +27,7 @@ func (s *serveCommand) Run(c *console) error {
 	defer stop()
 	// A reader of the log that goes away, as `head` does, must not take the server with it.
 	signal.Ignore(syscall.SIGPIPE)
-	l, err := s.listen(c)
+	l, err := s.listen(c, nil)
 	if err != nil {
 		return err
 	}
@@ -48,7 +47,7 @@ func (s *serveCommand) banner(l *listening) string {
 	if l.traffic != nil {
 		fmt.Fprintf(&b, "# Traffic: %s\n", localURL(l.traffic.Addr().String()))
 	}
-	for _, v := range (awsenv.Client{Endpoint: endpoint, Key: awsenv.AnyKey, Region: place.DefaultRegion}).Basic() {
+	for _, v := range clientAt(endpoint, withFixtures(server.Home{}, l.server.Health().Fixtures)).Basic() {
 		b.WriteString(exportLine(v))
 	}
 	return b.String()

@@ -85,6 +85,25 @@ func TestAFlagBeatsAVariableAndAnEmptyVariableIsNone(t *testing.T) {
 	contains(t, serve(t, "--memory", "--rules", "current").banner, "with current rules and state in memory")
 }
 
+func TestAFlagBeatsTheVariableOfAConflictingOne(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("FAKELB_MEMORY", "true")
+	t.Setenv("FAKELB_DATA", "variable.db")
+	contains(t, serve(t).banner, "state in memory")
+	contains(t, serve(t, "--data", "flag.db").banner, "state in flag.db")
+}
+
+func TestAFixtureThatNoLongerFitsSaysHowToGetOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	fixture := func(cidr string) string { return tempFile(t, "fixture.yaml", "vpcs: [{id: vpc-0abc, cidr: "+cidr+"}]") }
+	serve(t, "--fixtures", fixture("10.0.0.0/16")).stop()
+	fakelb(t, "--listen", "127.0.0.1:0", "--fixtures", fixture("10.1.0.0/16")).
+		fails(exitFailure, "line 1", "no longer fit the state that is stored in fakelb.db", "delete that file or pass --memory")
+	r := fakelb(t, "--listen", "127.0.0.1:0", "--fixtures", fixture("10.1.0.0/99"))
+	r.fails(exitFailure, "line 1")
+	lacks(t, r.err, "no longer fit")
+}
+
 func TestTheLogsLevelAndFormat(t *testing.T) {
 	s := serve(t, "--memory", "--log-level", "warn", "--log-format", "json")
 	must(t, createGroup(t, s.url, "web"))
@@ -118,6 +137,7 @@ func TestAStartThatFailsSaysWhy(t *testing.T) {
 		"throttling is neither a file nor a built-in script (aws": {"--faults", "throttling"},
 		`bad.yaml: line 2: unknown key "dely"`:                    {"--faults", tempFile(t, "bad.yaml", "faults:\n- dely: 1s")},
 		`bad.yaml: line 1: unknown key "vpc"`:                     {"--memory", "--fixtures", tempFile(t, "bad.yaml", "vpc: []")},
+		`line 1: key "account" is empty`:                          {"--memory", "--fixtures", tempFile(t, "bad.yaml", "account:\nvpcs: []")},
 		"open absent.yaml":                                        {"--fixtures", "absent.yaml"},
 		"a directory, where --data needs a file":                  {"--data", "."},
 	} {

@@ -20,6 +20,7 @@ import (
 // serverFlags are those of serve and exec. A repeatable flag also takes a list with commas, as its variable does.
 type serverFlags struct {
 	Listen      string
+	AllowHost   []string
 	Data        string
 	Memory      bool
 	Rules       string
@@ -43,6 +44,7 @@ func (f *serverFlags) declare(into *pflag.FlagSet) {
 	flags := pflag.NewFlagSet("server", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.StringVar(&f.Listen, "listen", f.Listen, "the `ADDR` to listen on; port 0 picks a free one")
+	flags.StringSliceVar(&f.AllowHost, "allow-host", nil, "also answer to this public `NAME` in the Host header")
 	flags.StringVar(&f.Data, "data", "fakelb.db", "the database `FILE`")
 	flags.BoolVar(&f.Memory, "memory", false, "keep nothing on disk")
 	flags.Var(oneOf(&f.Rules, rule.Names(rule.Sets())...), "rules",
@@ -70,8 +72,10 @@ func variableOf(flag *pflag.Flag) string {
 // readVariables sets the flags that were not given. An empty variable, which is what Compose and CI make of an unset
 // one, leaves the default.
 func (f *serverFlags) readVariables() (err error) {
+	dataGiven := f.declared.Changed("data")
 	f.declared.VisitAll(func(flag *pflag.Flag) {
-		if value := os.Getenv(variableOf(flag)); value != "" && !flag.Changed && err == nil {
+		overruled := flag.Changed || flag.Name == "memory" && dataGiven
+		if value := os.Getenv(variableOf(flag)); value != "" && !overruled && err == nil {
 			if err = f.declared.Set(flag.Name, value); err != nil {
 				err = fmt.Errorf("%s: %w", variableOf(flag), err)
 			}
@@ -106,6 +110,11 @@ func (f *serverFlags) validate() error {
 	if f.Listen == "" {
 		return errors.New("--listen needs an address, such as 127.0.0.1:4566")
 	}
+	for _, name := range f.AllowHost {
+		if name == "" || strings.ContainsAny(name, "/* ") {
+			return fmt.Errorf("--allow-host needs a name such as fakelb.example.com, not %q", name)
+		}
+	}
 	if f.Data == "" && !f.Memory {
 		return errors.New("--data needs a file; pass --memory to keep nothing on disk")
 	}
@@ -120,11 +129,7 @@ func (f *serverFlags) upstream() (*url.URL, error) {
 	if f.Upstream == "" {
 		return nil, nil
 	}
-	u, err := url.Parse(f.Upstream)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, errors.New("--upstream must be a URL such as http://127.0.0.1:5000")
-	}
-	return u, nil
+	return parseURL("--upstream", f.Upstream)
 }
 
 func (f *serverFlags) logger(w io.Writer) *slog.Logger {
@@ -137,8 +142,9 @@ func (f *serverFlags) logger(w io.Writer) *slog.Logger {
 
 func (f *serverFlags) config(c *console) (cfg server.Config, err error) {
 	cfg = server.Config{
-		Settings: call.Settings{Policy: *f.policy(), KnownReferences: f.References == "known", AWSTiming: f.Timing == "aws"},
-		Traffic:  server.TrafficConfig{Targets: f.Target},
+		Settings:     call.Settings{Policy: *f.policy(), KnownReferences: f.References == "known", AWSTiming: f.Timing == "aws"},
+		Traffic:      server.TrafficConfig{Targets: f.Target},
+		AllowedHosts: append(f.AllowHost, f.Listen),
 	}
 	if !f.Memory {
 		cfg.Data = f.Data

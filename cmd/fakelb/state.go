@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 
 	"github.com/spf13/pflag"
@@ -23,7 +22,7 @@ func (e *stateExportCommand) Run(c *console) error {
 		return err
 	}
 	if e.File != "-" {
-		return os.WriteFile(e.File, export, 0o600) // it may hold OIDC client secrets
+		return writePrivateFile(e.File, export) // it may hold OIDC client secrets
 	}
 	_, err = c.out.Write(export)
 	return err
@@ -43,7 +42,7 @@ func (i *stateImportCommand) Run(c *console) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", i.File, err)
 	}
-	return confirm(c, &i.clientFlags, reply, "The state was imported.")
+	return confirm(c, &i.clientFlags, reply, "imported")
 }
 
 type stateResetCommand struct {
@@ -53,7 +52,7 @@ type stateResetCommand struct {
 
 func (r *stateResetCommand) declare(flags *pflag.FlagSet) {
 	r.clientFlags.declare(flags)
-	flags.BoolVar(&r.Fixtures, "fixtures", false, "then load the server's fixture files again")
+	flags.BoolVar(&r.Fixtures, "fixtures", false, "read the server's fixture files again, and leave just their resources")
 }
 
 func (r *stateResetCommand) Run(c *console) error {
@@ -61,12 +60,16 @@ func (r *stateResetCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return confirm(c, &r.clientFlags, reply, "The state was reset.")
+	return confirm(c, &r.clientFlags, reply, "reset")
 }
 
-func confirm(c *console, f *clientFlags, reply []byte, sentence string) error {
-	return show(c, f, reply, func(struct{}) error {
-		_, err := fmt.Fprintln(c.out, sentence)
+func confirm(c *console, f *clientFlags, reply []byte, done string) error {
+	return show(c, f, reply, func(r server.Replaced) error {
+		whose := "all accounts"
+		if r.Account != "" {
+			whose = "account " + r.Account
+		}
+		_, err := fmt.Fprintf(c.out, "The state was %s. That removed %s from %s.\n", done, countOf(r.Removed, "resource"), whose)
 		return err
 	})
 }

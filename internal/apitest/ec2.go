@@ -25,8 +25,8 @@ func (e EC2) Do(operation string, input any) (any, error) {
 	if !ok {
 		return nil, fmt.Errorf("EC2 has no operation %s", operation)
 	}
-	output, _, err := e.server.Running().Engine().Call(e.server.t.Context(), engine.Caller{Account: Account, Region: Region}, op, input)
-	return output, err
+	outcome, err := e.server.Running().Engine().Call(e.server.t.Context(), engine.Caller{Account: Account, Region: Region}, op, input)
+	return outcome.Output, err
 }
 
 func ec2Do[Out any](e EC2, operation string, input any) *Out {

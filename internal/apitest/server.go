@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 
 	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/server"
@@ -108,6 +109,14 @@ func (s *Server) ConfigFor(account, region string) aws.Config {
 	}
 }
 
+// WithKeys returns config with the keys that STS has given.
+func WithKeys(config aws.Config, keys *ststypes.Credentials) aws.Config {
+	config.Credentials = aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
+		return aws.Credentials{AccessKeyID: *keys.AccessKeyId, SecretAccessKey: *keys.SecretAccessKey, SessionToken: *keys.SessionToken}, nil
+	})
+	return config
+}
+
 // Running returns the server itself. Restart replaces it.
 func (s *Server) Running() *server.Server {
 	return s.running.Load()
@@ -123,7 +132,7 @@ func (s *Server) Restart() {
 // Advance moves the server's clock forward.
 func (s *Server) Advance(by time.Duration) {
 	s.t.Helper()
-	if err := s.Running().Engine().Store.AdvanceClock(by); err != nil {
+	if err := s.Running().Engine().Store.AdvanceClock("", by); err != nil {
 		s.t.Fatal(err)
 	}
 }

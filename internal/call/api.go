@@ -20,7 +20,7 @@ type API struct {
 	Protocol wire.Protocol
 	// Operations are ordered by name.
 	Operations []Operation
-	// Statuses holds the HTTP status of each error code for which it is not 400.
+	// Statuses holds the HTTP status of each error code that the model lists.
 	Statuses map[awserr.Code]int
 	// Contend, in a service with optimistic locks, acts as another writer of the resource that input is about.
 	Contend func(c *Context, input any)
@@ -86,6 +86,8 @@ func (a *API) Status(e *awserr.Error) int {
 		return http.StatusInternalServerError
 	case awserr.ServiceUnavailable, awserr.RequestLimitExceeded:
 		return http.StatusServiceUnavailable
+	case awserr.AccessDenied:
+		return http.StatusForbidden
 	default:
 		return http.StatusBadRequest
 	}

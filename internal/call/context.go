@@ -3,8 +3,10 @@ package call
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/credential"
 	"github.com/fakelb/fakelb/internal/place"
 	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -33,6 +35,8 @@ type Context struct {
 	Settings *Settings
 
 	Account, Region string
+	// Session is nil unless the caller holds a session token of fakelb's.
+	Session *credential.Session
 	// Now is fixed for the whole call. Store deadlines computed from it and derive states on reading; set no timers.
 	Now time.Time
 	// Provisioning, if set, replaces the usual course of a load balancer that this call creates.
@@ -41,6 +45,7 @@ type Context struct {
 	WantedID string
 
 	refusal error
+	trusted []string
 }
 
 // Refuse refuses the call under r, unless r is switched off or the call is refused already.
@@ -66,6 +71,18 @@ func (c *Context) Err() error {
 	return c.refusal
 }
 
+// Trust notes that the call accepts an ID or ARN which fakelb cannot check, so that the user hears of it.
+func (c *Context) Trust(id string) {
+	c.trusted = append(c.trusted, id)
+}
+
+// Trusted returns what the call has taken on trust, each once and in order.
+func (c *Context) Trusted() []string {
+	slices.Sort(c.trusted)
+	c.trusted = slices.Compact(c.trusted)
+	return c.trusted
+}
+
 // Strict reports whether the rule set is rule.Strict, which also has defaults of its own.
 func (c *Context) Strict() bool {
 	return c.Settings.Policy.Set == rule.Strict
@@ -82,6 +99,11 @@ func (c *Context) After(onAWS time.Duration) time.Time {
 		return c.Now.Add(onAWS)
 	}
 	return c.Now
+}
+
+// BucketARN returns the ARN of an S3 bucket, or of "BUCKET/KEY".
+func (c *Context) BucketARN(name string) string {
+	return "arn:" + place.Partition(c.Region) + ":s3:::" + name
 }
 
 // ARN returns the ARN of a resource in the call's account and region.

@@ -15,8 +15,8 @@ import (
 var Tables store.Schema
 
 var (
-	ledger = store.Global[ledgerEntry](&Tables, "certificate/ledger")
-	uses   = store.Global[use](&Tables, "certificate/uses")
+	ledger = store.Global[ledgerEntry](&Tables, "certificate/ledger").Bookkeeping()
+	uses   = store.Global[use](&Tables, "certificate/uses").Bookkeeping()
 
 	usesByCertificate = store.NewIndex(uses, func(u *use) []string { return u.Certificates })
 )
@@ -43,20 +43,24 @@ type Local struct{}
 // Exists implements Directory.
 func (Local) Exists(c *call.Context, certificateARN string) bool {
 	if _, seen := ledger.Get(c.Tx, certificateARN); !seen {
-		return Trusts(c, certificateARN)
+		return trusts(c, certificateARN)
 	}
 	entry, visible := ledger.Resolve(c.Tx, certificateARN)
 	return visible && !entry.Deleted && inReach(c, certificateARN)
 }
 
-// Trusts reports whether an ARN that was never seen is taken on trust: it must be that of an ACM or IAM certificate.
-func Trusts(c *call.Context, certificateARN string) bool {
+// trusts reports whether an ARN that was never seen is taken on trust: it must be that of an ACM or IAM certificate.
+func trusts(c *call.Context, certificateARN string) bool {
 	parsed, err := arn.Parse(certificateARN)
 	if err != nil || c.Settings.KnownReferences {
 		return false
 	}
-	return parsed.Service == "acm" && strings.HasPrefix(parsed.Resource, "certificate/") ||
+	trusted := parsed.Service == "acm" && strings.HasPrefix(parsed.Resource, "certificate/") ||
 		parsed.Service == "iam" && strings.HasPrefix(parsed.Resource, "server-certificate/")
+	if trusted {
+		c.Trust(certificateARN)
+	}
+	return trusted
 }
 
 func inReach(c *call.Context, certificateARN string) bool {

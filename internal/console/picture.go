@@ -75,7 +75,7 @@ func Draw(ctx context.Context, config *topology.Reader, q Query) (*Picture, erro
 
 // locate returns an empty picture of the account and region that q means. It loads no other account.
 func locate(s *store.Store, q Query) (*Picture, error) {
-	accounts, err := s.Accounts()
+	accounts, err := s.Accounts("")
 	if err != nil {
 		return nil, err
 	}

@@ -73,6 +73,7 @@ func findImage(c *call.Context, id string) api.Image {
 	if c.Settings.KnownReferences || !strings.HasPrefix(id, imagePrefix) {
 		c.Fail(imageNotFound.Err(id))
 	}
+	c.Trust(id)
 	return image{amazonAccount, id, api.VolumeTypeGp3}.describe(id)
 }
 

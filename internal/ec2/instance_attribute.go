@@ -59,7 +59,8 @@ func (*Service) ModifyInstanceAttribute(c *call.Context, in *api.ModifyInstanceA
 		return nil, err
 	}
 	if in.Value != nil {
-		return nil, invalidValue.Err(*in.Value, "value", "fakelb takes an attribute only in its own parameter, such as InstanceType.Value.")
+		return nil, invalidValue.Err(opt.Value(in.Attribute), "attribute",
+			"fakelb takes an attribute only in its own parameter, such as InstanceType.Value.")
 	}
 	interfaces.amend(c, i.interfaces(c)[0], func(n *networkInterface) { n.modify(c, in.Groups, in.SourceDestCheck) })
 	instances.amend(c, i, func(i *instance) {

@@ -7,6 +7,7 @@ import (
 	"github.com/fakelb/fakelb/internal/call"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/id"
+	"github.com/fakelb/fakelb/internal/network"
 	"github.com/fakelb/fakelb/internal/opt"
 	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -44,7 +45,7 @@ type kind[T record] struct {
 }
 
 // tombstones holds the trustable IDs that were deleted, and are therefore never taken on trust.
-var tombstones = store.Regional[struct{}](&Tables, "ec2/tombstones")
+var tombstones = store.Regional[struct{}](&Tables, "ec2/tombstones").Bookkeeping()
 
 func newKind[T record](n naming, f filters) *kind[T] {
 	table := store.Regional[T](&Tables, "ec2/"+n.resourceType)
@@ -103,7 +104,11 @@ func (k *kind[T]) find(c *call.Context, id string) (*T, error) {
 // trusts reports whether an ID is one that was never seen, and is taken on trust.
 func (k *kind[T]) trusts(c *call.Context, id string) bool {
 	_, deleted := tombstones.Get(c.Tx, id)
-	return k.trustable && !c.Settings.KnownReferences && strings.HasPrefix(id, k.prefix) && !deleted && !k.has(c, id)
+	trusted := k.trustable && !c.Settings.KnownReferences && strings.HasPrefix(id, k.prefix) && !deleted && !k.has(c, id)
+	if trusted && id != network.MadeUpVPC(c) { // which is no ID of the user's
+		c.Trust(id)
+	}
+	return trusted
 }
 
 // checkReference fails the call unless the ID exists or is taken on trust.

@@ -26,7 +26,7 @@ var (
 )
 
 // resourceTags holds the tags of every kind of resource, by its ID.
-var resourceTags = store.Regional[tagged](&Tables, "ec2/tags")
+var resourceTags = store.Regional[tagged](&Tables, "ec2/tags").Bookkeeping()
 
 type tagged struct {
 	ResourceType string  `json:"resource_type"`

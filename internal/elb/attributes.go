@@ -142,6 +142,7 @@ func (l *accessLog) modify(c *call.Context, sent accessLog) {
 	if !l.Enabled {
 		return
 	}
+	c.Trust(c.BucketARN(opt.Value(l.S3BucketName)))
 	prefix := opt.Value(l.S3BucketPrefix)
 	if !isPlain(prefix, "-._/") {
 		c.Refuse(prefixCharacters)

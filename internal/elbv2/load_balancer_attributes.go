@@ -180,8 +180,12 @@ func (s *Service) ModifyLoadBalancerAttributes(
 		c.Refuse(secondaryLowered)
 	}
 	for _, log := range []string{"access", "connection", "health_check"} {
-		if lb.Attributes.enabled(log+"_logs.s3.enabled") && lb.Attributes[log+"_logs.s3.bucket"] == "" {
+		switch bucket := lb.Attributes[log+"_logs.s3.bucket"]; {
+		case !lb.Attributes.enabled(log + "_logs.s3.enabled"):
+		case bucket == "":
 			c.Refuse(logBucketMissing, log, strings.ReplaceAll(log, "_", " "))
+		default:
+			c.Trust(c.BucketARN(bucket))
 		}
 	}
 	loadBalancers.save(c, lb)

@@ -172,6 +172,7 @@ func admitFunction(c *call.Context, t *target, sentZone string) {
 	if sentZone != "" && sentZone != allZones {
 		c.Refuse(zoneNotSupported, sentZone, api.TargetTypeEnumLambda)
 	}
+	c.Trust(t.ID)
 	t.Zone = allZones
 }
 

@@ -69,6 +69,7 @@ func newObject(c *call.Context, notFound *rule.Rule, bucket, key string, version
 	if bucket == "" || key == "" {
 		c.Refuse(notFound, o.location())
 	}
+	c.Trust(c.BucketARN(bucket + "/" + key))
 	return o
 }
 

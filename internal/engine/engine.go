@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/credential"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
@@ -22,26 +23,36 @@ type Engine struct {
 // Caller says on whose behalf, and under which conditions, a handler runs.
 type Caller struct {
 	Account, Region string
-	// Lag is as in store.Scope, and Provisioning as in call.Context.
+	// Lag is as in store.Scope, and the others as in call.Context.
 	Lag          time.Duration
+	Session      *credential.Session
 	Provisioning *call.Provisioning
 }
 
-// Call runs one operation, and returns its output and the records that it changed.
-func (e *Engine) Call(ctx context.Context, by Caller, op *call.Operation, input any) (output any, changes []store.Change, err error) {
+// Outcome is what a call that succeeded has done.
+type Outcome struct {
+	Output  any
+	Changes []store.Change
+	// Trusted holds the IDs and ARNs that the call took on trust.
+	Trusted []string
+}
+
+// Call runs one operation.
+func (e *Engine) Call(ctx context.Context, by Caller, op *call.Operation, input any) (o Outcome, err error) {
 	handle := func(c *call.Context) (err error) {
-		output, err = op.Handle(c, input)
+		o.Output, err = op.Handle(c, input)
+		o.Trusted = c.Trusted()
 		return err
 	}
 	if op.ReadOnly {
 		err = e.View(ctx, by, handle)
 	} else {
-		changes, err = e.Update(ctx, by, handle)
+		o.Changes, err = e.Update(ctx, by, handle)
 	}
 	if err != nil {
-		return nil, nil, err
+		return Outcome{}, err
 	}
-	return output, changes, nil
+	return o, nil
 }
 
 // View runs fn on one snapshot. Within it, any number of read-only handlers can be called.
@@ -55,7 +66,7 @@ func (e *Engine) Update(ctx context.Context, by Caller, fn func(*call.Context) e
 }
 
 func (e *Engine) scope(by Caller) store.Scope {
-	return store.Scope{Account: by.Account, Region: by.Region, Now: e.Store.Now(), Lag: by.Lag}
+	return store.Scope{Account: by.Account, Region: by.Region, Now: e.Store.Clocks().Now(by.Account), Lag: by.Lag}
 }
 
 func (e *Engine) run(ctx context.Context, by Caller, tx *store.Tx, fn func(*call.Context) error) (err error) {
@@ -66,7 +77,7 @@ func (e *Engine) run(ctx context.Context, by Caller, tx *store.Tx, fn func(*call
 	}()
 	c := &call.Context{
 		Ctx: ctx, Tx: tx, Settings: &e.Settings,
-		Account: by.Account, Region: by.Region, Now: tx.Now, Provisioning: by.Provisioning,
+		Account: by.Account, Region: by.Region, Session: by.Session, Now: tx.Now, Provisioning: by.Provisioning,
 	}
 	err = fn(c)
 	return cmp.Or(c.Err(), err)

@@ -8,6 +8,7 @@ type Code string
 
 // Codes that AWS's frameworks use in every service, and that therefore appear in few API models.
 const (
+	AccessDenied           Code = "AccessDenied"
 	InternalFailure        Code = "InternalFailure"
 	InvalidAction          Code = "InvalidAction"
 	InvalidParameterValue  Code = "InvalidParameterValue"

@@ -99,6 +99,7 @@ func (m *Match) check(apis []*call.API) ([]reach, error) {
 		}
 	}
 	err := cmp.Or(
+		m.Service.checkGiven("service"), m.Operation.checkGiven("operation"), m.Account.checkGiven("account"), m.Region.checkGiven("region"),
 		yamlfile.At(m.Service.checkKnown("service", services), "service"),
 		yamlfile.At(m.Operation.checkKnown("operation", operations), "operation"),
 		yamlfile.At(m.Except.checkKnown("operation", operations), "except"),
@@ -112,6 +113,11 @@ func (m *Match) check(apis []*call.API) ([]reach, error) {
 		}
 	}
 	return reached, err
+}
+
+// checkGiven refuses a list that is there but empty: it would match every call.
+func (g Globs) checkGiven(key string) error {
+	return require(g == nil || len(g) > 0, key, "is an empty list; name at least one, or leave it out to match any")
 }
 
 func (g Globs) checkKnown(kind string, valid []string) error {

@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 var errTooMany = fmt.Errorf("at most %d faults can be armed", MaxFaults)
@@ -29,7 +32,7 @@ type armed struct {
 	buckets map[bucketKey]*rate.Limiter
 
 	matched, hits int
-	firstHit      time.Time
+	firstHit      store.Clocks
 }
 
 type bucketKey struct {
@@ -94,15 +97,23 @@ func (in *Injector) Decide(c *Call) *Firing {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for _, a := range in.faults {
-		if !a.usedUp(c.Now) && a.Match.matches(c) && a.strikes(c) {
-			return a.fire(c.Now)
+		if !a.usedUp(c.Account, c.Clocks) && a.Match.matches(c) && a.strikes(c) {
+			return a.fire(c.Clocks)
 		}
 	}
 	return nil
 }
 
 func (a *armed) belongsTo(account string) bool {
-	return account == "" || slices.Equal(a.Match.Account, Globs{account})
+	return account == "" || a.owner() == account
+}
+
+// owner returns the one account that the fault is limited to, or "".
+func (a *armed) owner() string {
+	if len(a.Match.Account) == 1 && place.IsAccount(a.Match.Account[0]) {
+		return a.Match.Account[0]
+	}
+	return ""
 }
 
 // planned returns how often the fault is to fire, or 0 for no set number.
@@ -113,8 +124,9 @@ func (a *armed) planned() int {
 	return len(a.Sequence)
 }
 
-func (a *armed) usedUp(now time.Time) bool {
-	return a.planned() > 0 && a.hits >= a.planned() || a.For > 0 && a.hits > 0 && now.Sub(a.firstHit) >= a.For
+// usedUp goes by the clock of account, so that a test which advances its own ends a fault for itself alone.
+func (a *armed) usedUp(account string, now store.Clocks) bool {
+	return a.planned() > 0 && a.hits >= a.planned() || a.For > 0 && a.hits > 0 && now.Since(a.firstHit, account) >= a.For
 }
 
 func (a *armed) strikes(c *Call) bool {
@@ -125,11 +137,11 @@ func (a *armed) strikes(c *Call) bool {
 	case a.Probability != nil && a.random.Float64() >= *a.Probability:
 		return false
 	default:
-		return a.Throttle == nil || !a.bucket(c).AllowN(c.Now, 1)
+		return a.Throttle == nil || !a.bucket(c).AllowN(c.Clocks.Now(c.Account), 1)
 	}
 }
 
-func (a *armed) fire(now time.Time) *Firing {
+func (a *armed) fire(now store.Clocks) *Firing {
 	firing := &Firing{Name: a.Name, Effect: a.Effect}
 	if len(a.Sequence) > 0 {
 		firing.Effect = a.Sequence[a.hits]
@@ -156,7 +168,9 @@ func (a *armed) bucket(c *Call) *rate.Limiter {
 		a.buckets = map[bucketKey]*rate.Limiter{}
 	}
 	if len(a.buckets)%sweepEvery == sweepEvery-1 { // a full bucket is as good as none
-		maps.DeleteFunc(a.buckets, func(_ bucketKey, b *rate.Limiter) bool { return b.TokensAt(c.Now) >= float64(b.Burst()) })
+		maps.DeleteFunc(a.buckets, func(k bucketKey, b *rate.Limiter) bool {
+			return b.TokensAt(c.Clocks.Now(k.account)) >= float64(b.Burst())
+		})
 	}
 	a.buckets[key] = rate.NewLimiter(rate.Limit(a.Throttle.PerSecond), a.Throttle.Burst)
 	return a.buckets[key]

@@ -13,6 +13,7 @@ import (
 	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/fault"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 var (
@@ -23,7 +24,7 @@ var (
 func callOf(service, operation string) *fault.Call {
 	api := allAPIs()[slices.IndexFunc(allAPIs(), func(api *call.API) bool { return api.Name == service })]
 	op, _ := api.Operation(operation)
-	return &fault.Call{API: api, Operation: operation, Account: "111122223333", Region: "us-east-1", Input: op.NewInput(), Now: start}
+	return &fault.Call{API: api, Operation: operation, Account: "111122223333", Region: "us-east-1", Input: op.NewInput(), Clocks: store.Clocks{Wall: start}}
 }
 
 // armed returns an injector with a built-in script, or else with this one.
@@ -95,7 +96,7 @@ func TestTheNumberOfArmedFaultsIsBounded(t *testing.T) {
 		t.Fatal(err)
 	}
 	err := injector.Append("", &fault.Script{Faults: full.Faults[:1]})
-	if n := len(injector.List("", start)); err == nil || n != fault.MaxFaults {
+	if n := len(injector.List("", store.Clocks{})); err == nil || n != fault.MaxFaults {
 		t.Errorf("got %v and %d faults", err, n)
 	}
 }
@@ -108,7 +109,7 @@ func TestAnEmptyBucketOutlivesASweep(t *testing.T) {
 				t.Fatalf("account %d did not get %d calls through", account, want)
 			}
 		}
-		c.Now = c.Now.Add(time.Hour)
+		c.Clocks.Shared += time.Hour
 	}
 }
 
@@ -133,7 +134,7 @@ func TestAWSThrottlingHasAWSsBuckets(t *testing.T) {
 			injector, c := armed(t, "aws-throttling"), callOf(service, operation)
 			var got []int
 			for _, after := range []time.Duration{0, tc.refill * 9 / 10, tc.refill * 11 / 10} {
-				c.Now = start.Add(after)
+				c.Clocks.Shared = after
 				got = append(got, passes(injector, c))
 			}
 			if want := []int{tc.burst, 0, 1}; !slices.Equal(got, want) {

@@ -2,12 +2,12 @@ package fault
 
 import (
 	"slices"
-	"time"
 
 	"github.com/tidwall/match"
 
 	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/member"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 // globEffort bounds the backtracking of one glob, in steps for each byte of the value.
@@ -19,7 +19,7 @@ type Call struct {
 	Operation       string
 	Account, Region string
 	Input           any
-	Now             time.Time
+	Clocks          store.Clocks
 }
 
 func (m *Match) matches(c *Call) bool {
@@ -32,6 +32,11 @@ func (m *Match) matches(c *Call) bool {
 		}
 	}
 	return true
+}
+
+// AllowsAccount reports whether calls of an account can match.
+func (m *Match) AllowsAccount(account string) bool {
+	return m.Account.allow(account)
 }
 
 func (m *Match) allowsOperation(name string) bool {

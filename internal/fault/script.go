@@ -31,7 +31,7 @@ type Fault struct {
 	Times *int `yaml:"times,omitempty"`
 	// Probability is the chance that a matching call is hit. Nil is 1.
 	Probability *float64 `yaml:"probability,omitempty"`
-	// For uses the fault up this long after it first fires, by the server's clock.
+	// For uses the fault up this long after it first fires, by the caller's clock.
 	For time.Duration `yaml:"for,omitempty"`
 
 	Effect `yaml:",inline"`
@@ -107,6 +107,11 @@ func Parse(data []byte, apis []*call.API) (*Script, error) {
 	document, err := yamlfile.Decode(data, &s)
 	if err != nil {
 		return nil, err
+	}
+	if len(s.Faults) > 0 {
+		if err := document.RefuseEmpty("faults"); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.Check(apis); err != nil {
 		return nil, document.Locate(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/fault"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 const everyKey = `
@@ -82,36 +83,47 @@ func TestAMistakeIsRefusedWithItsLine(t *testing.T) {
 		"match: {operation: CreateRule, input: {Actions: forward}}": "is not a single value",
 		"match: {operation: {a: b}}":                                "expected a list",
 		"match: {operation: *}":                                     "needs quotes",
-		"after: 1":                                                  "no effect is given",
-		"after: -1":                                                 "after cannot be negative",
-		"times: 0":                                                  "times must be at least 1",
-		"times: twice":                                              "expected a whole number, but found `twice`",
-		"probability: 30":                                           "probability must be from 0 to 1",
-		"probability: .nan":                                         "probability must be from 0 to 1",
-		"for: -1s":                                                  "for cannot be negative",
-		"delay: 5":                                                  "expected a duration with a unit",
-		"delay: 1h":                                                 "delay must be from 0 to 10m0s",
-		"jitter: -1s":                                               "jitter must be",
-		"stale: 1h":                                                 "stale must be from 0 to 15m0s",
-		"page_size: -1":                                             "page_size must be at least 1",
-		"error: Throttling":                                         "expected keys and values",
-		"error: {message: No}":                                      "code must be an AWS error code",
-		"error: {code: A, status: 200}":                             "status must be from 400 to 599",
-		"commit: true":                                              "commit needs error or disconnect",
-		"throttle: {per_second: 1}":                                 "burst must be at least 1",
-		"throttle: {burst: 1, per_second: .inf}":                    "per_second must be a number",
-		"provision: {ends: badly}":                                  "ends must be active or failed",
-		"provision: {takes: -1s}":                                   "takes cannot be negative",
-		"sequence: [{throttle: {burst: 1}}]":                        "throttle cannot be a step",
-		"sequence: [{pass: true, conflict: true}]":                  "pass cannot go with another effect",
-		"sequence: [{disconnect: true, truncate: true}]":            "disconnect sends no reply",
-		"sequence: [{pass: true}]\n    delay: 1s":                   "cannot have an effect beside it",
-		"sequence: [{pass: true}, ~]":                               "an item of the list is empty",
-		"times: 2\n    sequence: [{pass: true}]":                    "times cannot go with a sequence",
-		"conflict: true\n    match: {service: elb}":                 "only wafv2 has lock tokens",
-		"page_size: 1\n    match: {operation: Create*}":             "no matching operation has pages",
-		"provision: {}\n    match: {service: elb}":                  "it acts on elbv2's CreateLoadBalancer",
-		"name: " + strings.Repeat("n", 201):                         "name may have at most 200 bytes",
+		"match: {account: }":                                        `key "account" is empty`,
+		"match: {operation: null}":                                  `key "operation" is empty`,
+		"match: {operation: CreateRule, input: {Priority: ~}}":      `key "Priority" is empty`,
+		"match:":                                 `key "match" is empty`,
+		"times:":                                 `key "times" is empty`,
+		"probability:":                           `key "probability" is empty`,
+		"for:":                                   `key "for" is empty`,
+		"match: {account: ''}":                   "account must be 12 digits",
+		"match: {operation: ''}":                 `unknown operation ""`,
+		"match: {account: []}":                   "account is an empty list",
+		"match: {operation: []}":                 "operation is an empty list",
+		"after: 1":                               "no effect is given",
+		"after: -1":                              "after cannot be negative",
+		"times: 0":                               "times must be at least 1",
+		"times: twice":                           "expected a whole number, but found `twice`",
+		"probability: 30":                        "probability must be from 0 to 1",
+		"probability: .nan":                      "probability must be from 0 to 1",
+		"for: -1s":                               "for cannot be negative",
+		"delay: 5":                               "expected a duration with a unit",
+		"delay: 1h":                              "delay must be from 0 to 10m0s",
+		"jitter: -1s":                            "jitter must be",
+		"stale: 1h":                              "stale must be from 0 to 15m0s",
+		"page_size: -1":                          "page_size must be at least 1",
+		"error: Throttling":                      "expected keys and values",
+		"error: {message: No}":                   "code must be an AWS error code",
+		"error: {code: A, status: 200}":          "status must be from 400 to 599",
+		"commit: true":                           "commit needs error or disconnect",
+		"throttle: {per_second: 1}":              "burst must be at least 1",
+		"throttle: {burst: 1, per_second: .inf}": "per_second must be a number",
+		"provision: {ends: badly}":               "ends must be active or failed",
+		"provision: {takes: -1s}":                "takes cannot be negative",
+		"sequence: [{throttle: {burst: 1}}]":     "throttle cannot be a step",
+		"sequence: [{pass: true, conflict: true}]":       "pass cannot go with another effect",
+		"sequence: [{disconnect: true, truncate: true}]": "disconnect sends no reply",
+		"sequence: [{pass: true}]\n    delay: 1s":        "cannot have an effect beside it",
+		"sequence: [{pass: true}, ~]":                    "an item of the list is empty",
+		"times: 2\n    sequence: [{pass: true}]":         "times cannot go with a sequence",
+		"conflict: true\n    match: {service: elb}":      "only wafv2 has lock tokens",
+		"page_size: 1\n    match: {operation: Create*}":  "no matching operation has pages",
+		"provision: {}\n    match: {service: elb}":       "it acts on elbv2's CreateLoadBalancer",
+		"name: " + strings.Repeat("n", 201):              "name may have at most 200 bytes",
 	} {
 		_, err := fault.Parse([]byte("faults:\n  - pass: true\n  - "+mistake+"\n"), apis)
 		if err == nil || !strings.HasPrefix(err.Error(), "line 3: ") || !strings.Contains(err.Error(), want) {
@@ -147,7 +159,7 @@ func FuzzParse(f *testing.F) {
 				}
 			}
 		}
-		listed := injector.List("", time.Time{})
+		listed := injector.List("", store.Clocks{})
 		var read []fault.Status
 		document, err := json.Marshal(listed)
 		if err == nil {
@@ -157,4 +169,26 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%v (-listed +read):\n%s", err, diff)
 		}
 	})
+}
+
+func TestACodeThatIsNearlyAKnownOneGetsAHint(t *testing.T) {
+	apis, rules := server.APIs(), server.Rules()
+	for code, want := range map[string]string{
+		"Throtling":                 "Throttling",
+		"throttling":                "Throttling",
+		"TargetGroupNotFounds":      "TargetGroupNotFound",
+		"WafInternalErrorException": "WAFInternalErrorException", // which only the model has
+		"InvalidVpcId.NotFound":     "InvalidVpcID.NotFound",
+		"AccessDenid":               "AccessDenied",
+		"Throttling":                "",
+		"SomethingOfOurOwn":         "",
+	} {
+		script, err := fault.Parse([]byte("faults: [{sequence: [{pass: true}, {error: {code: "+code+"}}]}]"), apis)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(script.Hints(apis, rules), ""); (got == "") != (want == "") || want != "" && !strings.HasSuffix(got, `mean "`+want+`"?`) {
+			t.Errorf("%s: got %q, want a hint of %q", code, got, want)
+		}
+	}
 }

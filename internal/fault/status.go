@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/yamlfile"
 )
 
@@ -29,7 +29,7 @@ type Status struct {
 }
 
 // List returns the armed faults, in the order in which they are tried.
-func (in *Injector) List(account string, now time.Time) []Status {
+func (in *Injector) List(account string, now store.Clocks) []Status {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	list := []Status{}
@@ -38,7 +38,7 @@ func (in *Injector) List(account string, now time.Time) []Status {
 			continue
 		}
 		s := Status{
-			Fault: a.Fault, Matched: a.matched, Hits: a.hits, Pending: max(a.planned()-a.hits, 0), UsedUp: a.usedUp(now),
+			Fault: a.Fault, Matched: a.matched, Hits: a.hits, Pending: max(a.planned()-a.hits, 0), UsedUp: a.usedUp(a.owner(), now),
 			Effects: a.Kinds(), Unmet: a.unmet(),
 		}
 		if len(a.Sequence) > 0 {
@@ -62,8 +62,14 @@ func (a *armed) unmet() string {
 	}
 }
 
-// Verify returns an error that names each fault which is Unmet, or nil.
+// ErrNoneArmed fails a verification that would otherwise pass for nothing.
+var ErrNoneArmed = errors.New("there is nothing to verify: no faults are armed")
+
+// Verify returns an error that names each fault which is Unmet, or ErrNoneArmed, or nil.
 func Verify(faults []Status) error {
+	if len(faults) == 0 {
+		return ErrNoneArmed
+	}
 	var unmet []string
 	for _, f := range faults {
 		if f.Unmet != "" {

@@ -34,8 +34,10 @@ type Entry struct {
 	DurationMS float64 `json:"duration_ms"`
 	Error      *Error  `json:"error,omitzero"`
 	// Rule is the ID of the rule that refused the call, and Fault the name of the fault that hit it.
-	Rule    string   `json:"rule,omitzero"`
-	Fault   string   `json:"fault,omitzero"`
+	Rule  string `json:"rule,omitzero"`
+	Fault string `json:"fault,omitzero"`
+	// Trusted holds the IDs and ARNs that the call took on trust.
+	Trusted []string `json:"trusted,omitzero"`
 	Changes []Change `json:"changes,omitzero"`
 }
 
@@ -83,6 +85,9 @@ func (j *Journal) Add(e Entry, changes []store.Change) {
 	r := &record{Entry: e, size: overhead + len(e.Input)}
 	if e.Error != nil {
 		r.size += len(e.Error.Message)
+	}
+	for _, id := range e.Trusted {
+		r.size += len(id)
 	}
 	for _, c := range changes {
 		w := newWrite(c)
@@ -135,6 +140,13 @@ func (j *Journal) List(f Filter) []Entry {
 		entries = append(entries, e)
 	}
 	return entries
+}
+
+// LastID returns the ID of the latest call, or 0 before the first.
+func (j *Journal) LastID() int64 {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.lastID
 }
 
 // Clear drops the entries of one account, or of all if account is empty. IDs go on counting.

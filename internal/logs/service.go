@@ -74,6 +74,12 @@ func find(c *call.Context, identifier string) (*group, error) {
 	return nil, notFound.Err()
 }
 
+// HasGroup reports whether an ARN, with or without its final ":*", is that of a log group.
+func HasGroup(c *call.Context, arn string) bool {
+	_, err := find(c, strings.TrimSuffix(arn, ":*"))
+	return err == nil
+}
+
 // update stores what change makes of a copy of a group.
 func update(c *call.Context, identifier string, change func(*group)) error {
 	g, err := find(c, identifier)

@@ -81,7 +81,7 @@ func (s *siege) try(op operation) {
 	}
 	s.explain(op)
 	s.server.State() // fails the test if a record could not have gone to disk
-	if err := s.server.Running().Engine().Store.Import("", s.furnished); err != nil {
+	if _, err := s.server.Running().Engine().Store.Import("", s.furnished); err != nil {
 		s.t.Fatal(err)
 	}
 }

@@ -37,7 +37,7 @@ func Place(c *call.Context, d Directory, r Request) Placement {
 	p.Groups, p.MissingGroups = lookUp(c, r.GroupIDs, d.SecurityGroup)
 	p.assignZones(c.Region, r.Zones)
 
-	p.VPC = VPC{ID: "vpc-" + id.StableHex(17, c.Account, c.Region, "trusted"), Trusted: true}
+	p.VPC = VPC{ID: MadeUpVPC(c), Trusted: true}
 	if vpcID := p.vpcID(r.VPCID); vpcID != "" {
 		vpc, found := d.VPC(c, vpcID)
 		if p.VPC = vpc; !found {
@@ -49,6 +49,11 @@ func Place(c *call.Context, d Directory, r Request) Placement {
 		p.VPC.HasInternetGateway = true
 	}
 	return p
+}
+
+// MadeUpVPC returns the ID of the VPC that trusted subnets are taken to be in.
+func MadeUpVPC(c *call.Context) string {
+	return "vpc-" + id.StableHex(17, c.Account, c.Region, "trusted")
 }
 
 func lookUp[T any](c *call.Context, ids []string, find func(*call.Context, string) (T, bool)) (found []T, missing []string) {

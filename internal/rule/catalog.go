@@ -23,18 +23,6 @@ type Entry struct {
 	Fixed bool `json:"fixed"`
 }
 
-// LiftedBy returns the nearest set that lacks the rule, if today's AWS no longer has it.
-func (e Entry) LiftedBy() (_ Set, lifted bool) {
-	switch {
-	case len(e.Sets) == 0 || slices.Contains(e.Sets, Current):
-		return "", false
-	case slices.Contains(e.Sets, Standard):
-		return Current, true
-	default:
-		return Standard, true
-	}
-}
-
 // Add declares a rule that users may disable.
 //
 //go:noinline
@@ -94,6 +82,18 @@ func (c *Catalog) Find(id string) (Entry, bool) {
 		return c.entries[i], true
 	}
 	return Entry{}, false
+}
+
+// LiftedBy returns the nearest set that lacks a rule, if today's AWS no longer has it.
+func (c *Catalog) LiftedBy(id string) (_ Set, lifted bool) {
+	switch e, known := c.Find(id); {
+	case !known || slices.Contains(e.Sets, Current):
+		return "", false
+	case slices.Contains(e.Sets, Standard):
+		return Current, true
+	default:
+		return Standard, true
+	}
 }
 
 // IDs returns the ID of every rule.

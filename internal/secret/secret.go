@@ -17,7 +17,11 @@ var names = []string{
 	"ClientSecret", "client_secret",
 	"PrivateKey", "private_key",
 	"UserData", "user_data",
+	"TokenCode", "WebIdentityToken", "ContextAssertion",
 }
+
+// userDataAttribute, as the Attribute of an EC2 call, makes a secret of the Value beside it.
+const userDataAttribute = "userData"
 
 // IsName reports whether a member of this name holds a secret.
 func IsName(name string) bool {
@@ -28,7 +32,8 @@ func IsName(name string) bool {
 // It also returns the values that it left out, in sorted order.
 func Marshal(v any) (redacted []byte, values []string) {
 	document, err := json.Marshal(v)
-	if err == nil && !slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(document, []byte(name)) }) {
+	mentions := func(name string) bool { return bytes.Contains(document, []byte(name)) }
+	if err == nil && !slices.ContainsFunc(names, mentions) && !mentions(`"Attribute"`) {
 		return document, nil
 	}
 	decoder := json.NewDecoder(bytes.NewReader(document))
@@ -51,8 +56,9 @@ func redact(node any, values []string) []string {
 			values = redact(item, values)
 		}
 	case map[string]any:
+		attribute, _ := node["Attribute"].(string)
 		for name, value := range node {
-			if !IsName(name) {
+			if isUserData := name == "Value" && strings.EqualFold(attribute, userDataAttribute); !isUserData && !IsName(name) {
 				values = redact(value, values)
 				continue
 			}

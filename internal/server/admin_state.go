@@ -1,13 +1,12 @@
 package server
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/fixture"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
@@ -25,8 +24,13 @@ type Clock struct {
 	Offset string `json:"offset"`
 }
 
-type done struct {
+// Replaced is the reply to a reset or an import.
+type Replaced struct {
 	Status string `json:"status"`
+	// Account is the one that was acted on, or empty for all.
+	Account string `json:"account,omitzero"`
+	// Removed counts the resources that there were, and no longer are.
+	Removed int `json:"removed"`
 }
 
 func (s *Server) getState(_ *http.Request, account string) (any, error) {
@@ -49,14 +53,16 @@ func (s *Server) putState(r *http.Request, account string) (any, error) {
 		return nil, err
 	}
 	export, err := store.ParseExport(body)
-	if err == nil {
-		err = s.engine.Store.Import(account, export)
+	if err != nil {
+		return nil, err
 	}
+	removed, err := s.engine.Store.Import(account, export)
 	if err != nil {
 		return nil, storeError(err)
 	}
+	account = cmp.Or(account, export.Account)
 	s.dataPlane.reset(account)
-	return done{"imported"}, nil
+	return Replaced{Status: "imported", Account: account, Removed: removed}, nil
 }
 
 func (s *Server) deleteState(r *http.Request, account string) (any, error) {
@@ -64,40 +70,26 @@ func (s *Server) deleteState(r *http.Request, account string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Reset(account); err != nil {
-		return nil, storeError(err)
-	}
+	reset := s.Reset
 	if reload {
-		return done{"reset"}, s.loadFixtures(account)
+		reset = s.resetToFixtures
 	}
-	return done{"reset"}, nil
+	removed, err := reset(account)
+	return Replaced{Status: "reset", Account: account, Removed: removed}, err
 }
 
-// Reset deletes the resources of one account, or of all if account is empty. Faults, journal and clock stay.
-func (s *Server) Reset(account string) error {
-	if err := s.engine.Store.Reset(account); err != nil {
-		return err
+// Reset deletes the resources of one account, or of all if account is empty. Faults, journal and clocks stay.
+func (s *Server) Reset(account string) (removed int, err error) {
+	if removed, err = s.engine.Store.Reset(account); err != nil {
+		return 0, storeError(err)
 	}
 	s.dataPlane.reset(account)
-	return nil
+	return removed, nil
 }
 
-// loadFixtures loads the server's fixture files: those of one account, or all if account is empty.
-func (s *Server) loadFixtures(account string) error {
-	for _, file := range s.fixtures {
-		f, err := fixture.Parse(file.Data, s.apis)
-		if err == nil && (account == "" || account == f.Account()) {
-			err = f.Load(context.Background(), s.engine)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", file.Name, err)
-		}
-	}
-	return nil
-}
-
-func (s *Server) getClock(*http.Request, string) (any, error) {
-	return Clock{Now: s.engine.Store.Now(), Offset: s.engine.Store.ClockOffset().String()}, nil
+func (s *Server) getClock(_ *http.Request, account string) (any, error) {
+	clocks := s.engine.Store.Clocks()
+	return Clock{Now: clocks.Now(account), Offset: clocks.Of(account).String()}, nil
 }
 
 func (s *Server) postClock(r *http.Request, account string) (any, error) {
@@ -111,7 +103,7 @@ func (s *Server) postClock(r *http.Request, account string) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("advance must be a duration such as 5m, not %.40q", body.Advance)
 	}
-	if err := s.engine.Store.AdvanceClock(by); err != nil {
+	if err := s.engine.Store.AdvanceClock(account, by); err != nil {
 		return nil, storeError(err)
 	}
 	return s.getClock(r, account)

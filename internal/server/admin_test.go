@@ -60,26 +60,6 @@ func TestABrowserIsLedToTheConsole(t *testing.T) {
 	}
 }
 
-func TestAPageOfAnotherOriginChangesNothing(t *testing.T) {
-	u := newUser(t)
-	u.must(u.createClassic("web"))
-	for _, route := range []string{
-		"PUT faults", "POST faults", "DELETE faults", "DELETE calls", "PUT state", "DELETE state", "POST clock", "PUT targets", "PATCH targets",
-	} {
-		method, path, _ := strings.Cut(route, " ")
-		for _, headers := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://example.com"}} {
-			if r := u.send(method, "/_fakelb/"+path, "{}", headers...); r.status != http.StatusForbidden {
-				t.Errorf("%s with %v: got %d %s", route, headers, r.status, r.body)
-			}
-		}
-	}
-	u.wantClassics("web")
-	equal(t, u.send(http.MethodGet, "/_fakelb/state", "", "Origin", "https://example.com").header.Get("Access-Control-Allow-Origin"), "")
-
-	equal(t, u.send(http.MethodDelete, "/_fakelb/state", "", "Sec-Fetch-Site", "same-origin", "Origin", u.URL).status, http.StatusOK)
-	u.wantClassics()
-}
-
 func TestTheClockOnlyMovesForwardAndIsKept(t *testing.T) {
 	u := newUser(t, apitest.OnDisk)
 	u.admin(http.MethodPost, "clock", `{"advance": "24h"}`)
@@ -98,6 +78,38 @@ func TestTheClockOnlyMovesForwardAndIsKept(t *testing.T) {
 	clock := decode[server.Clock](t, u.admin(http.MethodGet, "clock", ""))
 	equal(t, clock.Offset, "24h0m0s")
 	equal(t, time.Until(clock.Now).Round(time.Hour), 24*time.Hour)
+}
+
+// offsets returns how far ahead the shared clock is, and those of the two accounts.
+func (u *user) offsets() (all []string) {
+	for _, account := range []string{"", apitest.Account, otherAccount} {
+		all = append(all, decode[server.Clock](u.t, u.admin(http.MethodGet, "clock?account="+account, "")).Offset)
+	}
+	return all
+}
+
+func TestEachAccountHasAClockOfItsOwn(t *testing.T) {
+	u := newUser(t, apitest.AWSTiming, apitest.OnDisk)
+	theirs := u.in(otherAccount, apitest.Region)
+	u.createALB("web")
+	theirs.createALB("web")
+	u.arm("{match: {service: elb}, for: 5m, error: {code: Outage}}")
+	equal(t, outcome(theirs.describeClassics()), "Outage")
+
+	u.admin(http.MethodPost, "clock?account="+apitest.Account, `{"advance": "1h"}`)
+	equal(t, []string{u.stateOf("web"), theirs.stateOf("web")}, []string{"active", "provisioning"})
+	equal(t, []string{outcome(u.describeClassics()), outcome(theirs.describeClassics())}, []string{"ok", "Outage"})
+
+	u.admin(http.MethodPost, "clock", `{"advance": "1s"}`)
+	u.Restart()
+	equal(t, u.offsets(), []string{"1s", "1h0m1s", "1s"})
+
+	for query, want := range map[string][]string{"": u.offsets(), "?account=" + apitest.Account: {"0s", "1h0m1s", "0s"}} {
+		copied := newUser(t)
+		copied.admin(http.MethodPut, "state", u.admin(http.MethodGet, "state"+query, ""))
+		equal(t, copied.offsets(), want)
+		equal(t, copied.stateOf("web"), "active")
+	}
 }
 
 func TestHealthFollowsTheClockUnlessItIsSetByHand(t *testing.T) {

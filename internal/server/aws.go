@@ -22,10 +22,10 @@ const RuleHeader = "X-Fakelb-Rule"
 
 // exchange is one AWS call on its way through the server. Each stage fills in its part.
 type exchange struct {
-	start, now time.Time // by the wall clock, and by the server's
+	clocks store.Clocks // at the start
 
 	// From identify. api has at least a name and a protocol; op is nil if the operation is unknown.
-	credential
+	signature
 	request   wire.Request
 	api       *call.API
 	op        *call.Operation
@@ -35,8 +35,7 @@ type exchange struct {
 	input   []byte // as JSON, without its secrets
 	secrets []string
 	fault   fault.Firing // the zero value if none fired
-	output  any
-	changes []store.Change
+	engine.Outcome
 
 	err error
 	// refusal is err as the client gets it, and status that of the reply.
@@ -46,8 +45,7 @@ type exchange struct {
 
 // serveAWS is the whole life of a call.
 func (s *Server) serveAWS(w http.ResponseWriter, r *http.Request) {
-	x := exchange{start: time.Now()}
-	x.now = x.start.Add(s.engine.Store.ClockOffset()).UTC()
+	x := exchange{clocks: s.engine.Store.Clocks()}
 	if ours := s.identify(r, &x); !ours {
 		s.forward(w, r, &x)
 		return
@@ -71,11 +69,11 @@ func (s *Server) perform(ctx context.Context, x *exchange) (err error) {
 		return err
 	}
 
-	subject := fault.Call{API: x.api, Operation: x.op.Name, Account: x.account, Region: x.region, Input: input, Now: x.now}
+	subject := fault.Call{API: x.api, Operation: x.op.Name, Account: x.account, Region: x.region, Input: input, Clocks: x.clocks}
 	if firing := s.faults.Decide(&subject); firing != nil {
 		x.fault = *firing
 	}
-	by := engine.Caller{Account: x.account, Region: x.region}
+	by := engine.Caller{Account: x.account, Region: x.region, Session: x.session}
 	if x.fault.Conflict && x.api.Contend != nil {
 		if _, err := s.engine.Update(ctx, by, func(c *call.Context) error { x.api.Contend(c, input); return nil }); err != nil {
 			return err
@@ -84,7 +82,7 @@ func (s *Server) perform(ctx context.Context, x *exchange) (err error) {
 	if !x.fault.Prevents() {
 		by.Lag, by.Provisioning = x.fault.Stale, x.fault.Provisioning()
 		x.fault.ShortenPages(input)
-		x.output, x.changes, err = s.engine.Call(ctx, by, x.op, input)
+		x.Outcome, err = s.engine.Call(ctx, by, x.op, input)
 	}
 	if scripted := x.fault.Refusal(&subject, Rules); scripted != nil {
 		return scripted
@@ -125,7 +123,7 @@ func (x *exchange) reply(w http.ResponseWriter) {
 
 	header, requestID := w.Header(), id.UUID()
 	if x.refusal == nil {
-		*buffer = x.api.Protocol.AppendResult((*buffer)[:0], x.op.Name, requestID, x.output)
+		*buffer = x.api.Protocol.AppendResult((*buffer)[:0], x.op.Name, requestID, x.Output)
 	} else {
 		*buffer = x.api.Protocol.AppendError((*buffer)[:0], x.refusal, x.status, requestID)
 		if x.refusal.Rule != "" {

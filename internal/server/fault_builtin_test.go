@@ -26,7 +26,7 @@ func (u *user) armBuiltIn(name string, edit func(*fault.Fault)) {
 	for i := range s.Faults {
 		edit(&s.Faults[i])
 	}
-	u.must(u.Running().Faults().Replace("", s))
+	equal(u.t, apitest.OK(u.Running().ReplaceFaults("", s))(u.t), nil) // no hints
 }
 
 // longLag stands in for the seconds of eventual-consistency, so that a slow machine cannot outwait them.

@@ -20,7 +20,7 @@ var errBodyTooLarge = &wire.InputError{
 // identify finds out whose call r is, and for which operation. It returns false, with r still unread as far as anyone
 // can tell, for a call that belongs to the upstream emulator.
 func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
-	x.credential = credentialOf(r)
+	x.signature = signatureOf(r)
 	if s.upstream != nil && !s.mayBeOurs(r, x.signingName) {
 		return false
 	}
@@ -34,16 +34,16 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 		selector, x.operation = x.request.Form.Get("Version"), x.request.Form.Get("Action")
 	}
 
-	if x.api = s.findAPI(selector, x.signingName); x.api == nil {
-		if s.upstream != nil && x.signingName == "" && x.request.Body != nil {
-			r.Body = io.NopCloser(bytes.NewReader(x.request.Body))
-			return false
-		}
-		s.identifyStranger(r, x, selector)
-		return true
+	if x.api = s.findAPI(selector, x.signingName); x.api != nil {
+		x.op, _ = x.api.Operation(x.operation)
 	}
-	var known bool
-	if x.op, known = x.api.Operation(x.operation); !known {
+	switch {
+	case s.upstream != nil && x.request.Body != nil && x.isForUpstream():
+		r.Body, x.op = io.NopCloser(bytes.NewReader(x.request.Body)), nil
+		return false
+	case x.api == nil:
+		s.identifyStranger(r, x, selector)
+	case x.op == nil:
 		code := x.api.Protocol.Codes().UnknownOperation
 		if slices.Contains(s.apis[:mainAPIs], x.api) {
 			x.err = cmp.Or[error](x.err, refusal(unknownOperation, code, x.operation, selector))
@@ -52,6 +52,15 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 		}
 	}
 	return true
+}
+
+// isForUpstream judges a request whose body has been read. Of STS, fakelb keeps the calls that make or read its own
+// keys: it could not tell the account of a key that the upstream made.
+func (x *exchange) isForUpstream() bool {
+	if x.signingName == "sts" || x.api != nil && x.api.Name == "sts" {
+		return x.op == nil || x.op.Name == "GetCallerIdentity" && x.session == nil
+	}
+	return x.api == nil && x.signingName == ""
 }
 
 // mayBeOurs judges from the headers alone, so that an upload for S3 is streamed and has no size limit.

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
@@ -228,4 +230,59 @@ func TestTheJournalNamesWhatChangedInAListener(t *testing.T) {
 		},
 	})))
 	u.wantChanged(`attributes.idle_timeout.timeout_seconds: "60" -> "90"`)
+}
+
+func TestUserDataIsASecretUnderEitherOfItsNames(t *testing.T) {
+	var log logBuffer
+	u := newUser(t, log.asText)
+	const ec2, secret = "Version=2016-11-15&Action=", "aHVudGVyMg"
+	launched := u.send(http.MethodPost, "/", ec2+"RunInstances&ImageId=ami-1&MinCount=1&MaxCount=1&UserData="+secret+"%3D%3D").body
+	instance := regexp.MustCompile(`<instanceId>(.*?)<`).FindStringSubmatch(launched)[1]
+	for _, parameters := range []string{"Attribute=userData&Value=", "Attribute=UserData&Value=", "UserData.Value=", "UserData.Value=!"} {
+		u.send(http.MethodPost, "/", ec2+"ModifyInstanceAttribute&InstanceId="+instance+"&"+parameters+secret+"%3D%3D")
+	}
+	u.send(http.MethodPost, "/", "Version=2011-06-15&Action=AssumeRoleWithWebIdentity&RoleSessionName=ci&RoleArn=x&WebIdentityToken="+secret)
+	equal(t, len(u.calls("")), 6)
+	lacks(t, u.admin(http.MethodGet, "calls", "")+log.String(), secret)
+}
+
+func TestWhatIsTakenOnTrustIsInTheJournalAndTheLog(t *testing.T) {
+	var log logBuffer
+	u := newUser(t, log.asText)
+	wantTrusted := func(want ...string) {
+		t.Helper()
+		equal(t, u.lastCall().Trusted, want)
+	}
+	lb := u.createALB("web")
+	wantTrusted("subnet-1", "subnet-2")
+	contains(t, log.String(), "trusted=subnet-1,subnet-2\n")
+	u.must(apitest.Err(u.elbv2.SetSubnets(t.Context(), &elbv2.SetSubnetsInput{LoadBalancerArn: lb, Subnets: []string{"subnet-1", "subnet-3"}})))
+	wantTrusted("subnet-1", "subnet-3") // and not the VPC that fakelb made up for them
+
+	const certificate = "arn:aws:acm:us-east-1:111122223333:certificate/www"
+	group := u.createGroup("web")
+	wantTrusted("vpc-1")
+	u.must(apitest.Err(u.elbv2.CreateListener(t.Context(), &elbv2.CreateListenerInput{
+		LoadBalancerArn: lb, Protocol: "HTTPS", Port: new(int32(443)), DefaultActions: forwardTo(group),
+		Certificates: []types.Certificate{{CertificateArn: new(certificate)}},
+	})))
+	contains(t, strings.Join(u.lastCall().Trusted, " "), certificate)
+	u.must(apitest.Err(u.elbv2.ModifyLoadBalancerAttributes(t.Context(), &elbv2.ModifyLoadBalancerAttributesInput{
+		LoadBalancerArn: lb, Attributes: []types.LoadBalancerAttribute{
+			{Key: new("access_logs.s3.enabled"), Value: new("true")}, {Key: new("access_logs.s3.bucket"), Value: new("logs")},
+		},
+	})))
+	wantTrusted("arn:aws:s3:::logs")
+
+	const logGroup = "arn:aws:logs:us-east-1:111122223333:log-group:aws-waf-logs-web"
+	logging := &wafv2.PutLoggingConfigurationInput{LoggingConfiguration: &waftypes.LoggingConfiguration{
+		ResourceArn: apitest.OK(u.createWebACL())(t).Summary.ARN, LogDestinationConfigs: []string{logGroup},
+	}}
+	wantTrusted()
+	u.must(apitest.Err(u.waf.PutLoggingConfiguration(t.Context(), logging)))
+	wantTrusted(logGroup)
+	u.must(apitest.Err(cloudwatchlogs.NewFromConfig(u.config).CreateLogGroup(t.Context(),
+		&cloudwatchlogs.CreateLogGroupInput{LogGroupName: new("aws-waf-logs-web")})))
+	u.must(apitest.Err(u.waf.PutLoggingConfiguration(t.Context(), logging)))
+	wantTrusted()
 }

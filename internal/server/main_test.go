@@ -97,6 +97,7 @@ func (u *user) send(method, path, body string, headers ...string) reply {
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
+	request.Host = request.Header.Get("Host")
 	response, err := u.config.HTTPClient.Do(request)
 	u.must(err)
 	defer response.Body.Close()

@@ -22,9 +22,9 @@ const (
 
 // record tells the journal, the metrics and the log of a call that has been settled.
 func (s *Server) record(ctx context.Context, x *exchange) {
-	took := time.Since(x.start)
+	took := time.Since(x.clocks.Wall)
 	entry := journal.Entry{
-		Time: x.now, Account: x.account, Region: x.region, Service: x.api.Name, Input: x.input,
+		Time: x.clocks.Now(x.account), Account: x.account, Region: x.region, Service: x.api.Name, Input: x.input,
 		Status: x.status, DurationMS: float64(took.Microseconds()) / 1000, Fault: x.fault.Name,
 	}
 	observed := metrics.Call{
@@ -42,7 +42,13 @@ func (s *Server) record(ctx context.Context, x *exchange) {
 		entry.Error = &journal.Error{Code: string(x.refusal.Code), Message: message}
 		entry.Rule, observed.Rule = x.refusal.Rule, x.refusal.Rule
 	}
-	s.journal.Add(entry, x.changes)
+	for _, id := range x.Trusted {
+		entry.Trusted = append(entry.Trusted, clip(id, maxRecordedMessage))
+	}
+	s.journal.Add(entry, x.Changes)
+	if s.onCall != nil {
+		s.onCall(entry)
+	}
 	s.metrics.Observe(observed)
 	s.logCall(ctx, x, &entry, took)
 }
@@ -68,13 +74,15 @@ func (s *Server) logCall(ctx context.Context, x *exchange, e *journal.Entry, too
 	if e.Fault != "" {
 		extra = append(extra, slog.String("fault", e.Fault))
 	}
+	if e.Trusted != nil {
+		extra = append(extra, slog.String("trusted", clip(strings.Join(e.Trusted, ","), maxRecordedMessage)))
+	}
 	if e.Error != nil {
 		extra = append(extra, slog.String("code", e.Error.Code), slog.String("error", e.Error.Message))
 	}
 	if e.Rule != "" {
 		extra = append(extra, slog.String("rule", e.Rule))
-		listed, _ := s.rules.Find(e.Rule)
-		if set, lifted := listed.LiftedBy(); lifted {
+		if set, lifted := s.rules.LiftedBy(e.Rule); lifted {
 			hint := "AWS lifted this rule in November 2022; --rules " + string(set) + " accepts the call"
 			level, extra = slog.LevelWarn, append(extra, slog.String("hint", hint))
 		}
@@ -89,7 +97,7 @@ func (s *Server) logCall(ctx context.Context, x *exchange, e *journal.Entry, too
 		return
 	}
 	// Straight to the handler: Logger would also look up the caller, which the line does not show.
-	line := slog.NewRecord(x.start, level, "call", 0)
+	line := slog.NewRecord(x.clocks.Wall, level, "call", 0)
 	line.AddAttrs(
 		slog.String("operation", e.Service+"."+e.Operation), slog.String("account", e.Account), slog.String("region", e.Region),
 		slog.Int("status", e.Status), slog.Duration("took", took.Round(time.Microsecond)),

@@ -43,6 +43,11 @@ var (
 	})
 )
 
+// IsGap reports whether a rule refuses calls only because fakelb lacks them.
+func IsGap(ruleID string) bool {
+	return ruleID == unknownOperation.ID || ruleID == unknownCompanionOperation.ID || ruleID == unknownService.ID
+}
+
 // refusal returns the error of a request rule, under the code that the protocol has for it.
 func refusal(r *rule.Fixed, code awserr.Code, args ...any) *awserr.Error {
 	e := (*rule.Rule)(r).Refusal(args...)

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -24,7 +23,6 @@ func (s *Server) route() *mux.Router {
 	s.router.Path(adminPrefix).Handler(toConsole)
 
 	admin := s.router.PathPrefix(adminPrefix).Subrouter()
-	admin.Use(refuseCrossOrigin)
 	for _, route := range []struct {
 		method, path string
 		handler      adminHandler
@@ -32,8 +30,8 @@ func (s *Server) route() *mux.Router {
 		{http.MethodGet, "/health", s.getHealth},
 		{http.MethodGet, "/rules", s.getRules},
 		{http.MethodGet, "/faults", s.getFaults},
-		{http.MethodPut, "/faults", s.armFaults(s.faults.Replace)},
-		{http.MethodPost, "/faults", s.armFaults(s.faults.Append)},
+		{http.MethodPut, "/faults", s.armFaults(s.ReplaceFaults)},
+		{http.MethodPost, "/faults", s.armFaults(s.appendFaults)},
 		{http.MethodDelete, "/faults", s.deleteFaults},
 		{http.MethodGet, "/calls", s.getCalls},
 		{http.MethodDelete, "/calls", s.deleteCalls},
@@ -69,15 +67,6 @@ func isAWSCall(r *http.Request, _ *mux.RouteMatch) bool {
 	default:
 		return !strings.HasPrefix(r.URL.Path, adminPrefix)
 	}
-}
-
-// refuseCrossOrigin keeps a web page that the user happens to visit from resetting or rescripting the server.
-func refuseCrossOrigin(next http.Handler) http.Handler {
-	protection := http.NewCrossOriginProtection()
-	protection.SetDenyHandler(adminHandler(func(*http.Request, string) (any, error) {
-		return nil, statusError{errors.New("a page of another origin may not change this server"), http.StatusForbidden}
-	}))
-	return protection.Handler(next)
 }
 
 func noSuchRoute(r *http.Request, _ string) (any, error) {

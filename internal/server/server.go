@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/url"
+	"os"
 
 	"github.com/gorilla/mux"
 
@@ -33,13 +35,19 @@ type Config struct {
 	// Upstream, if set, gets the calls for services other than ELB and WAF.
 	Upstream *url.URL
 	Traffic  TrafficConfig
-	Logger   *slog.Logger
+	// AllowedHosts are public names by which the server may be addressed all the same.
+	AllowedHosts []string
+	Logger       *slog.Logger
+	// OnCall, if set, is given each call as it enters the journal, without its ID and changes. Calls may come at once.
+	OnCall func(journal.Entry)
 }
 
 // File is a user's file, with the name that errors call it by.
 type File struct {
 	Name string
 	Data []byte
+	// Path, if set, is where Data can be read again.
+	Path string
 }
 
 // Server is one fakelb. Many can run in a process, and they share nothing.
@@ -49,6 +57,8 @@ type Server struct {
 	apis     []*call.API
 	rules    *rule.Catalog
 	fixtures []File
+	homes    []Home
+	hosts    hostPolicy
 
 	faults    fault.Injector
 	journal   journal.Journal
@@ -57,6 +67,7 @@ type Server struct {
 	upstream  *upstream.Emulator // nil without one
 
 	log    *slog.Logger
+	onCall func(journal.Entry)
 	router *mux.Router
 }
 
@@ -72,7 +83,7 @@ func New(cfg Config) (*Server, error) {
 	s.metrics = metrics.New(s.engine.Store.Counts)
 	s.connect(cfg.Upstream)
 	s.dataPlane.start(s.services, s.route())
-	if err := s.loadFixtures(""); err != nil {
+	if err := s.loadFixturesAtStart(cfg.Data); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -80,7 +91,10 @@ func New(cfg Config) (*Server, error) {
 
 // open checks cfg and opens the state. It starts nothing.
 func open(cfg Config) (*Server, error) {
-	s := &Server{rules: Rules(), fixtures: cfg.Fixtures, log: cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))}
+	s := &Server{rules: Rules(), fixtures: cfg.Fixtures, log: cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), onCall: cfg.OnCall}
+	if s.hosts.allowed = cfg.AllowedHosts; os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
+		s.hosts.lookUp = net.DefaultResolver.LookupHost
+	}
 	cfg.Settings.Policy.Set = cmp.Or(cfg.Settings.Policy.Set, rule.Standard)
 	if err := cfg.Settings.Policy.Check(s.rules); err != nil {
 		return nil, err
@@ -107,7 +121,8 @@ func (s *Server) armAtStart(file File) error {
 	if err != nil {
 		return err
 	}
-	return s.faults.Append("", script)
+	_, err = s.appendFaults("", script)
+	return err
 }
 
 func openStore(path string) (*store.Store, error) {
@@ -135,6 +150,10 @@ func (s *Server) connect(upstreamURL *url.URL) {
 
 // ServeHTTP implements http.Handler.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := s.checkSender(r); err != nil {
+		s.refuseSender(w, r, err)
+		return
+	}
 	s.router.ServeHTTP(w, r)
 }
 
@@ -146,11 +165,6 @@ func (s *Server) Engine() *engine.Engine {
 // APIs returns the services that the server answers itself, bound to their handlers.
 func (s *Server) APIs() []*call.API {
 	return s.apis
-}
-
-// Faults returns the armed faults.
-func (s *Server) Faults() *fault.Injector {
-	return &s.faults
 }
 
 // Journal returns the latest calls.

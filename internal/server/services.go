@@ -33,7 +33,7 @@ import (
 func Rules() *rule.Catalog {
 	return rule.Join(
 		&requestRules, &page.Rules, &elbv2.Rules, &elb.Rules, &wafv2.Rules,
-		&ec2.Rules, &acm.Rules, &iam.Rules, &logs.Rules, &ssm.Rules, &upstream.Rules,
+		&ec2.Rules, &acm.Rules, &iam.Rules, &logs.Rules, &ssm.Rules, &sts.Rules, &upstream.Rules,
 	)
 }
 
@@ -71,20 +71,21 @@ func newServices(around surroundings) services {
 	return services{
 		elbv2: &elbv2.Service{Network: around.network, Certificates: around.certificates, Health: around.health},
 		elb:   &elb.Service{Network: around.network, Certificates: around.certificates, Health: around.health},
-		wafv2: &wafv2.Service{Traffic: around.wafTraffic},
+		wafv2: &wafv2.Service{Traffic: around.wafTraffic, HasLogGroup: logs.HasGroup},
 	}
 }
 
+// apis are those that the server answers even if it has an upstream.
 func (s services) apis() []*call.API {
 	waf := wafv2api.Bind(s.wafv2)
 	waf.Contend = wafv2.Contend
-	return []*call.API{elbv2api.Bind(s.elbv2), elbapi.Bind(s.elb), waf}
+	return []*call.API{elbv2api.Bind(s.elbv2), elbapi.Bind(s.elb), waf, stsapi.Bind(&sts.Service{})}
 }
 
 // companionAPIs are the slices of other services that load balancers cannot be used without.
 func companionAPIs() []*call.API {
 	return []*call.API{
 		ec2.API(), acmapi.Bind(&acm.Service{}), iamapi.Bind(&iam.Service{}),
-		logsapi.Bind(&logs.Service{}), ssmapi.Bind(&ssm.Service{}), stsapi.Bind(&sts.Service{}),
+		logsapi.Bind(&logs.Service{}), ssmapi.Bind(&ssm.Service{}),
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/apitest"
@@ -40,6 +42,38 @@ func TestAnExportIsImportedWholeOrForOneAccount(t *testing.T) {
 	u.admin(http.MethodPut, "state", export)
 	u.Restart()
 	equal(t, u.admin(http.MethodGet, "state", ""), export)
+}
+
+func TestAnExportOfOneAccountReplacesThatAccountAlone(t *testing.T) {
+	u := newUser(t)
+	theirs := u.in(otherAccount, apitest.Region)
+	empty := u.admin(http.MethodGet, "state?account="+apitest.Account, "")
+	u.must(u.createClassic("web"))
+	export := u.admin(http.MethodGet, "state?account="+apitest.Account, "")
+	u.createGroup("later")
+	u.must(theirs.createClassic("theirs"))
+
+	got := decode[server.Replaced](t, u.admin(http.MethodPut, "state", export))
+	equal(t, got, server.Replaced{Status: "imported", Account: apitest.Account, Removed: 1})
+	u.wantClassics("web")
+	u.adminRefuses(http.MethodPut, "state?account="+otherAccount, empty, http.StatusBadRequest, "it is of account "+apitest.Account)
+	u.admin(http.MethodPut, "state", empty)
+	u.wantClassics()
+	theirs.wantClassics("theirs")
+}
+
+func TestAResetCountsOnlyWhatTheUserMade(t *testing.T) {
+	for _, u := range []*user{newUser(t), newUser(t, apitest.OnDisk)} {
+		u.createGroup("blue")
+		u.createGroup("green")
+		u.in(otherAccount, apitest.Region).createGroup("theirs")
+		for _, tc := range []struct {
+			query string
+			want  int
+		}{{"?account=" + apitest.Account, 2}, {"", 1}, {"", 0}} {
+			equal(t, decode[server.Replaced](t, u.admin(http.MethodDelete, "state"+tc.query, "")).Removed, tc.want)
+		}
+	}
 }
 
 func TestABadImportChangesNothing(t *testing.T) {
@@ -103,4 +137,21 @@ func TestAResetLoadsTheFixturesAgainIfAsked(t *testing.T) {
 	u.must(u.createClassic("web"))
 	u.admin(http.MethodDelete, "state?fixtures", "")
 	u.wantClassics("fixed")
+}
+
+func TestNoReaderSeesAResetToTheFixturesHalfDone(t *testing.T) {
+	u := newUser(t, withFixture(classicFixture), withFixture(strings.Replace(classicFixture, apitest.Account, otherAccount, 1)))
+	var resets sync.WaitGroup
+	var done atomic.Bool
+	resets.Go(func() {
+		defer done.Store(true)
+		for range 100 {
+			equal(t, u.send(http.MethodDelete, "/_fakelb/state?fixtures", "").status, http.StatusOK)
+		}
+	})
+	defer resets.Wait()
+	for !done.Load() && !t.Failed() {
+		u.wantClassics("fixed")
+		equal(t, len(u.State().Accounts), 2)
+	}
 }

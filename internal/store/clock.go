@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"maps"
 	"time"
 )
 
@@ -11,30 +12,83 @@ const maxClockOffset = 100 * 365 * 24 * time.Hour
 // ErrClockRange refuses a move of the clock.
 var ErrClockRange = errors.New("the clock only moves forward, by at most 100 years in all")
 
-// Now returns the emulated time: the wall clock plus every advance so far.
-// The offset is state like any other, because stored deadlines are relative to it.
-func (s *Store) Now() time.Time {
-	return time.Now().Add(s.ClockOffset()).UTC()
+// Offsets say how far each account's clock is ahead of the wall clock. They are state like any other, because stored
+// deadlines are relative to them.
+type Offsets struct {
+	// Shared is the sum of the advances of all accounts together.
+	Shared time.Duration
+	// Own is, by account, the sum of its advances alone. It is copied, never changed.
+	Own map[string]time.Duration
 }
 
-// ClockOffset returns how far Now is ahead of the wall clock.
-func (s *Store) ClockOffset() time.Duration {
-	return time.Duration(s.clockOffset.Load())
+// Of returns the offset of an account, or the shared one if account is empty.
+func (o Offsets) Of(account string) time.Duration {
+	return o.Shared + o.Own[account]
 }
 
-// AdvanceClock moves Now forward.
-func (s *Store) AdvanceClock(by time.Duration) error {
+// advance moves the clock of one account, or of all if account is empty.
+func (o Offsets) advance(account string, by time.Duration) Offsets {
+	if account == "" {
+		return Offsets{Shared: o.Shared + by, Own: o.Own}
+	}
+	return o.catchUp(Offsets{Own: map[string]time.Duration{account: o.Of(account) + by}})
+}
+
+// catchUp moves forward each clock that is behind its counterpart in other.
+func (o Offsets) catchUp(other Offsets) Offsets {
+	next := Offsets{Shared: max(o.Shared, other.Shared), Own: map[string]time.Duration{}}
+	for _, own := range []map[string]time.Duration{o.Own, other.Own} {
+		for account := range own {
+			next.Own[account] = max(o.Of(account), other.Of(account)) - next.Shared
+		}
+	}
+	maps.DeleteFunc(next.Own, func(_ string, offset time.Duration) bool { return offset <= 0 })
+	return next
+}
+
+func (o Offsets) inRange() bool {
+	for account := range o.Own {
+		if o.Of(account) > maxClockOffset {
+			return false
+		}
+	}
+	return o.Shared <= maxClockOffset
+}
+
+// Clocks is a reading of every account's clock at one moment.
+type Clocks struct {
+	Wall time.Time
+	Offsets
+}
+
+// Now returns the time in an account.
+func (c Clocks) Now(account string) time.Time {
+	return c.Wall.Add(c.Of(account)).UTC()
+}
+
+// Since returns how much time has passed in an account since an earlier reading.
+func (c Clocks) Since(earlier Clocks, account string) time.Duration {
+	return c.Now(account).Sub(earlier.Now(account))
+}
+
+// Clocks reads the clocks.
+func (s *Store) Clocks() Clocks {
+	return Clocks{Wall: time.Now(), Offsets: *s.offsets.Load()}
+}
+
+// AdvanceClock moves the clock of one account forward, or those of all if account is empty.
+func (s *Store) AdvanceClock(account string, by time.Duration) error {
 	s.replacing.Lock()
 	defer s.replacing.Unlock()
-	if by < 0 || by > maxClockOffset-s.ClockOffset() {
+	next := s.offsets.Load().advance(account, by)
+	if by < 0 || by > maxClockOffset || !next.inRange() {
 		return ErrClockRange
 	}
-	offset := s.ClockOffset() + by
 	if s.file != nil {
-		if err := s.file.write(func(w writer) error { return w.setClockOffset(offset) }); err != nil {
+		if err := s.file.write(func(w writer) error { return w.setOffsets(*s.offsets.Load(), next) }); err != nil {
 			return err
 		}
 	}
-	s.clockOffset.Store(int64(offset))
+	s.offsets.Store(&next)
 	return nil
 }

@@ -52,7 +52,7 @@ func TestMemoryAndDiskAgreeAfterAFailedWrite(t *testing.T) {
 			if !errors.Is(err, tc.want) {
 				t.Errorf("got %v, want %v", err, tc.want)
 			}
-			if s.Reset("") == nil || s.AdvanceClock(1) == nil || s.ClockOffset() != 0 {
+			if _, err := s.Reset(""); err == nil || s.AdvanceClock("", 1) == nil || s.Clocks().Shared != 0 {
 				t.Error("a reset or an advance of the clock was acknowledged")
 			}
 			wantPets(t, s, home, "before")

@@ -2,11 +2,10 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,10 +21,14 @@ var ErrBadExport = errors.New("not a valid fakelb export")
 
 // Export is state in a form that can be read, kept and imported. It holds whatever secrets the state holds.
 type Export struct {
-	Format      string                   `json:"format"`
-	Version     int                      `json:"version"`
-	ClockOffset string                   `json:"clock_offset"`
-	Accounts    map[string]AccountExport `json:"accounts"`
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	// Account is set in an export of that account alone. ClockOffset is then that account's.
+	Account     string `json:"account,omitzero"`
+	ClockOffset string `json:"clock_offset"`
+	// AccountClockOffsets says, of each account whose clock was advanced alone, how far it is ahead of ClockOffset.
+	AccountClockOffsets map[string]string        `json:"account_clock_offsets,omitempty"`
+	Accounts            map[string]AccountExport `json:"accounts"`
 }
 
 // AccountExport holds an account's records by region, table and key.
@@ -58,15 +61,26 @@ func ParseExport(data []byte) (*Export, error) {
 
 // Export returns the state of one account, or of all if account is empty. Each account is one consistent snapshot.
 func (s *Store) Export(account string) (*Export, error) {
-	export := &Export{
-		Format: exportFormat, Version: FormatVersion, ClockOffset: s.ClockOffset().String(),
-		Accounts: map[string]AccountExport{},
+	accounts, err := s.snapshots(account)
+	if err != nil {
+		return nil, err
 	}
-	err := s.eachAccount(account, func(id string, regions snapshot) (err error) {
-		export.Accounts[id], err = s.exportAccount(regions)
-		return err
-	})
-	return export, err
+	offsets := *s.offsets.Load()
+	export := &Export{
+		Format: exportFormat, Version: FormatVersion, Account: account, ClockOffset: offsets.Of(account).String(),
+		AccountClockOffsets: map[string]string{}, Accounts: map[string]AccountExport{},
+	}
+	if account == "" {
+		for id, offset := range offsets.Own {
+			export.AccountClockOffsets[id] = offset.String()
+		}
+	}
+	for id, regions := range accounts {
+		if export.Accounts[id], err = s.exportAccount(regions); err != nil {
+			return nil, err
+		}
+	}
+	return export, nil
 }
 
 func (s *Store) exportAccount(regions snapshot) (AccountExport, error) {
@@ -88,33 +102,66 @@ func (s *Store) exportAccount(regions snapshot) (AccountExport, error) {
 	return exported, nil
 }
 
-// Import replaces the state of one account, or of all if account is empty, with that in export: all of it or none.
-// It moves the clock up to the export's, so that the deadlines in it keep their meaning.
-func (s *Store) Import(account string, export *Export) error {
-	accounts, clockOffset, err := s.decodeExport(account, export)
+// Import replaces state with that in export, all of it or none, and returns how many resources that removed. It acts
+// on account, else on the one account that export is of, else on all. It moves their clocks up to the export's, so
+// that the deadlines in it keep their meaning.
+func (s *Store) Import(account string, export *Export) (removed int, err error) {
+	only := cmp.Or(account, export.Account)
+	accounts, err := s.decodeExport(only, export)
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrBadExport, err)
+		return 0, fmt.Errorf("%w: %w", ErrBadExport, err)
 	}
-	return s.replace(account, accounts, clockOffset)
+	offsets, err := export.offsets()
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", ErrBadExport, err)
+	}
+	if only != "" {
+		offsets = Offsets{}.advance(only, offsets.Of(only))
+	}
+	return s.replace(only, accounts, offsets)
 }
 
-// Reset deletes the state of one account, or of all if account is empty. The clock stays as it is.
-func (s *Store) Reset(account string) error {
-	return s.replace(account, nil, 0)
+func (e *Export) offsets() (o Offsets, err error) {
+	parse := func(text string) (time.Duration, error) {
+		offset, err := time.ParseDuration(text)
+		if err != nil || offset > maxClockOffset {
+			return 0, fmt.Errorf("clock_offset %.40q is not a duration of at most 100 years", text)
+		}
+		return max(offset, 0), nil
+	}
+	if o.Shared, err = parse(e.ClockOffset); err != nil {
+		return o, err
+	}
+	o.Own = map[string]time.Duration{}
+	for id, text := range e.AccountClockOffsets {
+		if o.Own[id], err = parse(text); err != nil || !place.IsAccount(id) {
+			return o, cmp.Or(err, notAnAccount(id))
+		}
+	}
+	if !o.inRange() {
+		return o, ErrClockRange
+	}
+	return o, nil
 }
 
-func (s *Store) decodeExport(only string, export *Export) (map[string]snapshot, time.Duration, error) {
+func notAnAccount(id string) error {
+	return fmt.Errorf("account %.40q is not 12 digits", id)
+}
+
+func (s *Store) decodeExport(only string, export *Export) (_ map[string]snapshot, err error) {
 	switch {
 	case export.Format != exportFormat || export.Version < 1 || export.Accounts == nil:
-		return nil, 0, fmt.Errorf("it must have the format %q, a version and accounts", exportFormat)
+		return nil, fmt.Errorf("it must have the format %q, a version and accounts", exportFormat)
 	case export.Version > FormatVersion:
-		return nil, 0, newerFormat(export.Version)
+		return nil, newerFormat(export.Version)
+	case export.Account != "" && !place.IsAccount(export.Account):
+		return nil, notAnAccount(export.Account)
+	case export.Account != "" && export.Account != only:
+		return nil, fmt.Errorf("it is of account %s, not of %s", export.Account, only)
 	case only != "" && len(export.Accounts) > 0 && export.Accounts[only] == nil:
-		return nil, 0, fmt.Errorf("it holds other accounts, but not %s", only)
-	}
-	clockOffset, err := time.ParseDuration(export.ClockOffset)
-	if err != nil || clockOffset > maxClockOffset {
-		return nil, 0, fmt.Errorf("clock_offset %.40q is not a duration of at most 100 years", export.ClockOffset)
+		return nil, fmt.Errorf("it holds other accounts, but not %s", only)
+	case export.Account != "" && len(export.Accounts) > 1:
+		return nil, fmt.Errorf("it says that it is of account %s alone, but holds others", only)
 	}
 	accounts := map[string]snapshot{}
 	for id, regions := range export.Accounts {
@@ -122,13 +169,13 @@ func (s *Store) decodeExport(only string, export *Export) (map[string]snapshot, 
 			continue
 		}
 		if !place.IsAccount(id) {
-			return nil, 0, fmt.Errorf("account %.40q is not 12 digits", id)
+			return nil, notAnAccount(id)
 		}
 		if accounts[id], err = s.decodeAccount(regions); err != nil {
-			return nil, 0, fmt.Errorf("account %s: %w", id, err)
+			return nil, fmt.Errorf("account %s: %w", id, err)
 		}
 	}
-	return accounts, clockOffset, nil
+	return accounts, nil
 }
 
 func (s *Store) decodeAccount(regions AccountExport) (snapshot, error) {
@@ -147,43 +194,4 @@ func (s *Store) decodeAccount(regions AccountExport) (snapshot, error) {
 		}
 	}
 	return b.snapshot(), nil
-}
-
-func (s *Store) replace(only string, accounts map[string]snapshot, clockOffset time.Duration) error {
-	s.replacing.Lock()
-	defer s.replacing.Unlock()
-	clockOffset = max(clockOffset, s.ClockOffset())
-	if s.file != nil {
-		if err := s.file.write(func(w writer) error { return s.rewrite(w, only, accounts, clockOffset) }); err != nil {
-			return err
-		}
-	}
-
-	if only == "" {
-		s.accounts.Clear()
-	} else {
-		s.accounts.Delete(only)
-	}
-	for id, regions := range accounts {
-		a := new(account)
-		a.current.Store(&regions)
-		s.accounts.Store(id, a)
-	}
-	s.clockOffset.Store(int64(clockOffset))
-	return nil
-}
-
-func (s *Store) rewrite(w writer, only string, accounts map[string]snapshot, clockOffset time.Duration) error {
-	if err := w.erase(only); err != nil {
-		return err
-	}
-	// In key order: bbolt splits no page before it commits, so inserting at random would take quadratic time.
-	for _, id := range slices.Sorted(maps.Keys(accounts)) {
-		for _, name := range slices.Sorted(maps.Keys(accounts[id])) {
-			if err := w.apply(id, s.contents(name, accounts[id][name])); err != nil {
-				return err
-			}
-		}
-	}
-	return w.setClockOffset(clockOffset)
 }

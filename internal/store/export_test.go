@@ -15,7 +15,7 @@ func exported(t *testing.T, account string) string {
 	s := InMemory(&schema)
 	put(t, s, home, pet{Name: "rex"})
 	put(t, s, neighbour, pet{Name: "tom"})
-	must(t, s.AdvanceClock(time.Hour))
+	must(t, s.AdvanceClock("", time.Hour))
 	export, err := s.Export(account)
 	must(t, err)
 	text, err := json.MarshalIndent(export, "", " ")
@@ -28,18 +28,19 @@ func importText(s *Store, account, text string) error {
 	if err != nil {
 		return err
 	}
-	return s.Import(account, export)
+	_, err = s.Import(account, export)
+	return err
 }
 
 func TestImportReplacesWhatItIsAskedTo(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(exported(t, ""))
 	must(t, err)
 	for name, tc := range map[string]struct{ account, text, wantNeighbour string }{
-		"all":                   {"", exported(t, ""), "tom"},
-		"one account of many":   {home.Account, exported(t, ""), "old"},
-		"all, from one account": {"", exported(t, home.Account), ""},
-		"a BOM and CRLF":        {"", "\ufeff" + strings.ReplaceAll(exported(t, ""), "\n", "\r\n"), "tom"},
-		"UTF-16":                {"", utf16, "tom"},
+		"all":                      {"", exported(t, ""), "tom"},
+		"one account of many":      {home.Account, exported(t, ""), "old"},
+		"an export of one account": {"", exported(t, home.Account), "old"},
+		"a BOM and CRLF":           {"", "\ufeff" + strings.ReplaceAll(exported(t, ""), "\n", "\r\n"), "tom"},
+		"UTF-16":                   {"", utf16, "tom"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := tempPath(t)
@@ -52,8 +53,8 @@ func TestImportReplacesWhatItIsAskedTo(t *testing.T) {
 				wantPets(t, s, home, "rex")
 				wantPets(t, s, abroad, "")
 				wantPets(t, s, neighbour, tc.wantNeighbour)
-				if s.ClockOffset() != time.Hour {
-					t.Errorf("the clock is %s ahead", s.ClockOffset())
+				if s.Clocks().Of(home.Account) != time.Hour {
+					t.Errorf("the clock is %s ahead", s.Clocks().Of(home.Account))
 				}
 				must(t, s.Close())
 				s = open(t, path)
@@ -76,6 +77,8 @@ func TestABadImportChangesNothing(t *testing.T) {
 		`the nearest is "test/pets"`: spoilt("test/pets", "test/pet"),
 		`unknown field "nickname"`:   spoilt(`"name": "tom"`, `"nickname": "tom"`),
 		"must be a JSON object":      spoilt(`"tom": {`, `"nil": null, "tom": {`),
+		"but holds others":           spoilt(`"version": 1`, `"version": 1, "account": "`+home.Account+`"`),
+		"at most 100 years":          spoilt(`"version": 1`, `"version": 1, "account_clock_offsets": {"`+home.Account+`": "876000h"}`),
 		"clock_offset":               spoilt("1h0m0s", "soon"),
 	} {
 		s := InMemory(&schema)
@@ -91,7 +94,9 @@ func TestResetOfOneAccountSparesTheOthers(t *testing.T) {
 	for _, s := range []*Store{InMemory(&schema), open(t, tempPath(t))} {
 		put(t, s, home, pet{Name: "rex"}, pet{Name: "ada"})
 		put(t, s, neighbour, pet{Name: "tom"})
-		must(t, s.Reset(home.Account))
+		if removed, err := s.Reset(home.Account); err != nil || removed != 2 {
+			t.Errorf("it removed %d (%v)", removed, err)
+		}
 		wantPets(t, s, home, "")
 		wantPets(t, s, neighbour, "tom")
 		if counts, err := s.Counts(); err != nil || counts["test/pets"] != 1 {

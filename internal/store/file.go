@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -20,6 +21,9 @@ var (
 	versionKey = []byte("format_version")
 	clockKey   = []byte("clock_offset")
 )
+
+// ownClockPrefix, followed by an account, is the key in metaBucket of that account's own offset.
+const ownClockPrefix = "clock_offset/"
 
 const separator = "\x00"
 
@@ -157,6 +161,32 @@ func (w writer) erase(account string) error {
 	return nil
 }
 
-func (w writer) setClockOffset(offset time.Duration) error {
-	return w.tx.Bucket(metaBucket).Put(clockKey, []byte(offset.String()))
+// setOffsets stores next in a file that holds current.
+func (w writer) setOffsets(current, next Offsets) error {
+	meta := w.tx.Bucket(metaBucket)
+	err := meta.Put(clockKey, []byte(next.Shared.String()))
+	for account := range current.Own {
+		if next.Own[account] == 0 {
+			err = errors.Join(err, meta.Delete([]byte(ownClockPrefix+account)))
+		}
+	}
+	for account, offset := range next.Own {
+		if offset != current.Own[account] {
+			err = errors.Join(err, meta.Put([]byte(ownClockPrefix+account), []byte(offset.String())))
+		}
+	}
+	return err
+}
+
+func readOffsets(meta *bolt.Bucket) (o Offsets, err error) {
+	if o.Shared, err = time.ParseDuration(string(meta.Get(clockKey))); err != nil {
+		return o, err
+	}
+	o.Own = map[string]time.Duration{}
+	return o, meta.ForEach(func(key, value []byte) (err error) {
+		if account, ok := strings.CutPrefix(string(key), ownClockPrefix); ok {
+			o.Own[account], err = time.ParseDuration(string(value))
+		}
+		return err
+	})
 }

@@ -32,27 +32,27 @@ const (
 	scanLimit = 4 << 20
 )
 
-func openFile(path string) (f *file, clockOffset time.Duration, err error) {
+func openFile(path string) (f *file, offsets Offsets, err error) {
 	// Opening for writing may itself write, so an existing file is first inspected read-only.
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return nil, 0, err
+		return nil, offsets, err
 	case info.IsDir():
-		return nil, 0, errors.New("a directory, where --data needs a file")
+		return nil, offsets, errors.New("a directory, where --data needs a file")
 	case info.Size() > 0:
 		if err := inspect(path, info.Size()); err != nil {
-			return nil, 0, err
+			return nil, offsets, err
 		}
 	}
 
 	if f, err = openBolt(path, false); err != nil {
-		return nil, 0, err
+		return nil, offsets, err
 	}
-	if clockOffset, err = f.initialize(); err != nil {
-		return nil, 0, errors.Join(err, f.db.Close())
+	if offsets, err = f.initialize(); err != nil {
+		return nil, offsets, errors.Join(err, f.db.Close())
 	}
-	return f, clockOffset, nil
+	return f, offsets, nil
 }
 
 func openBolt(path string, readOnly bool) (*file, error) {
@@ -117,23 +117,23 @@ func newerFormat(version int) error {
 	return fmt.Errorf("%w (its format version is %d, and this release reads up to %d)", ErrNewer, version, FormatVersion)
 }
 
-// initialize gives a new file its buckets, and reads the clock offset of an old one.
-func (f *file) initialize() (clockOffset time.Duration, err error) {
+// initialize gives a new file its buckets, and reads the clock offsets of an old one.
+func (f *file) initialize() (offsets Offsets, err error) {
 	var fresh bool
 	err = f.read(func(tx *bolt.Tx) (err error) {
 		meta := tx.Bucket(metaBucket)
 		if fresh = meta == nil; fresh {
 			return nil
 		}
-		if clockOffset, err = time.ParseDuration(string(meta.Get(clockKey))); err != nil {
+		if offsets, err = readOffsets(meta); err != nil {
 			return fmt.Errorf("%w (%w)", ErrDamaged, err)
 		}
 		return nil
 	})
 	if err != nil || !fresh {
-		return clockOffset, err
+		return offsets, err
 	}
-	return 0, f.write(func(w writer) error {
+	return offsets, f.write(func(w writer) error {
 		if _, err := w.tx.CreateBucket(recordsBucket); err != nil {
 			return err
 		}
@@ -141,6 +141,6 @@ func (f *file) initialize() (clockOffset time.Duration, err error) {
 		if err != nil {
 			return err
 		}
-		return errors.Join(meta.Put(versionKey, []byte(strconv.Itoa(FormatVersion))), w.setClockOffset(0))
+		return errors.Join(meta.Put(versionKey, []byte(strconv.Itoa(FormatVersion))), w.setOffsets(offsets, offsets))
 	})
 }

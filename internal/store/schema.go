@@ -26,6 +26,8 @@ type table struct {
 	slot
 	newRecord func() any
 	indexes   []*index
+	// bookkeeping marks a table whose records are no resources.
+	bookkeeping bool
 }
 
 type index struct {
@@ -41,6 +43,12 @@ func Regional[T any](s *Schema, name string) Table[T] {
 // Global declares a table that all regions of an account share. The name is part of the file format.
 func Global[T any](s *Schema, name string) Table[T] {
 	return declare[T](s, slot{name: name, global: true})
+}
+
+// Bookkeeping marks t as holding what a user would not count as resources, such as tombstones, and returns it.
+func (t Table[T]) Bookkeeping() Table[T] {
+	t.bookkeeping = true
+	return t
 }
 
 func declare[T any](s *Schema, at slot) Table[T] {

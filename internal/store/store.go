@@ -20,14 +20,15 @@ type Store struct {
 	file   *file // nil for a store that keeps nothing on disk
 
 	// replacing is held to replace whole accounts, and shared by everything that loads or writes one.
-	replacing   sync.RWMutex
-	accounts    sync.Map // account ID → *account
-	clockOffset atomic.Int64
+	replacing sync.RWMutex
+	accounts  sync.Map // account ID → *account
+	offsets   atomic.Pointer[Offsets]
 }
 
 // InMemory returns an empty store that keeps nothing on disk.
 func InMemory(schemas ...*Schema) *Store {
 	s := &Store{tables: map[string]*table{}}
+	s.offsets.Store(&Offsets{})
 	for _, schema := range schemas {
 		for _, t := range schema.tables {
 			s.tables[t.name] = t
@@ -42,13 +43,13 @@ func InMemory(schemas ...*Schema) *Store {
 // Open returns the store in the file at path, which it creates if need be. Accounts are read on first use.
 // A file that is locked, damaged, not fakelb's or of a newer format is refused and left as it is.
 func Open(path string, schemas ...*Schema) (*Store, error) {
-	f, clockOffset, err := openFile(path)
+	f, offsets, err := openFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	s := InMemory(schemas...)
 	s.file = f
-	s.clockOffset.Store(int64(clockOffset))
+	s.offsets.Store(&offsets)
 	return s, nil
 }
 
@@ -86,6 +87,11 @@ func (s *Store) View(scope Scope, fn func(*Tx) error) error {
 func (s *Store) loaded(id string, fn func(*account) error) error {
 	s.replacing.RLock()
 	defer s.replacing.RUnlock()
+	return s.locked(id, fn)
+}
+
+// locked is loaded for a caller that holds s.replacing.
+func (s *Store) locked(id string, fn func(*account) error) error {
 	a := s.account(id)
 	a.mu.Lock()
 	defer a.mu.Unlock()

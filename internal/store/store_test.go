@@ -93,7 +93,7 @@ func TestAccountsAndRegionsAreApartAcrossARestart(t *testing.T) {
 	put(t, s, home, pet{Name: "rex", Owner: "a"}, pet{Name: "ada", Owner: "a"})
 	put(t, s, abroad, pet{Name: "fifi"})
 	write(t, s, home, func(tx *Tx) { strays.Put(tx, "tom", &pet{Name: "tom"}) })
-	must(t, s.AdvanceClock(time.Hour))
+	must(t, s.AdvanceClock("", time.Hour))
 	must(t, s.Close())
 
 	s = open(t, path)
@@ -112,8 +112,8 @@ func TestAccountsAndRegionsAreApartAcrossARestart(t *testing.T) {
 			t.Errorf("the index was rebuilt as %q", got)
 		}
 	})
-	if s.ClockOffset() != time.Hour {
-		t.Errorf("the clock is %s ahead", s.ClockOffset())
+	if s.Clocks().Of(home.Account) != time.Hour {
+		t.Errorf("the clock is %s ahead", s.Clocks().Of(home.Account))
 	}
 }
 
@@ -223,7 +223,7 @@ func TestSeedsAreNotPlantedAgainOnceDeleted(t *testing.T) {
 	s = open(t, path, seeds)
 	wantPets(t, s, home, "")
 	wantPets(t, s, abroad, "fifi seed")
-	if accounts, err := s.Accounts(); err != nil || !slices.Equal(accounts, []string{home.Account}) {
+	if accounts, err := s.Accounts(""); err != nil || !slices.Equal(accounts, []string{home.Account}) {
 		t.Errorf("accounts are %v (%v); reading must not store one", accounts, err)
 	}
 }
@@ -264,7 +264,7 @@ func TestReadersNeverSeeHalfAWrite(t *testing.T) {
 func TestTheClockOnlyMovesForward(t *testing.T) {
 	s := InMemory()
 	for _, by := range []time.Duration{-time.Second, maxClockOffset + 1} {
-		if err := s.AdvanceClock(by); !errors.Is(err, ErrClockRange) {
+		if err := s.AdvanceClock("", by); !errors.Is(err, ErrClockRange) {
 			t.Errorf("advancing by %s: %v", by, err)
 		}
 	}

@@ -41,3 +41,20 @@ func (u *unknown) Error() string {
 	})
 	return fmt.Sprintf("unknown %s %q; the nearest is %q", u.kind, u.name, nearest)
 }
+
+// Slip returns the one of valid that name differs from only in case or by one letter, unless name is valid itself.
+func Slip(name string, valid []string) (meant string, ok bool) {
+	if slices.Contains(valid, name) {
+		return "", false
+	}
+	lower := strings.ToLower(name)
+	for _, candidate := range valid {
+		switch other := strings.ToLower(candidate); {
+		case other == lower:
+			return candidate, true
+		case !ok && max(len(lower)-len(other), len(other)-len(lower)) <= 1 && levenshtein.ComputeDistance(lower, other) == 1:
+			meant, ok = candidate, true
+		}
+	}
+	return meant, ok
+}

@@ -10,8 +10,8 @@ import (
 	"net/netip"
 	"slices"
 	"sync/atomic"
-	"time"
 
+	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/traffic/idle"
 	"github.com/fakelb/fakelb/internal/traffic/topology"
 )
@@ -19,8 +19,8 @@ import (
 // entrance is what is known of a client's connection. It is settled before the first request that it applies to.
 type entrance struct {
 	watched *idle.Conn
-	// opened is on the server's clock.
-	opened time.Time
+	// opened has every account's time, since the connection's account is not known yet.
+	opened store.Clocks
 	// balancer is set by CONNECT or by a TLS server name, and port by CONNECT alone. Otherwise each request says.
 	balancer *topology.Balancer
 	port     int32

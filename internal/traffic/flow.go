@@ -63,7 +63,7 @@ func (p *Plane) openFlow(ctx context.Context, l *topology.Listener, d *routing.D
 	target, done := p.spreader.target(g, candidates, client.Addr())
 	ctx, cut := context.WithCancelCause(ctx)
 	f := &flow{ctx: ctx, listener: l, group: g, target: target, client: client, answered: sync.OnceFunc(done)}
-	opened := p.Config.Now()
+	opened := p.Config.Now(l)
 	review := time.AfterFunc(reviewInterval, func() { cut(p.supervise(f, opened)) })
 	f.end = func() {
 		review.Stop()
@@ -102,7 +102,7 @@ func (p *Plane) supervise(f *flow, lastSeen time.Time) error {
 			g = new(*f.group)
 			g.Targets = nil
 		}
-		switch now := p.Config.Now(); {
+		switch now := p.Config.Now(f.listener); {
 		case slices.ContainsFunc(g.Targets, isTarget):
 			lastSeen = now
 			if g.CutsUnhealthy && !slices.ContainsFunc(g.Candidates(), isTarget) {

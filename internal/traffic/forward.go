@@ -24,7 +24,7 @@ func (p *Port) forward(x *exchange, d *decision) {
 	l := x.listener
 	jar := new(cookieJar)
 	if l.IsHTTP() {
-		jar = &cookieJar{request: x.r, now: p.Config.Now(), classic: l.Balancer.Kind == topology.Classic, tls: l.IsTLS()}
+		jar = &cookieJar{request: x.r, now: p.Config.Now(l), classic: l.Balancer.Kind == topology.Classic, tls: l.IsTLS()}
 	}
 	f, err := p.openFlow(x.r.Context(), l, &d.Decision, jar)
 	if err != nil {
@@ -106,7 +106,7 @@ func (p *Port) setRequestHeaders(out *http.Request, x *exchange, d *decision) {
 		return
 	}
 	routing.DropInvalid(out.Header, l.Attributes)
-	routing.SetTraceID(out.Header, fmt.Sprintf("1-%08x-%s", p.Config.Now().Unix(), id.Hex(24)))
+	routing.SetTraceID(out.Header, fmt.Sprintf("1-%08x-%s", p.Config.Now(l).Unix(), id.Hex(24)))
 	routing.SetTLS(out.Header, x.conn.tls, l.Attributes)
 	if d.verdict != nil {
 		for _, h := range d.verdict.InsertHeaders {

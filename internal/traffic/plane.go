@@ -56,7 +56,7 @@ func (p *Plane) decide(l *topology.Listener, r *request, rates wafeval.Rates) de
 	if l.WebACL != nil {
 		seen := &r.inspected
 		seen.Method, seen.Path, seen.Query = r.Method, r.Path, r.Query
-		seen.Client, seen.TLS, seen.Time = r.Client.Addr(), r.TLS, p.Config.Now()
+		seen.Client, seen.TLS, seen.Time = r.Client.Addr(), r.TLS, p.Config.Now(l)
 		d.verdict = new(p.firewall.Evaluate(l.WebACL.WebACL, l.WebACL, seen, rates))
 		if d.verdict.Response != nil {
 			d.Reply = blocked(d.verdict)

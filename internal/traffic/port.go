@@ -92,7 +92,7 @@ func (p *Port) accept() {
 func (p *Port) admit(raw net.Conn) {
 	watched := idle.Watch(p.ctx, raw, headTimeout)
 	buffered := bufio.NewReader(watched)
-	c := newConn(watched, buffered, &entrance{watched: watched, opened: p.Config.Now()})
+	c := newConn(watched, buffered, &entrance{watched: watched, opened: p.Config.Clocks()})
 	first, err := buffered.Peek(1)
 	switch {
 	case err != nil:

@@ -58,7 +58,8 @@ func (p *Port) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	x.host = cmp.Or(x.host, x.listener.Balancer.DNSName)
 	c.watched.SetTimeout(x.listener.IdleTimeout + replyGrace)
-	if limit := x.listener.Attributes.Seconds("client_keep_alive.seconds", 0); limit > 0 && p.Config.Now().Sub(c.opened) >= limit {
+	age := p.Config.Clocks().Since(c.opened, x.listener.Balancer.Account)
+	if limit := x.listener.Attributes.Seconds("client_keep_alive.seconds", 0); limit > 0 && age >= limit {
 		w.Header().Set("Connection", "close")
 	}
 	p.serve(x)

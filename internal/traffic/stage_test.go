@@ -117,7 +117,7 @@ func (s *stage) dials() []string {
 // admin calls one of fakelb's own routes.
 func (s *stage) admin(method, route string, body any) *httptest.ResponseRecorder {
 	recorder, encoded := httptest.NewRecorder(), apitest.OK(json.Marshal(body))(s.t)
-	s.server.ServeHTTP(recorder, httptest.NewRequest(method, "/_fakelb/"+route, bytes.NewReader(encoded)))
+	s.server.ServeHTTP(recorder, httptest.NewRequest(method, "http://localhost/_fakelb/"+route, bytes.NewReader(encoded)))
 	return recorder
 }
 
@@ -141,7 +141,7 @@ func (s *stage) setHealth(id string, state health.State) {
 
 func (s *stage) advance(by time.Duration) {
 	s.t.Helper()
-	equal(s.t, s.server.Engine().Store.AdvanceClock(by), nil)
+	equal(s.t, s.server.Engine().Store.AdvanceClock("", by), nil)
 }
 
 // await waits for read to return want. Between reads it moves the clock on by step, which brings probes due.

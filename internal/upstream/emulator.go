@@ -3,6 +3,7 @@
 package upstream
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -70,7 +71,7 @@ func (e *Emulator) Close() {
 	e.transport.CloseIdleConnections()
 }
 
-// Forward streams r to the emulator and its reply to w, and calls answered in between. Host stays as it is, since
+// Forward streams r to the emulator and its reply to w, and calls answered in between. Host is the client's, since
 // signatures and S3's bucket names rest on it. If Forward returns an error, it has written nothing.
 func (e *Emulator) Forward(w http.ResponseWriter, r *http.Request, answered func(status int)) (failure error) {
 	if slices.ContainsFunc(r.Header.Values("Via"), func(hops string) bool { return strings.Contains(hops, e.via) }) {
@@ -80,7 +81,7 @@ func (e *Emulator) Forward(w http.ResponseWriter, r *http.Request, answered func
 		Transport: e.transport,
 		Rewrite: func(p *httputil.ProxyRequest) {
 			p.SetURL(e.url)
-			p.Out.Host, p.Out.URL.RawQuery = r.Host, r.URL.RawQuery
+			p.Out.Host, p.Out.URL.RawQuery = cmp.Or(r.Header.Get("X-Forwarded-Host"), r.Host), r.URL.RawQuery
 			p.Out.Header.Add("Via", e.via)
 		},
 		ModifyResponse: func(reply *http.Response) error {

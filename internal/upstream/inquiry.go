@@ -17,6 +17,7 @@ import (
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 
 	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/credential"
 )
 
 const (
@@ -136,6 +137,6 @@ func (e *Emulator) request(ctx context.Context, c *call.Context, about question)
 		request.Header.Set("Content-Type", "application/x-amz-json-1.1")
 		request.Header.Set("X-Amz-Target", about.target+"."+about.action)
 	}
-	digest, key := sha256.Sum256([]byte(about.body)), aws.Credentials{AccessKeyID: c.Account, SecretAccessKey: "test"}
+	digest, key := sha256.Sum256([]byte(about.body)), aws.Credentials{AccessKeyID: c.Account, SecretAccessKey: credential.Secret}
 	return request, v4.NewSigner().SignHTTP(ctx, key, request, hex.EncodeToString(digest[:]), about.service, c.Region, time.Now())
 }

@@ -268,3 +268,29 @@ func TestUpstreamThatLeadsBackIsRefused(t *testing.T) {
 	front = apitest.New(t, behind(back.URL))
 	apitest.Refused(t, apitest.Err(sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil)), "upstream.unavailable", "leads back")
 }
+
+func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
+	front, back := pair(t)
+	ec2 := back.EC2()
+	vpc := ec2.VPC("10.0.0.0/16")
+	a, b := ec2.Subnet(vpc, "us-east-1a", "10.0.1.0/24"), ec2.Subnet(vpc, "us-east-1a", "10.0.2.0/24")
+
+	config := front.ConfigFor("test", apitest.Region)
+	config = apitest.WithKeys(config, apitest.OK(sts.NewFromConfig(config).AssumeRole(t.Context(), &sts.AssumeRoleInput{
+		RoleArn: new("arn:aws:iam::" + apitest.Account + ":role/deploy"), RoleSessionName: new("ci"),
+	}))(t).Credentials)
+	if caller := apitest.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t); *caller.Account != apitest.Account {
+		t.Errorf("the caller is %s", *caller.Arn)
+	}
+	if forwarded := back.Running().Journal().List(journal.Filter{}); len(forwarded) > 0 {
+		t.Errorf("the upstream got %s", forwarded[0].Operation)
+	}
+	_, err := elbv2.NewFromConfig(config).CreateLoadBalancer(t.Context(), &elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{a, b}})
+	wantError(t, err, "same Availability Zone")
+
+	// The rest of STS is still the upstream's.
+	_, _ = sts.NewFromConfig(config).GetFederationToken(t.Context(), &sts.GetFederationTokenInput{Name: new("ci")})
+	if got := back.Running().Journal().List(journal.Filter{Service: "sts"}); len(got) != 1 || got[0].Operation != "GetFederationToken" {
+		t.Errorf("the upstream got %+v", got)
+	}
+}

@@ -125,6 +125,7 @@ func resourceExists(c *call.Context, arn string, kind api.ResourceType) bool {
 	if kind == api.ResourceTypeApplicationLoadBalancer {
 		return elbv2.ShowsLoadBalancer(c, arn)
 	}
+	c.Trust(arn)
 	return !c.Settings.KnownReferences
 }
 

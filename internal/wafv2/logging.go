@@ -46,6 +46,11 @@ func (s *Service) PutLoggingConfiguration(
 	if _, err := webACLs.get(c, config.WebACLARN); err != nil {
 		return nil, err
 	}
+	for _, arn := range config.Destinations {
+		if !s.HasLogGroup(c, arn) {
+			c.Trust(arn)
+		}
+	}
 	loggingConfigs.Put(c.Tx, loggingKey(config.Owner, locate(config.WebACLARN)), config)
 	return &api.PutLoggingConfigurationOutput{LoggingConfiguration: config.describe()}, nil
 }

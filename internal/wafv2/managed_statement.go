@@ -64,6 +64,7 @@ func managedCapacity(c *call.Context, m *api.ManagedRuleGroupStatement) int64 {
 	if strings.EqualFold(m.VendorName, "AWS") || c.Settings.KnownReferences {
 		c.Refuse(unknownManagedGroup)
 	}
+	c.Trust(m.VendorName + "/" + m.Name)
 	return 0
 }
 

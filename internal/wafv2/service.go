@@ -9,6 +9,7 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -22,6 +23,8 @@ var (
 // Service implements api.Handler.
 type Service struct {
 	Traffic Traffic
+	// HasLogGroup reports whether fakelb holds the log group with this ARN.
+	HasLogGroup func(c *call.Context, arn string) bool
 }
 
 // Traffic is what the control plane can ask about the requests that web ACLs have inspected.

@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,30 @@ func (d *Document) Locate(err error) error {
 		}
 	}
 	return fmt.Errorf("line %d: %w", line, placed.Err)
+}
+
+// RefuseEmpty returns an error for the first key without a value, at or below a key of the top level. Such a key is
+// what an unset variable leaves in a template, and it would be read as if it were not there.
+func (d *Document) RefuseEmpty(key string) error {
+	for pair := range slices.Chunk(d.root.Content[0].Content, 2) {
+		if pair[0].Value == key {
+			return firstEmpty(&yaml.Node{Kind: yaml.MappingNode, Content: pair})
+		}
+	}
+	return nil
+}
+
+func firstEmpty(node *yaml.Node) error {
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 1 && child.ShortTag() == "!!null" {
+			key := node.Content[i-1]
+			return fmt.Errorf("line %d: key %.100q is empty; give it a value, or leave it out", key.Line, key.Value)
+		}
+		if err := firstEmpty(child); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func descend(node *yaml.Node, step string, line int) (*yaml.Node, int) {

@@ -42,9 +42,7 @@ func (g *generator) service() string {
 	for _, code := range slices.Sorted(maps.Keys(failures)) {
 		failure, constant := failures[code], "Err"+camel(code)
 		fmt.Fprintf(&codes, "%s awserr.Code = %q\n", constant, code)
-		if status := failure.status(); status != http.StatusBadRequest {
-			fmt.Fprintf(&statuses, "%s: %d,\n", constant, status)
-		}
+		fmt.Fprintf(&statuses, "%s: %d,\n", constant, failure.status())
 		if _, ok := failure.Members["Message"]; ok {
 			fmt.Fprintf(&capitalMessage, "%s,\n", constant)
 		}
@@ -99,7 +97,7 @@ func (s *shape) status() int {
 
 // access tells reads from writes by AWS's naming conventions: the models do not say.
 func access(operation string) string {
-	for _, verb := range []string{"Check", "Describe", "Generate", "Get", "List"} {
+	for _, verb := range []string{"Assume", "Check", "Describe", "Generate", "Get", "List"} {
 		if strings.HasPrefix(operation, verb) {
 			return "Read"
 		}

@@ -61,7 +61,16 @@ func Bind(h Handler) *call.API {
 			call.Write("UntagResource", h.UntagResource),
 		},
 		Statuses: map[awserr.Code]int{
-			ErrServiceUnavailableException: 500,
+			ErrAccessDeniedException:          400,
+			ErrInvalidOperationException:      400,
+			ErrInvalidParameterException:      400,
+			ErrLimitExceededException:         400,
+			ErrOperationAbortedException:      400,
+			ErrResourceAlreadyExistsException: 400,
+			ErrResourceNotFoundException:      400,
+			ErrServiceUnavailableException:    500,
+			ErrTooManyTagsException:           400,
+			ErrValidationException:            400,
 		},
 	}
 }

@@ -35,7 +35,10 @@ func Bind(h Handler) *call.API {
 			call.Read("GetParameter", h.GetParameter),
 		},
 		Statuses: map[awserr.Code]int{
-			ErrInternalServerError: 500,
+			ErrInternalServerError:      500,
+			ErrInvalidKeyId:             400,
+			ErrParameterNotFound:        400,
+			ErrParameterVersionNotFound: 400,
 		},
 	}
 }

@@ -10,11 +10,22 @@ import (
 )
 
 // The error codes that the model lists.
-const ()
+const (
+	ErrExpiredTokenException   awserr.Code = "ExpiredTokenException"
+	ErrIDPCommunicationError   awserr.Code = "IDPCommunicationError"
+	ErrIDPRejectedClaim        awserr.Code = "IDPRejectedClaim"
+	ErrInvalidIdentityToken    awserr.Code = "InvalidIdentityToken"
+	ErrMalformedPolicyDocument awserr.Code = "MalformedPolicyDocument"
+	ErrPackedPolicyTooLarge    awserr.Code = "PackedPolicyTooLarge"
+	ErrRegionDisabledException awserr.Code = "RegionDisabledException"
+)
 
 // Handler has a method for each operation, so that a service which lacks one does not compile.
 type Handler interface {
+	AssumeRole(*call.Context, *AssumeRoleInput) (*AssumeRoleOutput, error)
+	AssumeRoleWithWebIdentity(*call.Context, *AssumeRoleWithWebIdentityInput) (*AssumeRoleWithWebIdentityOutput, error)
 	GetCallerIdentity(*call.Context, *GetCallerIdentityInput) (*GetCallerIdentityOutput, error)
+	GetSessionToken(*call.Context, *GetSessionTokenInput) (*GetSessionTokenOutput, error)
 }
 
 // Bind returns the API with h as its implementation.
@@ -25,8 +36,19 @@ func Bind(h Handler) *call.API {
 		Selector:    "2011-06-15",
 		Protocol:    wire.Query{Namespace: "https://sts.amazonaws.com/doc/2011-06-15/"},
 		Operations: []call.Operation{
+			call.Read("AssumeRole", h.AssumeRole),
+			call.Read("AssumeRoleWithWebIdentity", h.AssumeRoleWithWebIdentity),
 			call.Read("GetCallerIdentity", h.GetCallerIdentity),
+			call.Read("GetSessionToken", h.GetSessionToken),
 		},
-		Statuses: map[awserr.Code]int{},
+		Statuses: map[awserr.Code]int{
+			ErrExpiredTokenException:   400,
+			ErrIDPCommunicationError:   400,
+			ErrIDPRejectedClaim:        403,
+			ErrInvalidIdentityToken:    400,
+			ErrMalformedPolicyDocument: 400,
+			ErrPackedPolicyTooLarge:    400,
+			ErrRegionDisabledException: 403,
+		},
 	}
 }

@@ -2,10 +2,99 @@
 
 package stsapi
 
+import "time"
+
+type AssumeRoleInput struct {
+	DurationSeconds         *int32                 `json:"DurationSeconds,omitzero" min:"900" max:"43200"`
+	ExternalId              *string                `json:"ExternalId,omitzero" min:"2" max:"1224" pattern:"[\\w+=,.@:\\/-]*"`
+	MinimumSessionTokenSize *int32                 `json:"MinimumSessionTokenSize,omitzero" min:"0" max:"4096"`
+	Policy                  *string                `json:"Policy,omitzero" min:"1" pattern:"[\\u0009\\u000A\\u000D\\u0020-\\u00FF]+"`
+	PolicyArns              []PolicyDescriptorType `json:"PolicyArns,omitzero"`
+	ProvidedContexts        []ProvidedContext      `json:"ProvidedContexts,omitzero" min:"1" max:"5"`
+	RoleArn                 string                 `json:"RoleArn" required:"true" min:"20" max:"2048" pattern:"[\\u0009\\u000A\\u000D\\u0020-\\u007E\\u0085\\u00A0-\\uD7FF\\uE000-\\uFFFD\\u10000-\\u10FFFF]+"`
+	RoleSessionName         string                 `json:"RoleSessionName" required:"true" min:"2" max:"64" pattern:"[\\w+=,.@-]*"`
+	SerialNumber            *string                `json:"SerialNumber,omitzero" min:"9" max:"256" pattern:"[\\w+=/:,.@-]*"`
+	SourceIdentity          *string                `json:"SourceIdentity,omitzero" min:"2" max:"64" pattern:"[\\w+=,.@-]*"`
+	Tags                    []Tag                  `json:"Tags,omitzero" max:"50"`
+	TokenCode               *string                `json:"TokenCode,omitzero" min:"6" max:"6" pattern:"[\\d]*"`
+	TransitiveTagKeys       []string               `json:"TransitiveTagKeys,omitzero" max:"50" item.min:"1" item.max:"128" item.pattern:"[\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]+"`
+}
+
+type AssumeRoleOutput struct {
+	AssumedRoleUser         *AssumedRoleUser `json:"AssumedRoleUser,omitzero"`
+	Credentials             *Credentials     `json:"Credentials,omitzero"`
+	PackedPolicySize        *int32           `json:"PackedPolicySize,omitzero" min:"0"`
+	SessionTokenSize        *int32           `json:"SessionTokenSize,omitzero" min:"0"`
+	SessionTokenUtilization *int32           `json:"SessionTokenUtilization,omitzero" min:"0"`
+	SourceIdentity          *string          `json:"SourceIdentity,omitzero" min:"2" max:"64" pattern:"[\\w+=,.@-]*"`
+}
+
+type AssumeRoleWithWebIdentityInput struct {
+	DurationSeconds         *int32                 `json:"DurationSeconds,omitzero" min:"900" max:"43200"`
+	MinimumSessionTokenSize *int32                 `json:"MinimumSessionTokenSize,omitzero" min:"0" max:"4096"`
+	Policy                  *string                `json:"Policy,omitzero" min:"1" max:"2048" pattern:"[\\u0009\\u000A\\u000D\\u0020-\\u00FF]+"`
+	PolicyArns              []PolicyDescriptorType `json:"PolicyArns,omitzero"`
+	ProviderId              *string                `json:"ProviderId,omitzero" min:"4" max:"2048"`
+	RoleArn                 string                 `json:"RoleArn" required:"true" min:"20" max:"2048" pattern:"[\\u0009\\u000A\\u000D\\u0020-\\u007E\\u0085\\u00A0-\\uD7FF\\uE000-\\uFFFD\\u10000-\\u10FFFF]+"`
+	RoleSessionName         string                 `json:"RoleSessionName" required:"true" min:"2" max:"64" pattern:"[\\w+=,.@-]*"`
+	WebIdentityToken        string                 `json:"WebIdentityToken" required:"true" min:"4" max:"20000"`
+}
+
+type AssumeRoleWithWebIdentityOutput struct {
+	AssumedRoleUser             *AssumedRoleUser `json:"AssumedRoleUser,omitzero"`
+	Audience                    *string          `json:"Audience,omitzero"`
+	Credentials                 *Credentials     `json:"Credentials,omitzero"`
+	PackedPolicySize            *int32           `json:"PackedPolicySize,omitzero" min:"0"`
+	Provider                    *string          `json:"Provider,omitzero"`
+	SessionTokenSize            *int32           `json:"SessionTokenSize,omitzero" min:"0"`
+	SessionTokenUtilization     *int32           `json:"SessionTokenUtilization,omitzero" min:"0"`
+	SourceIdentity              *string          `json:"SourceIdentity,omitzero" min:"2" max:"64" pattern:"[\\w+=,.@-]*"`
+	SubjectFromWebIdentityToken *string          `json:"SubjectFromWebIdentityToken,omitzero" min:"6" max:"255"`
+}
+
+type AssumedRoleUser struct {
+	Arn           string `json:"Arn" required:"true" min:"20" max:"2048" pattern:"[\\u0009\\u000A\\u000D\\u0020-\\u007E\\u0085\\u00A0-\\uD7FF\\uE000-\\uFFFD\\u10000-\\u10FFFF]+"`
+	AssumedRoleId string `json:"AssumedRoleId" required:"true" min:"2" max:"193" pattern:"[\\w+=,.@:-]*"`
+}
+
+type Credentials struct {
+	AccessKeyId     string    `json:"AccessKeyId" required:"true" min:"16" max:"128" pattern:"[\\w]*"`
+	Expiration      time.Time `json:"Expiration" required:"true"`
+	SecretAccessKey string    `json:"SecretAccessKey" required:"true"`
+	SessionToken    string    `json:"SessionToken" required:"true"`
+}
+
 type GetCallerIdentityInput struct{}
 
 type GetCallerIdentityOutput struct {
 	Account *string `json:"Account,omitzero"`
 	Arn     *string `json:"Arn,omitzero" min:"20" max:"2048" pattern:"[\\u0009\\u000A\\u000D\\u0020-\\u007E\\u0085\\u00A0-\\uD7FF\\uE000-\\uFFFD\\u10000-\\u10FFFF]+"`
 	UserId  *string `json:"UserId,omitzero"`
+}
+
+type GetSessionTokenInput struct {
+	DurationSeconds         *int32  `json:"DurationSeconds,omitzero" min:"900" max:"129600"`
+	MinimumSessionTokenSize *int32  `json:"MinimumSessionTokenSize,omitzero" min:"0" max:"4096"`
+	SerialNumber            *string `json:"SerialNumber,omitzero" min:"9" max:"256" pattern:"[\\w+=/:,.@-]*"`
+	TokenCode               *string `json:"TokenCode,omitzero" min:"6" max:"6" pattern:"[\\d]*"`
+}
+
+type GetSessionTokenOutput struct {
+	Credentials             *Credentials `json:"Credentials,omitzero"`
+	SessionTokenSize        *int32       `json:"SessionTokenSize,omitzero" min:"0"`
+	SessionTokenUtilization *int32       `json:"SessionTokenUtilization,omitzero" min:"0"`
+}
+
+type PolicyDescriptorType struct {
+	Arn *string `json:"arn,omitzero" min:"20" max:"2048" pattern:"[\\u0009\\u000A\\u000D\\u0020-\\u007E\\u0085\\u00A0-\\uD7FF\\uE000-\\uFFFD\\u10000-\\u10FFFF]+"`
+}
+
+type ProvidedContext struct {
+	ContextAssertion *string `json:"ContextAssertion,omitzero" min:"4" max:"2048"`
+	ProviderArn      *string `json:"ProviderArn,omitzero" min:"20" max:"2048" pattern:"[\\u0009\\u000A\\u000D\\u0020-\\u007E\\u0085\\u00A0-\\uD7FF\\uE000-\\uFFFD\\u10000-\\u10FFFF]+"`
+}
+
+type Tag struct {
+	Key   string `json:"Key" required:"true" min:"1" max:"128" pattern:"[\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]+"`
+	Value string `json:"Value" required:"true" min:"0" max:"256" pattern:"[\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*"`
 }

@@ -14,7 +14,7 @@ type patient struct {
 	address string
 	verdict health.Verdict
 
-	// probedAt is on the server's clock, and zero if a probe is due at once.
+	// probedAt is on its account's clock, and zero if a probe is due at once.
 	probedAt time.Time
 	// pending counts the probes that were started and have no outcome yet.
 	pending int

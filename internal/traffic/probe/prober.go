@@ -144,9 +144,9 @@ func (p *Prober) survey() {
 func (p *Prober) launchDue() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	now := p.config.Now()
+	clocks := p.config.Clocks()
 	for _, each := range p.patients {
-		if count := each.takeDue(now); count > 0 {
+		if count := each.takeDue(clocks.Now(each.check.Account)); count > 0 {
 			check := each.check
 			p.workers.Go(func() { p.examine(each, check, count) })
 		}

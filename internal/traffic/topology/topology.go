@@ -13,6 +13,7 @@ import (
 	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/engine"
 	"github.com/fakelb/fakelb/internal/routing"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 // Reader reads the configuration. It keeps nothing, so a change applies to the very next request.
@@ -82,9 +83,14 @@ func isTLS(protocol string) bool {
 	return protocol == "HTTPS" || protocol == "TLS" || protocol == "SSL"
 }
 
-// Now returns the time on the server's clock.
-func (r *Reader) Now() time.Time {
-	return r.Engine.Store.Now()
+// Clocks reads the server's clocks.
+func (r *Reader) Clocks() store.Clocks {
+	return r.Engine.Store.Clocks()
+}
+
+// Now returns the time in the account of l.
+func (r *Reader) Now(l *Listener) time.Time {
+	return r.Clocks().Now(l.Balancer.Account)
 }
 
 // Listener reads one of the listeners of b.

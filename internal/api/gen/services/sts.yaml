@@ -1,1 +1,1 @@
-operations: [GetCallerIdentity]
+operations: [AssumeRole, AssumeRoleWithWebIdentity, GetCallerIdentity, GetSessionToken]

@@ -4,40 +4,46 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/fakelb/fakelb/internal/credential"
 	"github.com/fakelb/fakelb/internal/place"
 )
 
-// credential is what a request's signature says of it. The signature itself is never checked.
-type credential struct {
+// signature is what a request's signature says of it. It is never checked.
+type signature struct {
 	account, region string
 	// signingName is empty for an unsigned request.
 	signingName string
+	// session is nil unless the request has a session token of fakelb's.
+	session *credential.Session
 }
 
-// credentialOf reads the scope "KEY/DATE/REGION/SERVICE/aws4_request" of a signed or presigned request.
-func credentialOf(r *http.Request) credential {
-	c := credential{account: place.DefaultAccount, region: place.DefaultRegion}
+// signatureOf reads the scope "KEY/DATE/REGION/SERVICE/aws4_request" of a signed or presigned request.
+func signatureOf(r *http.Request) signature {
+	s := signature{
+		account: place.DefaultAccount, region: place.DefaultRegion, session: credential.ParseToken(r.Header.Get("X-Amz-Security-Token")),
+	}
 	_, scope, signed := strings.Cut(r.Header.Get("Authorization"), "Credential=")
 	if !signed && r.URL.RawQuery != "" {
-		scope = r.URL.Query().Get("X-Amz-Credential")
+		query := r.URL.Query()
+		scope, s.session = query.Get("X-Amz-Credential"), credential.ParseToken(query.Get("X-Amz-Security-Token"))
 	}
 	scope, _, whole := strings.Cut(scope, "/aws4_request")
 	if !whole {
 		scope += "///" // a hand-written header may have the key alone
 	}
 	// From the right, since a made-up key may hold slashes.
-	scope, c.signingName = cutLast(scope, '/')
+	scope, s.signingName = cutLast(scope, '/')
 	scope, region := cutLast(scope, '/')
 	key, _ := cutLast(scope, '/')
 
 	// The copies let go of the header, which the journal would otherwise keep, signature and all.
 	if key, _, _ = strings.Cut(key, "/"); place.IsAccount(key) {
-		c.account = strings.Clone(key)
+		s.account = strings.Clone(key)
 	}
 	if place.IsRegion(region) {
-		c.region = strings.Clone(region)
+		s.region = strings.Clone(region)
 	}
-	return c
+	return s
 }
 
 func cutLast(s string, separator byte) (before, last string) {

@@ -1,5 +1,4 @@
-// Package awsenv works out the environment variables that point AWS clients at fakelb.
-package awsenv
+package sandbox
 
 import (
 	"cmp"
@@ -8,11 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fakelb/fakelb/internal/credential"
 	"github.com/fakelb/fakelb/internal/lazy"
 )
-
-// AnyKey is an access key that selects the default account.
-const AnyKey = "test"
 
 // Variable is one environment variable.
 type Variable struct {
@@ -24,8 +21,8 @@ type Client struct {
 	Endpoint, Key, Region string
 }
 
-// outranking matches the variables that would win over those of Client.Isolated, and so could lead to real AWS.
-var outranking = lazy.Regexp(`^(AWS_ENDPOINT_URL_\w+|(TF_)?AWS_\w+_ENDPOINT|AWS_IGNORE_CONFIGURED_ENDPOINT_URLS|` +
+// overriding matches the variables that would win over those of Client.Isolated, and so could lead to real AWS.
+var overriding = lazy.Regexp(`^(AWS_ENDPOINT_URL_\w+|(TF_)?AWS_\w+_ENDPOINT|AWS_IGNORE_CONFIGURED_ENDPOINT_URLS|` +
 	`AWS_(DEFAULT_)?PROFILE|AWS_(SESSION|SECURITY)_TOKEN|AWS_(ACCESS|SECRET)_KEY|AWS_ROLE_\w+|AWS_WEB_IDENTITY_\w+|` +
 	`AWS_CONTAINER_\w+|AWS_CREDENTIAL_EXPIRATION|AWS_ACCOUNT_ID)$`)
 
@@ -33,7 +30,7 @@ var outranking = lazy.Regexp(`^(AWS_ENDPOINT_URL_\w+|(TF_)?AWS_\w+_ENDPOINT|AWS_
 func (c Client) Basic() []Variable {
 	return []Variable{
 		{"AWS_ACCESS_KEY_ID", c.Key},
-		{"AWS_SECRET_ACCESS_KEY", "test"},
+		{"AWS_SECRET_ACCESS_KEY", credential.Secret},
 		{"AWS_REGION", c.Region},
 		{"AWS_DEFAULT_REGION", c.Region},
 		{"AWS_EC2_METADATA_DISABLED", "true"},
@@ -46,7 +43,7 @@ func (c Client) Isolated() (set []Variable, unset []string) {
 	// A profile can hold credentials, a role and endpoints of its own, so the files that hold profiles are hidden.
 	hidden := []Variable{{"AWS_CONFIG_FILE", os.DevNull}, {"AWS_SHARED_CREDENTIALS_FILE", os.DevNull}}
 	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); outranking().MatchString(name) {
+		if name, _, _ := strings.Cut(pair, "="); overriding().MatchString(name) {
 			unset = append(unset, name)
 		}
 	}
@@ -57,7 +54,11 @@ func (c Client) Isolated() (set []Variable, unset []string) {
 // Environ returns this process's environment, Isolated, for a command to run in.
 func (c Client) Environ() []string {
 	set, unset := c.Isolated()
-	environ := slices.DeleteFunc(os.Environ(), func(pair string) bool {
+	return amend(os.Environ(), set, unset)
+}
+
+func amend(environ []string, set []Variable, unset []string) []string {
+	environ = slices.DeleteFunc(environ, func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.Contains(unset, name)
 	})

@@ -1,4 +1,4 @@
-package awsenv
+package sandbox
 
 import (
 	"os"
@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-var client = Client{Endpoint: "http://127.0.0.1:4566", Key: AnyKey, Region: "eu-west-1"}
+var client = Client{Endpoint: "http://127.0.0.1:4566", Key: "test", Region: "eu-west-1"}
 
 // seen returns the variables as a command that is started with Environ finds them.
 func seen() map[string]string {

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/fakelb/fakelb/internal/credential"
+	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/sandbox"
+	"github.com/fakelb/fakelb/internal/server"
+)
+
+// identityFlags choose the account and region that clients will use.
+type identityFlags struct {
+	Account accountID
+	Region  string
+}
+
+func (f *identityFlags) declare(flags *pflag.FlagSet) {
+	flags.Var(&f.Account, "account",
+		"the account, 12 digits (default $AWS_ACCESS_KEY_ID if it is one, else the fixtures', else "+place.DefaultAccount+")")
+	flags.StringVar(&f.Region, "region", "",
+		"the region's `NAME` (default $AWS_REGION or $AWS_DEFAULT_REGION, else the fixtures', else "+place.DefaultRegion+")")
+}
+
+func (f *identityFlags) validate() error {
+	if region := f.named().Region; region != "" && !place.IsRegion(region) {
+		return fmt.Errorf("%q is not a region", region)
+	}
+	return nil
+}
+
+// named returns what the user has chosen, by flags or variables. Either part may be empty.
+func (f *identityFlags) named() server.Home {
+	return server.Home{
+		Account: cmp.Or(string(f.Account), accountOfKey()),
+		Region:  cmp.Or(f.Region, os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
+	}
+}
+
+// withFixtures completes home from the fixture that suits it best: one that agrees with it, before one that names an
+// account or region of its own, before the first.
+func withFixtures(home server.Home, fixtures []server.Home) server.Home {
+	var best server.Home
+	bestRank := 0
+	for _, f := range fixtures {
+		rank := 1
+		if f != (server.Home{Account: place.DefaultAccount, Region: place.DefaultRegion}) {
+			rank++
+		}
+		if cmp.Or(home.Account, f.Account) == f.Account && cmp.Or(home.Region, f.Region) == f.Region {
+			rank += 2
+		}
+		if rank > bestRank {
+			best, bestRank = f, rank
+		}
+	}
+	if best.Account == place.DefaultAccount { // as in a file that names none
+		best.Account = ""
+	}
+	return server.Home{Account: cmp.Or(home.Account, best.Account), Region: cmp.Or(home.Region, best.Region)}
+}
+
+// clientAt fills what home lacks with the defaults. The key is never the user's real one.
+func clientAt(endpoint string, home server.Home) sandbox.Client {
+	return sandbox.Client{Endpoint: endpoint, Key: cmp.Or(home.Account, credential.AnyKey), Region: cmp.Or(home.Region, place.DefaultRegion)}
+}

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/pflag"
+	textencoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/sandbox"
+)
+
+const maxTerraformStateBytes = 1 << 30
+
+// sandboxFlags are those of exec alone.
+type sandboxFlags struct {
+	// Profile maps names to accounts.
+	Profile        map[string]string
+	TerraformState string
+	RealWaits      bool
+}
+
+func (f *sandboxFlags) declare(flags *pflag.FlagSet) {
+	f.Profile = map[string]string{}
+	flags.Func("profile", "the account of an AWS profile, as `NAME=ACCOUNT`; repeatable", f.addProfiles)
+	flags.Func("terraform-state", "start the sandbox's Terraform state as a copy of this `FILE`", func(path string) error {
+		if f.TerraformState = path; path == "" {
+			return errors.New("needs a file")
+		}
+		return nil
+	})
+	flags.BoolVar(&f.RealWaits, "real-waits", false, "leave the Terraform AWS provider's sleeps in")
+}
+
+func (f *sandboxFlags) addProfiles(settings string) error {
+	for setting := range strings.SplitSeq(settings, ",") {
+		name, account, _ := strings.Cut(setting, "=")
+		if name == "" || strings.ContainsAny(name, `[]"`) || strings.ContainsFunc(name, unicode.IsControl) || !place.IsAccount(account) {
+			return errors.New("must be NAME=ACCOUNT, with an account of 12 digits")
+		}
+		f.Profile[name] = account
+	}
+	return nil
+}
+
+func (f *sandboxFlags) config(c *console) (cfg sandbox.Config, err error) {
+	if cfg.Profiles, err = sandbox.UsersProfiles(); err != nil { // most commands need none of them
+		warn(c, err.Error())
+	}
+	for name, account := range f.Profile {
+		cfg.Profiles[name] = sandbox.Profile{Account: account, Region: cfg.Profiles[name].Region}
+	}
+	if f.TerraformState == "" {
+		return cfg, nil
+	}
+	cfg.Terraform.InitialState, err = readTerraformState(c, f.TerraformState)
+	return cfg, err
+}
+
+// readTerraformState refuses what a failed `terraform state pull` leaves, which Terraform would take for an empty state.
+func readTerraformState(c *console, path string) ([]byte, error) {
+	data, err := readFile(c, path, maxTerraformStateBytes)
+	if err != nil {
+		return nil, err
+	}
+	data, _, err = transform.Bytes(textencoding.BOMOverride(transform.Nop), data) // PowerShell's ">" writes UTF-16
+	var state struct{ Serial *int64 }
+	if err != nil || json.Unmarshal(data, &state) != nil || state.Serial == nil {
+		return nil, fmt.Errorf("%s is not a Terraform state; `terraform state pull` prints one", path)
+	}
+	return data, nil
+}

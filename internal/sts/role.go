@@ -1,0 +1,105 @@
+package sts
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	api "github.com/fakelb/fakelb/internal/api/stsapi"
+	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/credential"
+	awserr "github.com/fakelb/fakelb/internal/errors"
+	"github.com/fakelb/fakelb/internal/lazy"
+	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/rule"
+)
+
+// roleSessionSeconds is the default length of a role's session, and the longest if another role asks for it.
+const roleSessionSeconds = 3600
+
+var (
+	malformedARN = Rules.AddFixed(rule.Rule{
+		ID: "sts.role.arn", Code: awserr.ValidationError, Evidence: rule.Observed, Message: "%s is invalid",
+	})
+	notARole = Rules.AddFixed(rule.Rule{
+		ID: "sts.role.not-a-role", Code: awserr.AccessDenied, Evidence: rule.Documented,
+		Message: "User: %s is not authorized to perform: sts:%s on resource: %s",
+	})
+	chainedTooLong = Rules.Add(rule.Rule{
+		ID: "sts.role.chained-duration", Code: awserr.ValidationError, Evidence: rule.Observed,
+		Message: "The requested DurationSeconds exceeds the 1 hour session limit for roles assumed by role chaining.",
+	})
+	duplicateTag = Rules.Add(rule.Rule{
+		ID: "sts.role.duplicate-tag", Code: awserr.InvalidParameterValue, Evidence: rule.Observed,
+		Message: "Duplicate tag keys found. Please note that Tag keys are case insensitive.",
+	})
+	transitiveTagMissing = Rules.Add(rule.Rule{
+		ID: "sts.role.transitive-tag", Code: awserr.InvalidParameterValue, Evidence: rule.Observed,
+		Message: "The specified transitive tag key must be included in the requested tags.",
+	})
+)
+
+// roleResource matches a role's part of its ARN, and captures the name without the path.
+var roleResource = lazy.Regexp(`^role/(?:.*/)?([\w+=,.@-]{1,64})$`)
+
+// assume takes a role on trust, since fakelb holds none, and returns a session of it.
+func assume(c *call.Context, operation, roleARN, sessionName string) (principal, error) {
+	parsed, err := arn.Parse(roleARN)
+	if err != nil || parsed.Partition == "" || parsed.Service == "" || parsed.Resource == "" {
+		return principal{}, malformedARN.Err(roleARN)
+	}
+	name := roleResource().FindStringSubmatch(parsed.Resource)
+	if parsed.Service != "iam" || !place.IsAccount(parsed.AccountID) || name == nil {
+		return principal{}, notARole.Err(callerOf(c).arn(), operation, roleARN)
+	}
+	c.Trust(roleARN)
+	return principal{parsed.Partition, parsed.AccountID, credential.Session{Role: name[1], Name: sessionName}}, nil
+}
+
+func (p principal) describe() *api.AssumedRoleUser {
+	return &api.AssumedRoleUser{Arn: p.arn(), AssumedRoleId: p.id()}
+}
+
+func (Service) AssumeRole(c *call.Context, in *api.AssumeRoleInput) (*api.AssumeRoleOutput, error) {
+	role, err := assume(c, "AssumeRole", in.RoleArn, in.RoleSessionName)
+	if err != nil {
+		return nil, err
+	}
+	seconds := opt.Or(in.DurationSeconds, roleSessionSeconds)
+	if callerOf(c).isRole() && seconds > roleSessionSeconds {
+		c.Refuse(chainedTooLong)
+	}
+	checkSessionTags(c, in.Tags, in.TransitiveTagKeys)
+	return &api.AssumeRoleOutput{
+		AssumedRoleUser: role.describe(), Credentials: role.credentials(c, seconds), SourceIdentity: in.SourceIdentity,
+	}, nil
+}
+
+func checkSessionTags(c *call.Context, tags []api.Tag, transitiveKeys []string) {
+	keys := map[string]bool{}
+	for _, tag := range tags {
+		keys[strings.ToLower(tag.Key)] = true
+	}
+	if len(keys) < len(tags) {
+		c.Refuse(duplicateTag)
+	}
+	if slices.ContainsFunc(transitiveKeys, func(key string) bool { return !keys[strings.ToLower(key)] }) {
+		c.Refuse(transitiveTagMissing)
+	}
+}
+
+// AssumeRoleWithWebIdentity does not read the token.
+func (Service) AssumeRoleWithWebIdentity(
+	c *call.Context, in *api.AssumeRoleWithWebIdentityInput,
+) (*api.AssumeRoleWithWebIdentityOutput, error) {
+	role, err := assume(c, "AssumeRoleWithWebIdentity", in.RoleArn, in.RoleSessionName)
+	if err != nil {
+		return nil, err
+	}
+	return &api.AssumeRoleWithWebIdentityOutput{
+		AssumedRoleUser: role.describe(), Credentials: role.credentials(c, opt.Or(in.DurationSeconds, roleSessionSeconds)),
+		Provider: in.ProviderId,
+	}, nil
+}
