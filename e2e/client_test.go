@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -34,7 +35,7 @@ func (c *client) try(name string, args ...string) (stdout, stderr string, err er
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 15*time.Second
 	start := time.Now()
 	err = cmd.Run()
-	c.t.Logf("%.80s: %s", name+" "+strings.Join(args, " "), time.Since(start).Round(time.Second))
+	c.t.Logf("%.100s: %s", filepath.Base(name)+" "+strings.Join(args, " "), time.Since(start).Round(time.Second))
 	return out.String(), errOut.String(), err
 }
 

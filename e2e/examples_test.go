@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -14,31 +15,25 @@ import (
 // Each command has a server of its own, so every step also shows that the state outlived a restart.
 func TestTheNLBExampleRunsUnderExec(t *testing.T) {
 	t.Parallel()
-	// exec replaces this endpoint. The server behind it only catches a call that goes astray.
-	w := newWorkspace(t, "../examples/nlb", serve(t).URL)
-	terraform := func(args ...string) []string {
-		return append([]string{"exec", "--", terraformProgram()}, args...)
-	}
+	w := copyWorkspace(t, "../examples/nlb", serve(t).URL) // exec replaces this endpoint
+	w.pinProvider(os.Getenv("PROVIDER_VERSION"))
 	groups := func() string {
-		return strings.TrimSpace(w.run(binary, "exec", "--", "aws", "elbv2", "describe-target-groups", "--output", "text",
-			"--query", "TargetGroups[].[TargetGroupName, Matcher.HttpCode, length(LoadBalancerArns)]"))
+		return strings.TrimSpace(w.run(binary, w.sandboxed("aws", "elbv2", "describe-target-groups", "--output", "text",
+			"--query", "TargetGroups[].[TargetGroupName, Matcher.HttpCode, length(LoadBalancerArns)]")...))
 	}
 
-	applied := w.run(binary, terraform("apply", "-auto-approve")...)
-	if !regexp.MustCompile(`dns_name = "app-\w+\.elb\.us-east-1\.amazonaws\.com"`).MatchString(applied) {
+	w.terraform("init")
+	if applied := w.apply(); !regexp.MustCompile(`dns_name = "app-\w+\.elb\.us-east-1\.amazonaws\.com"`).MatchString(applied) {
 		t.Errorf("the output lacks the DNS name:\n%s", applied)
 	}
-	w.run(binary, terraform("plan", "-detailed-exitcode")...)
+	w.requireEmptyPlan()
 
-	_, stderr, err := w.try(binary, terraform("apply", "-auto-approve", "-var", "matcher=200-299")...)
-	if err == nil || !strings.Contains(stderr, "InvalidConfigurationRequest") {
-		t.Errorf("a custom matcher: got %v\n%s", err, stderr)
-	}
+	w.refused("InvalidConfigurationRequest", "apply", "-auto-approve", "-var", "matcher=200-299")
 	if got := groups(); got != "app\t200-399\t1" {
 		t.Errorf("after the refusal, the groups are %q", got)
 	}
 
-	w.run(binary, terraform("destroy", "-auto-approve")...)
+	w.destroy()
 	if got := groups(); got != "" {
 		t.Errorf("after destroy, the groups are %q", got)
 	}

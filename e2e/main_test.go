@@ -10,10 +10,16 @@ import (
 	"github.com/fakelb/fakelb/internal/apitest"
 )
 
-// binary is the fakelb under test.
+// binary is the fakelb under test. A test that runs itself again passes it on in binaryVariable.
 var binary string
 
+const binaryVariable = "FAKELB_E2E_BINARY"
+
 func TestMain(m *testing.M) {
+	if binary = os.Getenv(binaryVariable); binary != "" {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "fakelb-e2e")
 	if err != nil {
 		log.Fatal(err)

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,9 +18,18 @@ func TestScenarios(t *testing.T) {
 	for _, entry := range apitest.OK(os.ReadDir("scenarios"))(t) {
 		t.Run(entry.Name(), func(t *testing.T) {
 			t.Parallel()
+			if ignoresEndpointVariable(os.Getenv("PROVIDER_VERSION")) && !offline(t) {
+				return
+			}
 			runScenario(t, entry.Name())
 		})
 	}
+}
+
+func ignoresEndpointVariable(providerVersion string) bool {
+	var major, minor int
+	_, err := fmt.Sscanf(providerVersion, "%d.%d", &major, &minor)
+	return err == nil && (major < 5 || major == 5 && minor < 35)
 }
 
 // runScenario applies step 1 and then step 2, each with an empty plan after it, imports, and destroys.

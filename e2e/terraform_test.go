@@ -5,6 +5,7 @@ package e2e
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -17,14 +18,27 @@ import (
 	"github.com/fakelb/fakelb/internal/apitest"
 )
 
-// workspace is an initialised copy of a Terraform configuration.
+// workspace is a copy of a Terraform configuration, on which Terraform runs under exec.
 // $TERRAFORM names the program (terraform, or tofu) and $PROVIDER_VERSION pins the AWS provider.
 type workspace struct {
 	client
 	source string // all of the configuration
+	// execFlags are those of each exec.
+	execFlags []string
 }
 
+// newWorkspace returns one that is initialised, and uses the server at endpoint.
 func newWorkspace(t *testing.T, configuration, endpoint string) *workspace {
+	t.Helper()
+	w := copyWorkspace(t, configuration, endpoint)
+	w.execFlags = []string{"--endpoint", endpoint}
+	w.pinProvider(os.Getenv("PROVIDER_VERSION"))
+	w.terraform("init")
+	return w
+}
+
+// copyWorkspace only copies. Outside exec, its commands use the server at endpoint.
+func copyWorkspace(t *testing.T, configuration, endpoint string) *workspace {
 	t.Helper()
 	w := &workspace{client: client{t: t, dir: t.TempDir(), endpoint: endpoint}}
 	for _, file := range apitest.OK(filepath.Glob(filepath.Join(configuration, "*.tf")))(t) {
@@ -35,7 +49,10 @@ func newWorkspace(t *testing.T, configuration, endpoint string) *workspace {
 	if strings.Contains(w.source, "var.tls_dir") {
 		w.writeCertificates()
 	}
-	version := os.Getenv("PROVIDER_VERSION")
+	return w
+}
+
+func (w *workspace) pinProvider(version string) {
 	if version != "" {
 		w.write("version_override.tf", fmt.Sprintf(`terraform {
   required_providers {
@@ -43,16 +60,17 @@ func newWorkspace(t *testing.T, configuration, endpoint string) *workspace {
   }
 }`, version))
 	}
-	if ignoresEndpointVariable(version) {
-		w.writeEndpoints()
-	}
-	w.terraform("init")
-	return w
+}
+
+func (w *workspace) read(name string) string {
+	w.t.Helper()
+	return string(apitest.OK(os.ReadFile(filepath.Join(w.dir, name)))(w.t))
 }
 
 func (w *workspace) write(name, text string) {
 	w.t.Helper()
-	if err := os.WriteFile(filepath.Join(w.dir, name), []byte(text), 0o600); err != nil {
+	path := filepath.Join(w.dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 		w.t.Fatal(err)
 	}
 }
@@ -67,29 +85,28 @@ func (w *workspace) writeCertificates() {
 	}
 }
 
-func ignoresEndpointVariable(providerVersion string) bool {
-	var major, minor int
-	_, err := fmt.Sscanf(providerVersion, "%d.%d", &major, &minor)
-	return err == nil && (major < 5 || major == 5 && minor < 35)
-}
-
-// writeEndpoints serves providers that ignore AWS_ENDPOINT_URL.
-func (w *workspace) writeEndpoints() {
-	var endpoints strings.Builder
-	for service := range strings.FieldsSeq("acm cloudwatchlogs ec2 elb elbv2 iam route53 s3 ssm sts wafv2") {
-		fmt.Fprintf(&endpoints, "%s = %q\n", service, w.endpoint)
-	}
-	w.write("endpoints_override.tf", "provider \"aws\" {\nendpoints {\n"+endpoints.String()+"}\n}\n")
-}
-
 func terraformProgram() string {
 	return cmp.Or(os.Getenv("TERRAFORM"), "terraform")
+}
+
+// sandboxed returns fakelb's arguments for running a command under exec.
+func (w *workspace) sandboxed(program string, args ...string) []string {
+	return slices.Concat([]string{"exec"}, w.execFlags, []string{"--", program}, args)
+}
+
+// refused runs a command of Terraform's that must fail with these words.
+func (w *workspace) refused(want string, args ...string) {
+	w.t.Helper()
+	_, stderr, err := w.try(binary, w.sandboxed(terraformProgram(), args...)...)
+	if err == nil || !strings.Contains(strings.Join(strings.Fields(stderr), " "), want) {
+		w.t.Fatalf("terraform %v gave %v, want %q:\n%s", args, err, want, stderr)
+	}
 }
 
 // terraform runs a command that must succeed, with every check block holding.
 func (w *workspace) terraform(args ...string) string {
 	w.t.Helper()
-	stdout := w.run(terraformProgram(), args...)
+	stdout := w.run(binary, w.sandboxed(terraformProgram(), args...)...)
 	if strings.Contains(stdout, "Check block assertion failed") {
 		w.t.Fatalf("terraform %v:\n%s", args, stdout)
 	}

@@ -44,13 +44,12 @@ func TestUpstreamExample(t *testing.T) {
 	t.Parallel()
 	server := serve(t, "--upstream", startMoto(t), "--references", "known")
 	w := newWorkspace(t, "../examples/upstream", server.URL)
-	// The provider puts the account before the host name of its S3 Control calls. This saves looking that name up.
-	w.env = []string{"HTTP_PROXY=" + server.URL}
+	// A role's look-ups must find what it has made there, or the subnets would be unknown.
+	w.write("role_override.tf", `provider "aws" {
+  assume_role { role_arn = "arn:aws:iam::444455556666:role/deploy" }
+}`)
 
-	_, stderr, err := w.try(terraformProgram(), "apply", "-auto-approve", "-target", "aws_lb.web", "-var", `zones=["a","a"]`)
-	if err == nil || !strings.Contains(strings.Join(strings.Fields(stderr), " "), "same Availability Zone") {
-		t.Fatalf("two subnets in one zone gave %v:\n%s", err, stderr)
-	}
+	w.refused("same Availability Zone", "apply", "-auto-approve", "-target", "aws_lb.web", "-var", `zones=["a","a"]`)
 	w.apply()
 	w.requireEmptyPlan()
 	w.destroy()

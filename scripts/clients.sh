@@ -7,6 +7,7 @@
 set -euo pipefail
 
 provider_version=${1:-6.46.0}
+old_provider_version=4.45.0 # one that ignores AWS_ENDPOINT_URL
 home=${FAKELB_CLIENTS:-${XDG_CACHE_HOME:-$HOME/.cache}/fakelb/clients}
 
 fail() {
@@ -33,16 +34,26 @@ provide() {
 provide terraform terraform opentofu
 provide python python=3.12 boto3 pyyaml moto flask flask-cors
 provide awscli awscli # apart, because it brings its own botocore
-provide "aws-$provider_version" --no-deps "terraform-provider-aws=$provider_version"
 
+# mirror VERSION: prints the block of a CLI configuration that finds an installed provider.
 # The package is laid out as a mirror of Terraform's registry. OpenTofu wants the same files under its own registry's name.
-mirror=$home/aws-$provider_version/plugins
-for built in "$mirror/registry.terraform.io/hashicorp/aws/$provider_version"/*/terraform-provider-aws*; do
-  twin=$mirror/registry.opentofu.org/${built#"$mirror"/registry.terraform.io/}
-  mkdir -p "$(dirname "$twin")"
-  [[ -e $twin ]] || ln "$built" "$twin"
+mirror() {
+  local plugins=$home/aws-$1/plugins built twin
+  for built in "$plugins/registry.terraform.io/hashicorp/aws/$1"/*/terraform-provider-aws*; do
+    twin=$plugins/registry.opentofu.org/${built#"$plugins"/registry.terraform.io/}
+    mkdir -p "$(dirname "$twin")"
+    [[ -e $twin ]] || ln "$built" "$twin"
+  done
+  printf '  filesystem_mirror {\n    path = "%s"\n  }\n' "$plugins"
+}
+
+configuration=$home/aws-$provider_version.tfrc mirrors=
+for version in "$provider_version" "$old_provider_version"; do
+  provide "aws-$version" --no-deps "terraform-provider-aws=$version"
+  mirrors+=$(mirror "$version")$'\n'
 done
-printf 'provider_installation {\n  filesystem_mirror {\n    path = "%s"\n  }\n}\n' "$mirror" >"$mirror.tfrc"
+printf 'provider_installation {\n%s}\n' "$mirrors" >"$configuration"
 
 printf 'export PATH=%q:"$PATH"\n' "$home/terraform/bin:$home/python/bin:$home/awscli/bin"
-printf 'export TF_CLI_CONFIG_FILE=%q PROVIDER_VERSION=%q\n' "$mirror.tfrc" "$provider_version"
+printf 'export TF_CLI_CONFIG_FILE=%q PROVIDER_VERSION=%q OLD_PROVIDER_VERSION=%q\n' \
+  "$configuration" "$provider_version" "$old_provider_version"

@@ -12,7 +12,7 @@ row() {
   local result=ok start=$SECONDS
   (
     eval "$(scripts/clients.sh "$3")" &&
-      TERRAFORM=$2 go test -tags e2e -count=1 -parallel 4 -timeout 30m -v -run "$4" ./e2e
+      TERRAFORM=$2 go test -tags e2e -count=1 -parallel 3 -timeout 30m -v -run "$4" ./e2e
   ) >"$log" 2>&1 && grep -q -- '--- PASS' "$log" || {
     result=FAILED status=1
     cat "$log" >&2

@@ -1,5 +1,5 @@
 // Command bench measures fakelb beside moto and beside the floor, a bare net/http server, and prints the tables of
-// docs/performance.md. It needs Linux, and moto_server on PATH.
+// docs/performance.md. It needs Linux, and moto_server and terraform on PATH.
 package main
 
 import (
@@ -28,6 +28,7 @@ type bench struct {
 	out io.Writer
 
 	moto             string // empty to leave it out
+	realWaits        bool   // whether to time the provider's own sleeps too
 	groups, accounts int
 	rounds           int
 	round            time.Duration
@@ -37,11 +38,12 @@ type bench struct {
 func main() {
 	b := &bench{out: os.Stdout, only: new(regexp.Regexp)}
 	flag.StringVar(&b.moto, "moto", "moto_server", "moto's `program`, or nothing to leave it out")
+	flag.BoolVar(&b.realWaits, "real-waits", true, "also time Terraform with --real-waits, which takes a minute a round")
 	flag.IntVar(&b.groups, "groups", 1000, "target groups in an account")
 	flag.IntVar(&b.accounts, "accounts", 100, "accounts in the database that a server starts on")
 	flag.IntVar(&b.rounds, "rounds", 5, "measurements of which each figure is the median")
 	flag.DurationVar(&b.round, "time", 2*time.Second, "length of one measurement")
-	flag.TextVar(b.only, "only", regexp.MustCompile("cpu|start|disk|scale"), "the tables to print, as a `regexp`")
+	flag.TextVar(b.only, "only", regexp.MustCompile("cpu|start|disk|scale|terraform"), "the tables to print, as a `regexp`")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -64,7 +66,9 @@ func (b *bench) run(ctx context.Context) (err error) {
 	for _, table := range []struct {
 		name    string
 		measure func() error
-	}{{"cpu", b.measureCPU}, {"start", b.measureStart}, {"disk", b.measureDisk}, {"scale", b.measureScale}} {
+	}{
+		{"cpu", b.measureCPU}, {"start", b.measureStart}, {"disk", b.measureDisk}, {"scale", b.measureScale}, {"terraform", b.measureTerraform},
+	} {
 		if !b.only.MatchString(table.name) {
 			continue
 		}
