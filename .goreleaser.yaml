@@ -17,6 +17,7 @@ archives:
     wrap_in_directory: true
     files:
       - README*
+      - CHANGELOG.md
       - LICENSE*
       - docs/*
       - examples/*/*.{tf,py}

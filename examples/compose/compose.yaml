@@ -16,16 +16,13 @@ services:
     cap_drop: [ALL]
 
   terraform:
-    image: hashicorp/terraform:1.13
+    build:
+      dockerfile: terraform.Dockerfile
+      additional_contexts: {fakelb: "service:fakelb"}
+    entrypoint: [fakelb, exec, --endpoint, "http://fakelb:4566", --, terraform]
     profiles: [tools]
     depends_on:
       fakelb: {condition: service_healthy}
-    environment:
-      AWS_ENDPOINT_URL: http://fakelb:4566
-      AWS_ACCESS_KEY_ID: test
-      AWS_SECRET_ACCESS_KEY: test
-      AWS_REGION: us-east-1
-      AWS_EC2_METADATA_DISABLED: "true"
     working_dir: /configuration
     volumes:
       - ../nlb:/configuration

@@ -16,18 +16,18 @@ jobs:
       - uses: actions/checkout@v5
         with:
           repository: ${{ vars.FAKELB_REPOSITORY }}
-          path: .fakelb
+          path: .fakelb-source
       - uses: actions/setup-go@v6
         with:
-          go-version-file: .fakelb/go.mod
-          cache-dependency-path: .fakelb/go.sum
-      - run: go install -C .fakelb ./cmd/fakelb
+          go-version-file: .fakelb-source/go.mod
+          cache-dependency-path: .fakelb-source/go.sum
+      - run: go install -C .fakelb-source ./cmd/fakelb
       - uses: hashicorp/setup-terraform@v3
         with:
           terraform_wrapper: false
 
-      - run: terraform init
-      # Each step has a server of its own. The state passes between them in fakelb.db.
+      # Each step has a server of its own. The state passes between them in fakelb.db and .fakelb/.
+      - run: fakelb exec -- terraform init
       - run: fakelb exec -- terraform apply -auto-approve
       - name: Fail if a second plan is not empty
         run: fakelb exec -- terraform plan -detailed-exitcode

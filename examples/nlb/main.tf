@@ -1,6 +1,6 @@
 # A Network Load Balancer in front of two servers. Nothing here is particular to fakelb:
 #
-#   terraform init
+#   fakelb exec -- terraform init
 #   fakelb exec -- terraform apply
 #
 # With -var matcher=200-299, the standard rules refuse the target group as AWS did until November 2022.

@@ -2,10 +2,8 @@
 # rest to another emulator:
 #
 #   moto_server -p 5000 &
-#   terraform init
-#   HTTP_PROXY=http://127.0.0.1:5000 fakelb exec --upstream http://127.0.0.1:5000 -- terraform apply
-#
-# The provider reads a bucket's tags from the host ACCOUNT.127.0.0.1, which only a proxy can reach.
+#   fakelb exec -- terraform init
+#   fakelb exec --upstream http://127.0.0.1:5000 -- terraform apply
 
 terraform {
   required_providers {

@@ -76,7 +76,7 @@ func TestRequestAndReplyPassUnchanged(t *testing.T) {
 	front := apitest.New(t, behind(back.URL))
 
 	request := apitest.OK(http.NewRequestWithContext(t.Context(), http.MethodPut, front.URL+target, strings.NewReader(upload)))(t)
-	request.Host = "s3.example.com"
+	request.Host = "bucket.localhost"
 	request.Header.Set("Authorization", authorization)
 	response, err := front.Config().HTTPClient.Do(request)
 	if err != nil {
@@ -85,7 +85,7 @@ func TestRequestAndReplyPassUnchanged(t *testing.T) {
 	defer response.Body.Close()
 
 	got := fmt.Sprint(response.StatusCode, " ", response.Header.Get("ETag"), " ", string(apitest.OK(io.ReadAll(response.Body))(t)))
-	if want := fmt.Sprintln(http.StatusTeapot, "tag PUT s3.example.com", target, authorization, true); got != want {
+	if want := fmt.Sprintln(http.StatusTeapot, "tag PUT bucket.localhost", target, authorization, true); got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 }
@@ -273,7 +273,7 @@ func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
 	front, back := pair(t)
 	ec2 := back.EC2()
 	vpc := ec2.VPC("10.0.0.0/16")
-	a, b := ec2.Subnet(vpc, "us-east-1a", "10.0.1.0/24"), ec2.Subnet(vpc, "us-east-1a", "10.0.2.0/24")
+	a, b := ec2.Subnet(vpc, "a", "10.0.1.0/24"), ec2.Subnet(vpc, "a", "10.0.2.0/24")
 
 	config := front.ConfigFor("test", apitest.Region)
 	config = apitest.WithKeys(config, apitest.OK(sts.NewFromConfig(config).AssumeRole(t.Context(), &sts.AssumeRoleInput{

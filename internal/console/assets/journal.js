@@ -107,7 +107,7 @@ function aboutRule(id) {
   rules ??= get("rules").then((reply) => new Map(reply.rules.map((rule) => [rule.id, rule])));
   rules.then((known) => {
     const { evidence, rule_sets: sets, fixed } = known.get(id);
-    const flag = sets.includes("current") ? `--disable-rule ${id}` : "--rules current";
+    const flag = sets.includes("current") ? `--disable-rule ${id}` : `--rules ${sets.includes("standard") ? "current" : "standard"}`;
     fill(paragraph, `Evidence for the rule: ${evidence}. `, fixed ? "It cannot be disabled." : [el("code", flag), " lifts it."]);
   }).catch(() => (rules = undefined));
   return paragraph;
