@@ -35,16 +35,21 @@ provide terraform terraform opentofu
 provide python python=3.12 boto3 pyyaml moto flask flask-cors
 provide awscli awscli # apart, because it brings its own botocore
 
-# mirror VERSION: prints the block of a CLI configuration that finds an installed provider.
-# The package is laid out as a mirror of Terraform's registry. OpenTofu wants the same files under its own registry's name.
+# mirror VERSION: prints the block of a CLI configuration that finds an installed provider, under the names of
+# Terraform's registry and OpenTofu's. It holds a script that starts the provider, and not the provider itself: every
+# command hashes what the mirror holds, and 1.3 GB takes five seconds on a processor without SHA instructions.
 mirror() {
-  local plugins=$home/aws-$1/plugins built twin
-  for built in "$plugins/registry.terraform.io/hashicorp/aws/$1"/*/terraform-provider-aws*; do
-    twin=$plugins/registry.opentofu.org/${built#"$plugins"/registry.terraform.io/}
-    mkdir -p "$(dirname "$twin")"
-    [[ -e $twin ]] || ln "$built" "$twin"
+  local packaged=$home/aws-$1/plugins/registry.terraform.io mirror=$home/aws-$1/mirror built registry starter
+  for built in "$packaged/hashicorp/aws/$1"/*/terraform-provider-aws*; do
+    for registry in registry.terraform.io registry.opentofu.org; do
+      starter=$mirror/$registry/${built#"$packaged"/}
+      [[ -x $starter ]] && continue
+      mkdir -p "$(dirname "$starter")"
+      printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$built" >"$starter"
+      chmod +x "$starter"
+    done
   done
-  printf '  filesystem_mirror {\n    path = "%s"\n  }\n' "$plugins"
+  printf '  filesystem_mirror {\n    path = "%s"\n  }\n' "$mirror"
 }
 
 configuration=$home/aws-$provider_version.tfrc mirrors=
