@@ -28,6 +28,7 @@ type bench struct {
 	out io.Writer
 
 	moto             string // empty to leave it out
+	asReleased       bool   // whether to compile as the Dockerfile does, which shares no cache with other builds
 	realWaits        bool   // whether to time the provider's own sleeps too
 	groups, accounts int
 	rounds           int
@@ -36,7 +37,7 @@ type bench struct {
 }
 
 func main() {
-	b := &bench{out: os.Stdout, only: new(regexp.Regexp)}
+	b := &bench{out: os.Stdout, asReleased: true, only: new(regexp.Regexp)}
 	flag.StringVar(&b.moto, "moto", "moto_server", "moto's `program`, or nothing to leave it out")
 	flag.BoolVar(&b.realWaits, "real-waits", true, "also time Terraform with --real-waits, which takes a minute a round")
 	flag.IntVar(&b.groups, "groups", 1000, "target groups in an account")
@@ -79,11 +80,14 @@ func (b *bench) run(ctx context.Context) (err error) {
 	return nil
 }
 
-// build compiles fakelb and the floor as the Dockerfile compiles fakelb.
+// build compiles fakelb and the floor.
 func (b *bench) build() error {
-	build := exec.CommandContext(b.ctx, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", b.dir,
-		"github.com/fakelb/fakelb/cmd/fakelb", "github.com/fakelb/fakelb/internal/bench/floor")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build := exec.CommandContext(b.ctx, "go", "build", "-o", b.dir)
+	if b.asReleased {
+		build.Args, build.Env = append(build.Args, "-trimpath", "-ldflags=-s -w"), append(os.Environ(), "CGO_ENABLED=0")
+	}
+	build.Args = append(build.Args, "github.com/fakelb/fakelb/cmd/fakelb", "github.com/fakelb/fakelb/internal/bench/floor")
+	build.Stderr = os.Stderr
 	return build.Run()
 }
 
