@@ -37,7 +37,7 @@ provide awscli awscli # apart, because it brings its own botocore
 
 # mirror VERSION: prints the block of a CLI configuration that finds an installed provider, under the names of
 # Terraform's registry and OpenTofu's. It holds a script that starts the provider, and not the provider itself: every
-# command hashes what the mirror holds, and 1.3 GB takes five seconds on a processor without SHA instructions.
+# command hashes what the mirror holds, and 1.3 GB takes seven seconds on a processor without SHA instructions.
 mirror() {
   local packaged=$home/aws-$1/plugins/registry.terraform.io mirror=$home/aws-$1/mirror built registry starter
   for built in "$packaged/hashicorp/aws/$1"/*/terraform-provider-aws*; do
