@@ -7,7 +7,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/fakelb/fakelb/internal/version.stamped=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/fakelb/fakelb/internal/base/version.stamped=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

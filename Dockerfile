@@ -7,7 +7,7 @@ RUN go mod download
 COPY . .
 # The build context has no Git history, so the toolchain cannot tell the version.
 ARG VERSION
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X github.com/fakelb/fakelb/internal/version.stamped=${VERSION}" \
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X github.com/fakelb/fakelb/internal/base/version.stamped=${VERSION}" \
       -o /out/fakelb ./cmd/fakelb \
  && mkdir -p /out/root/data
 

@@ -22,8 +22,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
-	"github.com/fakelb/fakelb/internal/credential"
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/aws/credential"
+	"github.com/fakelb/fakelb/internal/aws/place"
 	"github.com/fakelb/fakelb/internal/sandbox"
 	"github.com/fakelb/fakelb/internal/server"
 )

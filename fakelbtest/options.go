@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"github.com/fakelb/fakelb/fixtures"
-	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // Option sets a server up as one of the command's flags does. Without any, it is `fakelb serve --memory`.

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fakelb/fakelb/fixtures"
-	"github.com/fakelb/fakelb/internal/list"
-	"github.com/fakelb/fakelb/internal/suggest"
-	"github.com/fakelb/fakelb/internal/version"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/base/suggest"
+	"github.com/fakelb/fakelb/internal/base/version"
 )
 
 // command is one thing that the program can do.

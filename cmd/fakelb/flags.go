@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/aws/place"
 )
 
 // choice is the value of a flag that takes one of a few words.

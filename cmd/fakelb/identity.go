@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/credential"
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/aws/credential"
+	"github.com/fakelb/fakelb/internal/aws/place"
 	"github.com/fakelb/fakelb/internal/sandbox"
 	"github.com/fakelb/fakelb/internal/server"
 )

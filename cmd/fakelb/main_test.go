@@ -19,10 +19,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/base/version"
 	"github.com/fakelb/fakelb/internal/sandbox/terraform"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/version"
 )
 
 // binary builds the real command, for the first test that needs a process.

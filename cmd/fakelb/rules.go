@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/base/suggest"
 	"github.com/fakelb/fakelb/internal/server"
-	"github.com/fakelb/fakelb/internal/suggest"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 type rulesCommand struct {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/fakelb/fakelb/internal/base/version"
 	"github.com/fakelb/fakelb/internal/server"
-	"github.com/fakelb/fakelb/internal/version"
 )
 
 const defaultAddress = "127.0.0.1:4566"

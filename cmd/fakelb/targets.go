@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/traffic/targets"
 )
 

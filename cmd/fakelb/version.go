@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/fakelb/fakelb/internal/base/version"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/version"
 )
 
 type versionCommand struct {

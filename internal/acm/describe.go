@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/acmapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/certificate"
-	"github.com/fakelb/fakelb/internal/id"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/page"
+	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/page"
 )
 
 func (*Service) DescribeCertificate(c *call.Context, in *api.DescribeCertificateInput) (*api.DescribeCertificateOutput, error) {

@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	api "github.com/fakelb/fakelb/internal/api/acmapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/certificate"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 var (

@@ -2,10 +2,10 @@ package acm
 
 import (
 	api "github.com/fakelb/fakelb/internal/api/acmapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/rule"
-	"github.com/fakelb/fakelb/internal/tag"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/service/tag"
 )
 
 var (

@@ -15,7 +15,7 @@ import (
 	"github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // The SDK is sometimes ahead of the models that the types are generated from. A server that lacks one of its members

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/ec2"
-	"github.com/fakelb/fakelb/internal/engine"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/service/engine"
 )
 
 // EC2 makes what a test's load balancers stand on, in Account and Region. Any failure ends the test.

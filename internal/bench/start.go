@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/list"
+	"github.com/fakelb/fakelb/internal/base/list"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/list"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/traffic/topology"
 )
 

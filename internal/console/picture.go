@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/engine"
-	"github.com/fakelb/fakelb/internal/list"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/traffic/topology"
 )

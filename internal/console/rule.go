@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/list"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 // Rule is a listener's rule in a few words. It holds only members that are picked here, so never a client secret.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/list"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 // cloudFrontRegion is the one region that answers for the scope CLOUDFRONT.

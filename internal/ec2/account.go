@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 var retired = refusal("request.classic-link", "UnsupportedOperation", "The functionality you requested is not available in this region.")

@@ -4,7 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // The prefix lengths that the IPv4 block of a VPC or subnet may have.

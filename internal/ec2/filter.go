@@ -9,10 +9,10 @@ import (
 	"github.com/tidwall/match"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/tag"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/tag"
 )
 
 // maxBacktracking bounds the work of one wildcard match, as a multiple of the length of the text.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 const (

@@ -2,7 +2,7 @@ package ec2
 
 import (
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 var internetGateways = newKind[internetGateway](

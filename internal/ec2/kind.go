@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/id"
-	"github.com/fakelb/fakelb/internal/network"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/network"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

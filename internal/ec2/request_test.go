@@ -11,9 +11,9 @@ import (
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/ec2"
-	"github.com/fakelb/fakelb/internal/engine"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
 )
 
 func TestUnknownIDsAndFilters(t *testing.T) {

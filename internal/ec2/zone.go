@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 var zoneFilters = filters{

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/elb"
-	"github.com/fakelb/fakelb/internal/opt"
 )
 
 func TestMain(m *testing.M) { os.Exit(apitest.Main(m, &elb.Rules)) }

@@ -6,9 +6,9 @@ import (
 	"unicode/utf16"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/call"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // maxTargetLength counts UTF-16 code units.

@@ -8,11 +8,11 @@ import (
 
 	"github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/ec2"
 	"github.com/fakelb/fakelb/internal/elb"
-	"github.com/fakelb/fakelb/internal/engine"
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/health"
 )
 
 const (

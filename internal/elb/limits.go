@@ -4,9 +4,9 @@ import (
 	"strconv"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/page"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 var (

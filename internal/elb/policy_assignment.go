@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/list"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // backend is an instance port that has policies. No listener need lead to it.

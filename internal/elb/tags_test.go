@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 func TestTagsAreAddedOverwrittenAndRemoved(t *testing.T) {

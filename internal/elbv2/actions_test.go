@@ -13,7 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/list"
+	"github.com/fakelb/fakelb/internal/base/list"
 )
 
 type (

@@ -6,7 +6,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/list"
+	"github.com/fakelb/fakelb/internal/base/list"
 )
 
 func balancerSettings(lb *string, settings ...string) sdk.ModifyLoadBalancerAttributesInput {

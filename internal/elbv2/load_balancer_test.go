@@ -14,7 +14,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 func TestLoadBalancerReadBack(t *testing.T) {

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/list"
-	"github.com/fakelb/fakelb/internal/network"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/network"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // maxSecurityGroups is the most that EC2's quota for one network interface can be raised to. It starts at 5.

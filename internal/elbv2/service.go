@@ -5,10 +5,10 @@
 package elbv2
 
 import (
-	"github.com/fakelb/fakelb/internal/certificate"
-	"github.com/fakelb/fakelb/internal/health"
-	"github.com/fakelb/fakelb/internal/network"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/service/network"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

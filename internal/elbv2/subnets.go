@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/list"
-	"github.com/fakelb/fakelb/internal/network"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/network"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/list"
+	"github.com/fakelb/fakelb/internal/base/list"
 )
 
 func tags(texts ...string) []types.Tag {

@@ -3,7 +3,7 @@ package fault
 import (
 	"reflect"
 
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // Kinds names the effects that e has. They come from a fixed set, so they can be metric labels.

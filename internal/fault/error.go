@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fakelb/fakelb/internal/aws/member"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/member"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // messages holds AWS's words for the codes that no rule of a service has, and for those whose rules need arguments.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/rule"
-	"github.com/fakelb/fakelb/internal/suggest"
+	"github.com/fakelb/fakelb/internal/base/suggest"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // commonCodes are those that any of AWS's services may send, beyond the ones in messages.

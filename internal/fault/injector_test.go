@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/fixtures"
-	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/fault"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/tidwall/match"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/member"
+	"github.com/fakelb/fakelb/internal/aws/member"
+	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

@@ -6,15 +6,15 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/iamapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/certificate"
-	"github.com/fakelb/fakelb/internal/id"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/page"
-	"github.com/fakelb/fakelb/internal/place"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/service/tag"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/tag"
 )
 
 // Rules and Tables hold what the package's files declare.

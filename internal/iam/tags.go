@@ -2,11 +2,11 @@ package iam
 
 import (
 	api "github.com/fakelb/fakelb/internal/api/iamapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/page"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/service/tag"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/tag"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/secret"
+	"github.com/fakelb/fakelb/internal/aws/secret"
 )
 
 // Change is what a call did to one resource.

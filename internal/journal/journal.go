@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/secret"
+	"github.com/fakelb/fakelb/internal/aws/secret"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

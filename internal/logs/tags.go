@@ -2,9 +2,9 @@ package logs
 
 import (
 	api "github.com/fakelb/fakelb/internal/api/logsapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/rule"
-	"github.com/fakelb/fakelb/internal/tag"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/service/tag"
 )
 
 var tooManyTags = Rules.Add(rule.Rule{

@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 	"github.com/fakelb/fakelb/internal/server"
-	"github.com/fakelb/fakelb/internal/wire"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // An input is a tree of objects, dictionaries, lists and plain values, under the names that members have on the wire.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/fakelb/fakelb/internal/wire"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 )
 
 // slot is a place in an input, with the model's constraints on it as the struct tags of package wire give them.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 // act runs the actions of d's rule until one answers or forwards the request.

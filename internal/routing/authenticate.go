@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 // provider is where an authenticate action has users sign in. None is ever contacted, so no request has a session.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 // Router applies rules to requests. It holds only a cache, and its zero value is ready for concurrent use.

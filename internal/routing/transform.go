@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/lazy"
-	"github.com/fakelb/fakelb/internal/opt"
 )
 
 // dollar finds each dollar sign of a replacement, with the number of the group that it refers to, if any.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/credential"
+	"github.com/fakelb/fakelb/internal/aws/credential"
 	"github.com/fakelb/fakelb/internal/lazy"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"gopkg.in/ini.v1"
 
-	"github.com/fakelb/fakelb/internal/credential"
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/aws/credential"
+	"github.com/fakelb/fakelb/internal/aws/place"
 )
 
 // DefaultProfile is the one that clients use unless they are told of another.

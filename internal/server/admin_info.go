@@ -3,8 +3,8 @@ package server
 import (
 	"net/http"
 
-	"github.com/fakelb/fakelb/internal/rule"
-	"github.com/fakelb/fakelb/internal/version"
+	"github.com/fakelb/fakelb/internal/base/version"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // Health is the reply of /_fakelb/health.

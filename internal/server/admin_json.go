@@ -10,8 +10,8 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/fakelb/fakelb/internal/place"
-	"github.com/fakelb/fakelb/internal/suggest"
+	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
 // maxAdminBody bounds the body of every admin route but those that take a fault script or an export.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/lazy"
-	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 func TestHealthNamesTheRuleSet(t *testing.T) {

@@ -7,14 +7,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/engine"
+	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/aws/secret"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/fault"
-	"github.com/fakelb/fakelb/internal/id"
-	"github.com/fakelb/fakelb/internal/secret"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/wire"
 )
 
 // RuleHeader is the reply header that names the rule which refused a call.

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 	"github.com/fakelb/fakelb/internal/server"
-	"github.com/fakelb/fakelb/internal/wire"
 )
 
 // pipeServer is a server that listens on in-memory connections, so that a synctest bubble's clock governs its timeouts.

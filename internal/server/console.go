@@ -9,8 +9,8 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/fakelb/fakelb/internal/aws/place"
 	"github.com/fakelb/fakelb/internal/console"
-	"github.com/fakelb/fakelb/internal/place"
 )
 
 // routeConsole adds the console's routes to those under /_fakelb.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/fakelb/fakelb/internal/engine"
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/traffic"
 	"github.com/fakelb/fakelb/internal/traffic/probe"
 	"github.com/fakelb/fakelb/internal/traffic/targets"

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/fakelb/fakelb/internal/engine"
 	"github.com/fakelb/fakelb/internal/fixture"
+	"github.com/fakelb/fakelb/internal/service/engine"
 )
 
 // Home is the account and region that a fixture file fills.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/wire"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 )
 
 // maxPeek is the largest form that is read before it is forwarded, to learn its action.

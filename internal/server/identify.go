@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/wire"
+	"github.com/fakelb/fakelb/internal/aws/wire"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 var errBodyTooLarge = &wire.InputError{

@@ -24,9 +24,9 @@ import (
 
 	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/journal"
-	"github.com/fakelb/fakelb/internal/page"
-	"github.com/fakelb/fakelb/internal/rule"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 func TestMain(m *testing.M) {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/engine"
+	"github.com/fakelb/fakelb/internal/aws/secret"
 	"github.com/fakelb/fakelb/internal/journal"
 	"github.com/fakelb/fakelb/internal/metrics"
-	"github.com/fakelb/fakelb/internal/secret"
+	"github.com/fakelb/fakelb/internal/service/engine"
 )
 
 // How much of a client's own text the log and the journal keep.

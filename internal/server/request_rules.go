@@ -4,11 +4,11 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/fakelb/fakelb/internal/engine"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/wire"
 )
 
 // requestRules hold for every service. Each is declared with the query protocol's code; other protocols use their own.

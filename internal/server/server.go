@@ -13,14 +13,14 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/certificate"
 	"github.com/fakelb/fakelb/internal/ec2"
-	"github.com/fakelb/fakelb/internal/engine"
 	"github.com/fakelb/fakelb/internal/fault"
 	"github.com/fakelb/fakelb/internal/journal"
 	"github.com/fakelb/fakelb/internal/metrics"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/upstream"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 var (

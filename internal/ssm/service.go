@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ssmapi"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/aws/place"
 	"github.com/fakelb/fakelb/internal/ec2"
-	"github.com/fakelb/fakelb/internal/place"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // Rules holds the package's one rule.

@@ -7,7 +7,7 @@ import (
 	"github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/api/ssmapi"
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/ssm"
 )
 

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/fakelb/fakelb/internal/suggest"
+	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
 // builder assembles a snapshot from encoded records: those of the file, or of an export.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/aws/place"
 )
 
 const exportFormat = "fakelb-state"

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/stsapi"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/credential"
+	"github.com/fakelb/fakelb/internal/aws/credential"
+	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/id"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/place"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 const defaultUserSessionSeconds = 12 * 3600

@@ -13,7 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 )
 
 const certificateARN = "arn:aws:acm:us-east-1:" + apitest.Account + ":certificate/11111111-2222-3333-4444-555555555555"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/id"
+	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/routing"
 	"github.com/fakelb/fakelb/internal/traffic/topology"
 )

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/routing"
 	"github.com/fakelb/fakelb/internal/traffic/topology"
 	"github.com/fakelb/fakelb/internal/wafeval"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/traffic"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/pires/go-proxyproto"
 
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/routing"
 	"github.com/fakelb/fakelb/internal/traffic/targets"
 	"github.com/fakelb/fakelb/internal/traffic/topology"

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/fakelb/fakelb/internal/id"
+	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/routing"
 	"github.com/fakelb/fakelb/internal/traffic/idle"
 	"github.com/fakelb/fakelb/internal/traffic/topology"

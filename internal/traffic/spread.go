@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/fakelb/fakelb/internal/id"
+	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/routing"
 	"github.com/fakelb/fakelb/internal/traffic/targets"
 	"github.com/fakelb/fakelb/internal/traffic/topology"

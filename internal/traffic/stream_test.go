@@ -15,7 +15,7 @@ import (
 	"github.com/pires/go-proxyproto"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 )
 
 const database = "db.localhost:5432"

@@ -17,9 +17,9 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/ec2"
-	"github.com/fakelb/fakelb/internal/id"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

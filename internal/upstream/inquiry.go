@@ -16,8 +16,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/credential"
+	"github.com/fakelb/fakelb/internal/aws/credential"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 const (

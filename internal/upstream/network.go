@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/ec2"
-	"github.com/fakelb/fakelb/internal/network"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/network"
 )
 
 const (

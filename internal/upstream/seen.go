@@ -1,7 +1,7 @@
 package upstream
 
 import (
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

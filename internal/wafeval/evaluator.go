@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/list"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 // Resources gives what a web ACL refers to, by ARN. Each method returns nil if there is no such resource.

@@ -8,7 +8,7 @@ import (
 	"github.com/corazawaf/libinjection-go"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/wafv2/pcre"
 )
 

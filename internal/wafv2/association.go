@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/elbv2"
+	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/call"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )
 

@@ -2,7 +2,7 @@ package wafv2
 
 import (
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // Managed rule sets belong to the vendors of managed rule groups, so an ordinary account owns none.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/call"
 	"github.com/fakelb/fakelb/internal/lazy"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
 // Only CloudFront can take payments, and fakelb has none. So these operations check their input and find no revenue.

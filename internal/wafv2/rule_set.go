@@ -2,9 +2,9 @@ package wafv2
 
 import (
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/opt"
-	"github.com/fakelb/fakelb/internal/rule"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )

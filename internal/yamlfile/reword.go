@@ -8,8 +8,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/fakelb/fakelb/internal/base/suggest"
 	"github.com/fakelb/fakelb/internal/lazy"
-	"github.com/fakelb/fakelb/internal/suggest"
 )
 
 var (

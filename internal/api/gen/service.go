@@ -60,9 +60,9 @@ func (g *generator) service() string {
 }
 
 const serviceFormat = `import (
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/wire"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 )
 
 // The error codes that the model lists.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/fakelb/fakelb/internal/wire"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 )
 
 // declareMessage declares an operation's input or output, which the model leaves out when it is empty.

@@ -4,9 +4,9 @@
 package wafv2api
 
 import (
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/wire"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // The error codes that the model lists.

@@ -8,7 +8,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/mattn/go-shellwords"
 
-	"github.com/fakelb/fakelb/internal/list"
+	"github.com/fakelb/fakelb/internal/base/list"
 )
 
 // valueFlags take a value, which may be the next word. That of any other flag would be taken for an operand.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/id"
+	"github.com/fakelb/fakelb/internal/aws/id"
 )
 
 // A saved plan names its backend, and applying it goes there whatever the folder says. So plans must not cross the

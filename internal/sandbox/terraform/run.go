@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/fakelb/fakelb/internal/credential"
+	"github.com/fakelb/fakelb/internal/aws/credential"
 )
 
 const (

@@ -3,7 +3,7 @@ package probe
 import (
 	"time"
 
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/traffic/topology"
 )
 

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/traffic/topology"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/pires/go-proxyproto"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/traffic/idle"
 	"github.com/fakelb/fakelb/internal/traffic/targets"
 	"github.com/fakelb/fakelb/internal/traffic/topology"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/pires/go-proxyproto"
 
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/traffic/targets"
 	"github.com/fakelb/fakelb/internal/traffic/topology"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/health"
-	"github.com/fakelb/fakelb/internal/place"
+	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/service/health"
 )
 
 // Entries are what a user has said about targets. It is the JSON of the admin route.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/fakelb/fakelb/internal/health"
-	"github.com/fakelb/fakelb/internal/list"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/service/health"
 )
 
 // Table is safe for concurrent use. Its exported fields must be set before that.

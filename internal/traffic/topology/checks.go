@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // Checks returns the health check of every target that is in use, in all accounts and regions.

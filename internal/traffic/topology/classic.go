@@ -7,9 +7,9 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/health"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/health"
 )
 
 // describeClassic returns the Classic Load Balancer of a name, or all if name is empty.

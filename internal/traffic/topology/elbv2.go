@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/health"
-	"github.com/fakelb/fakelb/internal/opt"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/routing"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/health"
 )
 
 // balancers returns the load balancer of a name, or all if name is empty.

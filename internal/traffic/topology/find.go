@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/list"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // NotFoundError says that no load balancer has a name, or no listener a port.

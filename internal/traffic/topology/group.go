@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/health"
+	"github.com/fakelb/fakelb/internal/service/health"
 )
 
 // Group is a target group, or the instances behind one listener of a Classic Load Balancer.

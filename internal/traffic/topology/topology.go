@@ -10,9 +10,9 @@ import (
 	"github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/engine"
 	"github.com/fakelb/fakelb/internal/routing"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

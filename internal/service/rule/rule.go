@@ -7,8 +7,8 @@ package rule
 import (
 	"fmt"
 
+	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/list"
 )
 
 // Set is an edition of AWS's rules.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

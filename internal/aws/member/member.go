@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/suggest"
+	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
 // maxSteps is deeper than any path that a person would write.

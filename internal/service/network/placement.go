@@ -3,8 +3,8 @@ package network
 import (
 	"slices"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/id"
+	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // minFreeAddresses is what a load balancer needs in each subnet in order to scale.

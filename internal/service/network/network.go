@@ -4,7 +4,7 @@ package network
 import (
 	"net/netip"
 
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // Directory answers for EC2. It is fakelb's own EC2, or an upstream emulator.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/call"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 func TestPagesHoldEachItemOnceInOrder(t *testing.T) {

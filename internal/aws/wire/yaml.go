@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fakelb/fakelb/internal/suggest"
+	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
 // DecodeYAML fills input from a part of a user's file, under the API's member names, and checks the model's constraints.

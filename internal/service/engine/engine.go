@@ -9,8 +9,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/call"
-	"github.com/fakelb/fakelb/internal/credential"
+	"github.com/fakelb/fakelb/internal/aws/credential"
+	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/secret"
+	"github.com/fakelb/fakelb/internal/aws/secret"
 )
 
 type kind int

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fakelb/fakelb/internal/aws/wire"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/wire"
 )
 
 // API is a service's model bound to its handlers. The generated Bind functions make them.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fakelb/fakelb/internal/suggest"
+	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
 // Policy is a user's choice of rules and quotas.
