@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/journal"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
 func journalOf(t *testing.T, p *apitest.Process) []journal.Entry {

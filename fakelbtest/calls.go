@@ -3,7 +3,7 @@ package fakelbtest
 import (
 	"slices"
 
-	"github.com/fakelb/fakelb/internal/journal"
+	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
 // The parts of the call journal.

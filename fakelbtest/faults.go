@@ -1,7 +1,7 @@
 package fakelbtest
 
 import (
-	"github.com/fakelb/fakelb/internal/fault"
+	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/server"
 )
 

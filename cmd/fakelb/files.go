@@ -11,8 +11,8 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/fakelb/fakelb/fixtures"
+	"github.com/fakelb/fakelb/internal/script/yamlfile"
 	"github.com/fakelb/fakelb/internal/server"
-	"github.com/fakelb/fakelb/internal/yamlfile"
 )
 
 // fileArgument is that of a command which reads or writes one file. Without it, the file is "-".

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/fakelb/fakelb/internal/journal"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
 // listening is a server that has its ports and its state, and is yet to serve.

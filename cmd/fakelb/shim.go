@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/fakelb/fakelb/internal/fault"
 	"github.com/fakelb/fakelb/internal/sandbox/terraform"
+	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/server"
 )
 

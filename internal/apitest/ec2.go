@@ -5,7 +5,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
-	"github.com/fakelb/fakelb/internal/ec2"
+	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/service/engine"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/ec2"
+	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/elb"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"

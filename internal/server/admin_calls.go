@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/journal"
+	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
 // CallList is the reply of /_fakelb/calls.

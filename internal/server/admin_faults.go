@@ -3,8 +3,8 @@ package server
 import (
 	"net/http"
 
-	"github.com/fakelb/fakelb/internal/fault"
-	"github.com/fakelb/fakelb/internal/yamlfile"
+	"github.com/fakelb/fakelb/internal/script/fault"
+	"github.com/fakelb/fakelb/internal/script/yamlfile"
 )
 
 // FaultList is the reply of every route of /_fakelb/faults.

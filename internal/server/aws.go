@@ -11,7 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/secret"
 	"github.com/fakelb/fakelb/internal/aws/wire"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/fault"
+	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/store"

@@ -10,7 +10,7 @@ import (
 	"github.com/gorilla/mux"
 
 	"github.com/fakelb/fakelb/internal/aws/place"
-	"github.com/fakelb/fakelb/internal/console"
+	"github.com/fakelb/fakelb/internal/server/console"
 )
 
 // routeConsole adds the console's routes to those under /_fakelb.

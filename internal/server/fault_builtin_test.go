@@ -14,7 +14,7 @@ import (
 
 	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/fault"
+	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/server"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/fault"
+	"github.com/fakelb/fakelb/internal/script/fault"
+	"github.com/fakelb/fakelb/internal/script/yamlfile"
 	"github.com/fakelb/fakelb/internal/server"
-	"github.com/fakelb/fakelb/internal/yamlfile"
 )
 
 func (u *user) faults(query string) []fault.Status {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/fakelb/fakelb/internal/fixture"
+	"github.com/fakelb/fakelb/internal/script/fixture"
 	"github.com/fakelb/fakelb/internal/service/engine"
 )
 

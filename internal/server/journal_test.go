@@ -20,7 +20,7 @@ import (
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/journal"
+	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
 func visibility() *waftypes.VisibilityConfig {

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/fault"
+	"github.com/fakelb/fakelb/internal/script/fault"
 )
 
 const (

@@ -23,8 +23,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/journal"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/service/page"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )

@@ -10,7 +10,7 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
 	"github.com/fakelb/fakelb/internal/apitest"
-	"github.com/fakelb/fakelb/internal/fault"
+	"github.com/fakelb/fakelb/internal/script/fault"
 )
 
 // examplesIn returns the YAML blocks of a page of the manual.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/internal/aws/secret"
-	"github.com/fakelb/fakelb/internal/journal"
-	"github.com/fakelb/fakelb/internal/metrics"
+	"github.com/fakelb/fakelb/internal/server/journal"
+	"github.com/fakelb/fakelb/internal/server/metrics"
 	"github.com/fakelb/fakelb/internal/service/engine"
 )
 

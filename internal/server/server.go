@@ -13,16 +13,16 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/fakelb/fakelb/internal/ec2"
-	"github.com/fakelb/fakelb/internal/fault"
-	"github.com/fakelb/fakelb/internal/journal"
-	"github.com/fakelb/fakelb/internal/metrics"
+	"github.com/fakelb/fakelb/internal/companion/ec2"
+	"github.com/fakelb/fakelb/internal/companion/upstream"
+	"github.com/fakelb/fakelb/internal/script/fault"
+	"github.com/fakelb/fakelb/internal/server/journal"
+	"github.com/fakelb/fakelb/internal/server/metrics"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/upstream"
 )
 
 // Config sets up a Server. The zero value keeps nothing on disk, has the standard rules and logs nothing.

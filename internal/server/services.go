@@ -1,7 +1,6 @@
 package server
 
 import (
-	"github.com/fakelb/fakelb/internal/acm"
 	"github.com/fakelb/fakelb/internal/api/acmapi"
 	"github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
@@ -10,22 +9,23 @@ import (
 	"github.com/fakelb/fakelb/internal/api/ssmapi"
 	"github.com/fakelb/fakelb/internal/api/stsapi"
 	"github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/ec2"
+	"github.com/fakelb/fakelb/internal/companion/acm"
+	"github.com/fakelb/fakelb/internal/companion/ec2"
+	"github.com/fakelb/fakelb/internal/companion/iam"
+	"github.com/fakelb/fakelb/internal/companion/logs"
+	"github.com/fakelb/fakelb/internal/companion/ssm"
+	"github.com/fakelb/fakelb/internal/companion/sts"
+	"github.com/fakelb/fakelb/internal/companion/upstream"
 	"github.com/fakelb/fakelb/internal/elb"
 	"github.com/fakelb/fakelb/internal/elbv2"
-	"github.com/fakelb/fakelb/internal/fixture"
-	"github.com/fakelb/fakelb/internal/iam"
-	"github.com/fakelb/fakelb/internal/logs"
+	"github.com/fakelb/fakelb/internal/script/fixture"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/service/network"
 	"github.com/fakelb/fakelb/internal/service/page"
 	"github.com/fakelb/fakelb/internal/service/rule"
-	"github.com/fakelb/fakelb/internal/ssm"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/sts"
-	"github.com/fakelb/fakelb/internal/upstream"
 	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
