@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/traffic"
+	"github.com/fakelb/fakelb/internal/dataplane"
 )
 
 type explainCommand struct {
@@ -49,7 +49,7 @@ func (e *explainCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	question := traffic.Question{
+	question := dataplane.Question{
 		URL: e.URL, Method: e.Method, Headers: e.headers(), Body: body, SourceIP: e.SourceIP, Country: e.Country, ASN: e.ASN,
 	}
 	if e.Data != "" {
@@ -63,7 +63,7 @@ func (e *explainCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return show(c, &e.clientFlags, reply, func(x traffic.Explanation) error { return writeExplanation(c.out, &x) })
+	return show(c, &e.clientFlags, reply, func(x dataplane.Explanation) error { return writeExplanation(c.out, &x) })
 }
 
 func (e *explainCommand) body(c *console) (string, error) {

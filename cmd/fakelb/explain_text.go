@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/traffic"
-	"github.com/fakelb/fakelb/internal/traffic/targets"
+	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/dataplane/targets"
 )
 
 // report is text in two columns: what a line is about, and what there is to say.
@@ -18,7 +18,7 @@ func (r *report) line(heading, format string, args ...any) {
 	fmt.Fprintf(r, "%-17s%s\n", heading, harmless(fmt.Sprintf(format, args...)))
 }
 
-func writeExplanation(w io.Writer, x *traffic.Explanation) error {
+func writeExplanation(w io.Writer, x *dataplane.Explanation) error {
 	var r report
 	b := x.LoadBalancer
 	r.line("Load balancer", "%s (%s) in %s, account %s", b.Name, b.Kind, b.Region, b.Account)
@@ -46,7 +46,7 @@ func writeExplanation(w io.Writer, x *traffic.Explanation) error {
 	return err
 }
 
-func (r *report) inspection(acl *traffic.Inspection) {
+func (r *report) inspection(acl *dataplane.Inspection) {
 	by := "its default action"
 	if acl.TerminatingRule != nil {
 		by = "rule " + acl.TerminatingRule.String()
@@ -73,7 +73,7 @@ func (r *report) inspection(acl *traffic.Inspection) {
 	}
 }
 
-func (r *report) response(response *traffic.Response) {
+func (r *report) response(response *dataplane.Response) {
 	r.line("  status", "%d", response.Status)
 	if response.Reason != "" {
 		r.line("  reason", "%s", response.Reason)
@@ -86,7 +86,7 @@ func (r *report) response(response *traffic.Response) {
 	}
 }
 
-func (r *report) forwarding(f *traffic.Forwarding) {
+func (r *report) forwarding(f *dataplane.Forwarding) {
 	if f.URI != "" {
 		r.line("  as", "%s%s", f.Host, f.URI)
 	}

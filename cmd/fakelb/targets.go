@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/service/health"
-	"github.com/fakelb/fakelb/internal/traffic/targets"
 )
 
 type targetsListCommand struct {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/traffic"
+	"github.com/fakelb/fakelb/internal/dataplane"
 )
 
 // serveSite starts a server with the load balancer web.localhost.
@@ -32,7 +32,7 @@ Target group     green, 25% of the traffic
 	if got := fakelb(t, "explain", "web.localhost/cart?id=1", "-H", "Host: shop.test").prints(); got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
-	if got := decode[traffic.Explanation](t, fakelb(t, "explain", "web.localhost", "--json").prints()); got.Action != "forward" {
+	if got := decode[dataplane.Explanation](t, fakelb(t, "explain", "web.localhost", "--json").prints()); got.Action != "forward" {
 		t.Errorf("got the action %q", got.Action)
 	}
 }

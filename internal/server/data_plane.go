@@ -10,13 +10,13 @@ import (
 
 	"github.com/gorilla/mux"
 
+	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/dataplane/probe"
+	"github.com/fakelb/fakelb/internal/dataplane/targets"
+	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/dataplane/waf"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/health"
-	"github.com/fakelb/fakelb/internal/traffic"
-	"github.com/fakelb/fakelb/internal/traffic/probe"
-	"github.com/fakelb/fakelb/internal/traffic/targets"
-	"github.com/fakelb/fakelb/internal/traffic/topology"
-	"github.com/fakelb/fakelb/internal/wafeval"
 	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
@@ -35,10 +35,10 @@ type dataPlane struct {
 	health     health.Source
 	wafTraffic wafv2.Traffic
 
-	plane    *traffic.Plane
+	plane    *dataplane.Plane
 	prober   *probe.Prober
 	listener net.Listener
-	port     *traffic.Port // nil unless there is a listener
+	port     *dataplane.Port // nil unless there is a listener
 }
 
 func newDataPlane(cfg TrafficConfig, e *engine.Engine, log *slog.Logger) (*dataPlane, error) {
@@ -46,7 +46,7 @@ func newDataPlane(cfg TrafficConfig, e *engine.Engine, log *slog.Logger) (*dataP
 	if err != nil {
 		return nil, fmt.Errorf("--target: %w", err)
 	}
-	plane := &traffic.Plane{Config: &topology.Reader{Engine: e}, Targets: table, Recorder: new(wafeval.Recorder), Log: log}
+	plane := &dataplane.Plane{Config: &topology.Reader{Engine: e}, Targets: table, Recorder: new(waf.Recorder), Log: log}
 	prober := probe.New(plane.Config, table, log)
 	return &dataPlane{
 		health: health.Sources{table, prober}, wafTraffic: plane.Recorder,
@@ -102,7 +102,7 @@ func (d *dataPlane) close() error {
 }
 
 func (d *dataPlane) explain(r *http.Request, account string) (any, error) {
-	var question traffic.Question
+	var question dataplane.Question
 	if err := readJSON(r, &question); err != nil {
 		return nil, err
 	}

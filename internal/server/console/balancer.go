@@ -9,7 +9,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
-	"github.com/fakelb/fakelb/internal/traffic/topology"
+	"github.com/fakelb/fakelb/internal/dataplane/topology"
 )
 
 // Balancer is a load balancer of any kind.

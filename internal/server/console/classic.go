@@ -7,7 +7,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
-	"github.com/fakelb/fakelb/internal/traffic/topology"
+	"github.com/fakelb/fakelb/internal/dataplane/topology"
 )
 
 const (

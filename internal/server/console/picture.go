@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/dataplane/topology"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/store"
-	"github.com/fakelb/fakelb/internal/traffic/topology"
 )
 
 // How much one picture holds. A load balancer within AWS's default quotas has all its listeners and rules in it.

@@ -1,0 +1,100 @@
+package dataplane
+
+import (
+	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/dataplane/waf"
+)
+
+// Question is a request to explain. It and Explanation are the JSON of the admin route.
+type Question struct {
+	// URL names the load balancer and the listener. Its scheme is http, https, tcp or tls.
+	URL    string `json:"url"`
+	Method string `json:"method,omitzero"`
+	// Headers are lines such as "Host: example.com", in order.
+	Headers  []string `json:"headers,omitzero"`
+	Body     string   `json:"body,omitzero"`
+	SourceIP string   `json:"source_ip,omitzero"`
+	// Country and ASN say where the client is, for the web ACL. Country is as in "US" or "US-OR".
+	Country string `json:"country,omitzero"`
+	ASN     *int64 `json:"asn,omitzero"`
+}
+
+// Explanation says what would become of a request. Exactly one of Response and Forward is set.
+type Explanation struct {
+	LoadBalancer topology.Balancer `json:"load_balancer"`
+	Listener     ListenerRef       `json:"listener"`
+	WebACL       *Inspection       `json:"web_acl,omitzero"`
+	// SkippedRules came before Rule and did not match.
+	SkippedRules []RuleRef `json:"skipped_rules,omitzero"`
+	// Rule is nil if the request did not get as far as the rules, and on a Classic Load Balancer.
+	Rule *RuleRef `json:"rule,omitzero"`
+	// Action is the type of the rule's last action to run, or ActionBlock or ActionRefuse.
+	Action   string      `json:"action"`
+	Notes    []string    `json:"notes,omitzero"`
+	Response *Response   `json:"response,omitzero"`
+	Forward  *Forwarding `json:"forward,omitzero"`
+}
+
+// The actions that are not a rule's.
+const (
+	// ActionBlock is the web ACL's, whether it blocks or challenges.
+	ActionBlock = "block"
+	// ActionRefuse is the load balancer's, for a request that it does not take at all.
+	ActionRefuse = "refuse"
+)
+
+// ListenerRef identifies a listener.
+type ListenerRef struct {
+	ARN      string `json:"arn,omitzero"`
+	Protocol string `json:"protocol"`
+	Port     int32  `json:"port"`
+}
+
+// Inspection is a web ACL and its verdict.
+type Inspection struct {
+	Name string `json:"name"`
+	ARN  string `json:"arn"`
+	waf.Verdict
+}
+
+// RuleRef identifies a listener's rule.
+type RuleRef struct {
+	ARN string `json:"arn"`
+	// Priority is a number or "default".
+	Priority string `json:"priority"`
+	// Reason says why a rule was skipped.
+	Reason string `json:"reason,omitzero"`
+}
+
+// Response is a reply that the load balancer would give itself.
+type Response struct {
+	waf.Response
+	Reason string `json:"reason,omitzero"`
+}
+
+// Forwarding is where a request would go.
+type Forwarding struct {
+	// Host and URI are those that a target would get. They are empty if the listener only passes bytes.
+	Host         string       `json:"host,omitzero"`
+	URI          string       `json:"uri,omitzero"`
+	TargetGroups []GroupShare `json:"target_groups"`
+}
+
+// GroupShare is a target group with its weight. A Classic Load Balancer is its own group.
+type GroupShare struct {
+	Name    string        `json:"name"`
+	ARN     string        `json:"arn"`
+	Weight  int           `json:"weight"`
+	Targets []TargetState `json:"targets"`
+}
+
+// TargetState is a registered target.
+type TargetState struct {
+	ID    string `json:"id"`
+	Port  int32  `json:"port,omitzero"`
+	State string `json:"state"`
+	// Candidate says that AWS could choose the target.
+	Candidate bool `json:"candidate"`
+	// Address is where the target is mapped to.
+	Address string `json:"address,omitzero"`
+}

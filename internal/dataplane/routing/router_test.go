@@ -1,0 +1,88 @@
+package routing_test
+
+import (
+	"net/http"
+	"net/netip"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	api "github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/dataplane/routing"
+)
+
+// get returns a request to a listener on port 80. Headers are as in "Name: value".
+func get(uri string, headers ...string) *routing.Request {
+	r := &routing.Request{
+		Method: http.MethodGet, Host: "example.com", Header: http.Header{}, Port: 80,
+		Client: netip.MustParseAddrPort("192.0.2.7:4711"),
+	}
+	r.Path, r.Query, _ = strings.Cut(uri, "?")
+	for _, line := range headers {
+		if name, value, _ := strings.Cut(line, ": "); name == "Host" {
+			r.Host = value
+		} else {
+			r.Header.Add(name, value)
+		}
+	}
+	return r
+}
+
+func forwardTo(arn string) api.Action {
+	return api.Action{Type: api.ActionTypeEnumForward, TargetGroupArn: &arn}
+}
+
+func rule(priority string, conditions ...api.RuleCondition) api.Rule {
+	return api.Rule{Priority: &priority, Conditions: conditions, Actions: []api.Action{forwardTo("group " + priority)}}
+}
+
+func route(r *routing.Request, rules ...api.Rule) routing.Decision {
+	return new(routing.Router).Route(rules, r)
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func TestTheLowestPriorityThatMatchesWins(t *testing.T) {
+	d := route(get("/api/users"),
+		rule("default"), rule("100", paths("/*")), rule("20", paths("/api/*")),
+		rule("9", paths("/api/*"), hosts("api.example.com")), rule("3", paths("/img/*", "/css/*")))
+
+	equal(t, d.Forward.Groups, []routing.Share{{ARN: "group 20", Weight: 1}})
+	var missed []string
+	for _, miss := range d.Missed {
+		missed = append(missed, *miss.Rule.Priority+": "+miss.Reason())
+	}
+	equal(t, missed, []string{
+		`3: path "/api/users" does not match "/img/*" or "/css/*"`,
+		`9: host "example.com" does not match "api.example.com"`,
+	})
+}
+
+func TestTheDefaultRuleComesLast(t *testing.T) {
+	equal(t, *route(get("/"), rule("default"), rule("50000", paths("/"))).Rule.Priority, "50000")
+	equal(t, *route(get("/x"), rule("default"), rule("50000", paths("/"))).Rule.Priority, "default")
+}
+
+func TestRulesThatNeverAnswerGive503(t *testing.T) {
+	equal(t, route(get("/")).Reply.Status, 503)
+	equal(t, route(get("/"), api.Rule{}).Reply.Status, 503)
+}
+
+func TestForwardCarriesWeightsAndStickiness(t *testing.T) {
+	d := act(get("/"), api.Action{Type: api.ActionTypeEnumForward, ForwardConfig: &api.ForwardActionConfig{
+		TargetGroups: []api.TargetGroupTuple{
+			{TargetGroupArn: new("blue"), Weight: new(int32(9))},
+			{TargetGroupArn: new("green"), Weight: new(int32(0))},
+		},
+		TargetGroupStickinessConfig: &api.TargetGroupStickinessConfig{Enabled: new(true), DurationSeconds: new(int32(60))},
+	}})
+	equal(t, d.Forward.Groups, []routing.Share{{ARN: "blue", Weight: 9}, {ARN: "green"}})
+	equal(t, d.Forward.Sticky, time.Minute)
+}

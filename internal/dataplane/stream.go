@@ -1,0 +1,69 @@
+package dataplane
+
+import (
+	"errors"
+	"io"
+	"net"
+	"sync"
+
+	"github.com/fakelb/fakelb/internal/dataplane/idle"
+	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/dataplane/topology"
+)
+
+// serveStream passes bytes between a client and a target. A listener of this kind has no way to report a failure
+// but to close the connection, so the reason goes to the log.
+func (p *Port) serveStream(c *conn, l *topology.Listener) {
+	if err := p.stream(c, l); err != nil {
+		p.Log.Info("traffic refused", "load_balancer", l.Balancer.Name, "port", l.Port, "reason", err)
+		c.Close()
+	}
+}
+
+func (p *Port) stream(c *conn, l *topology.Listener) error {
+	c.watched.SetTimeout(l.IdleTimeout)
+	d := p.router.Route(l.Rules, &routing.Request{Client: c.client(), Port: l.Port})
+	if d.Forward == nil {
+		return errors.New(d.Reply.Reason)
+	}
+	f, err := p.openFlow(p.ctx, l, &d, new(cookieJar))
+	if err != nil {
+		return err
+	}
+	defer f.end()
+	if f.group.OfBalancers {
+		behind, err := p.Config.Behind(p.ctx, l.Balancer, f.target)
+		if err == nil {
+			p.serveConn(c, behind)
+		}
+		return err
+	}
+	link := f.link(c.local().Addr())
+	if c.tls != nil && c.tls.NegotiatedProtocol != "" {
+		link.ALPN = []string{c.tls.NegotiatedProtocol}
+	}
+	target, err := p.Targets.Dial(f.ctx, link)
+	if err != nil {
+		return err
+	}
+	splice(c, target)
+	return nil
+}
+
+// splice copies in both directions, each until it ends or either fails, and closes the connections.
+func splice(a, b net.Conn) {
+	closeBoth := func() {
+		a.Close()
+		b.Close()
+	}
+	defer closeBoth()
+	pass := func(to, from net.Conn) {
+		if _, err := io.Copy(to, from); err != nil || idle.CloseWrite(to) != nil {
+			closeBoth()
+		}
+	}
+	var other sync.WaitGroup
+	other.Go(func() { pass(a, b) })
+	pass(b, a)
+	other.Wait()
+}

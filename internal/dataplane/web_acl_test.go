@@ -1,0 +1,191 @@
+package dataplane_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	elbv2types "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	"github.com/aws/aws-sdk-go-v2/service/wafv2"
+	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
+
+	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/dataplane"
+)
+
+var (
+	block  = &types.RuleAction{Block: &types.BlockAction{}}
+	asItIs = []types.TextTransformation{{Type: types.TextTransformationTypeNone}}
+	inPath = types.FieldToMatch{UriPath: &types.UriPath{}}
+)
+
+func sampledAs(metric string) *types.VisibilityConfig {
+	return &types.VisibilityConfig{MetricName: &metric, SampledRequestsEnabled: true}
+}
+
+func wafRule(name string, action *types.RuleAction, statement types.Statement) types.Rule {
+	return types.Rule{Name: &name, Action: action, Statement: &statement, VisibilityConfig: sampledAs(name)}
+}
+
+func contains(field types.FieldToMatch, text string) types.Statement {
+	return types.Statement{ByteMatchStatement: &types.ByteMatchStatement{
+		FieldToMatch: &field, SearchString: []byte(text), PositionalConstraint: "CONTAINS", TextTransformations: asItIs,
+	}}
+}
+
+// protect gives lb a web ACL called guard, which allows what its rules do not stop.
+func (s *stage) protect(lb elbv2types.LoadBalancer, rules ...types.Rule) *types.WebACLSummary {
+	s.t.Helper()
+	for i := range rules {
+		rules[i].Priority = int32(i)
+	}
+	acl := apitest.OK(s.waf.CreateWebACL(s.ctx, &wafv2.CreateWebACLInput{
+		Name: new("guard"), Scope: types.ScopeRegional, DefaultAction: &types.DefaultAction{Allow: &types.AllowAction{}},
+		Rules: rules, VisibilityConfig: sampledAs("guard"),
+		CustomResponseBodies: map[string]types.CustomResponseBody{"later": {ContentType: "APPLICATION_JSON", Content: new(`{"retry":true}`)}},
+	}))(s.t).Summary
+	apitest.OK(s.waf.AssociateWebACL(s.ctx, &wafv2.AssociateWebACLInput{WebACLArn: acl.ARN, ResourceArn: lb.LoadBalancerArn}))(s.t)
+	return acl
+}
+
+// samples returns the action, client, method and URI of each request that was sampled under a metric.
+func (s *stage) samples(acl *types.WebACLSummary, metric string) (all []string) {
+	s.t.Helper()
+	now := s.server.Engine().Store.Clocks().Now("")
+	out := apitest.OK(s.waf.GetSampledRequests(s.ctx, &wafv2.GetSampledRequestsInput{
+		WebAclArn: acl.ARN, Scope: types.ScopeRegional, RuleMetricName: &metric, MaxItems: new(int64(10)),
+		TimeWindow: &types.TimeWindow{StartTime: new(now.Add(-time.Hour)), EndTime: new(now.Add(time.Minute))},
+	}))(s.t)
+	for _, sample := range out.SampledRequests {
+		all = append(all, strings.Join([]string{*sample.Action, *sample.Request.ClientIP, *sample.Request.Method, *sample.Request.URI}, " "))
+	}
+	return all
+}
+
+func TestAWebACLComesBeforeTheRules(t *testing.T) {
+	s := onLoopback(t)
+	lb := s.newALB()
+	s.newListener(lb, 80, respond("200", "in"))
+	acl := s.protect(lb, wafRule("no-admin", block, contains(inPath, "/admin")))
+
+	blocked := s.get(site + "/admin")
+	equal(t, blocked.summary(), "403 web ACL rule no-admin")
+	equal(t, fmt.Sprint(blocked.Header.Get("Server"), " ", blocked.Header.Get("Content-Type"), " ", len(blocked.body)), "awselb/2.0 text/html 118")
+	equal(t, s.get(site+"/home").summary(), "200 in")
+	equal(t, s.samples(acl, "no-admin"), []string{"BLOCK 127.0.0.1 GET /admin"})
+	equal(t, s.samples(acl, "guard"), []string{"ALLOW 127.0.0.1 GET /home"})
+
+	apitest.OK(s.waf.DisassociateWebACL(s.ctx, &wafv2.DisassociateWebACLInput{ResourceArn: lb.LoadBalancerArn}))(t)
+	equal(t, s.get(site+"/admin").summary(), "200 in")
+}
+
+func TestABodyIsInspectedAndThenForwardedWhole(t *testing.T) {
+	s := onLoopback(t)
+	s.backEnd(ipA, mirror)
+	lb, _, _ := s.newSite(ipA)
+	mark := &types.RuleAction{Count: &types.CountAction{CustomRequestHandling: &types.CustomRequestHandling{
+		InsertHeaders: []types.CustomHTTPHeader{{Name: new("seen"), Value: new("yes")}},
+	}}}
+	inBody := types.FieldToMatch{Body: &types.Body{OversizeHandling: types.OversizeHandlingContinue}}
+	s.protect(lb, wafRule("mark", mark, contains(inPath, "/")), wafRule("no-spam", block, contains(inBody, "spam")))
+
+	equal(t, s.send(s.proxied(), http.MethodPost, site, "eggs and spam").StatusCode, 403)
+	long := strings.Repeat("eggs ", 20_000) + "and spam"
+	allowed := s.send(s.proxied(), http.MethodPost, site, long, "X-Amzn-Waf-Seen: forged")
+	equal(t, strings.HasSuffix(allowed.body, "\r\n\r\n"+long), true)
+	equal(t, s.mirrored(allowed).Header["X-Amzn-Waf-Seen"], []string{"yes"})
+}
+
+func TestAWebACLSeesTheOrderOfHeaders(t *testing.T) {
+	s := onLoopback(t)
+	lb := s.newALB()
+	s.newListener(lb, 80, respond("200", ""))
+	inOrder := types.FieldToMatch{HeaderOrder: &types.HeaderOrder{OversizeHandling: types.OversizeHandlingContinue}}
+	s.protect(lb, wafRule("order", block, contains(inOrder, "zebra:host")))
+
+	w := s.open()
+	equal(t, w.request("GET / HTTP/1.1", "host: web.localhost", "zebra: 1").StatusCode, 200)
+	equal(t, w.request("GET / HTTP/1.1", "zebra: 1", "host: web.localhost").StatusCode, 403)
+}
+
+func TestAWebACLFollowsItsReferences(t *testing.T) {
+	s := onLoopback(t)
+	lb := s.newALB()
+	s.newListener(lb, 80, respond("200", ""))
+	addresses := apitest.OK(s.waf.CreateIPSet(s.ctx, &wafv2.CreateIPSetInput{
+		Name: new("banned"), Scope: types.ScopeRegional, IPAddressVersion: "IPV4", Addresses: []string{},
+	}))(t).Summary
+	patterns := apitest.OK(s.waf.CreateRegexPatternSet(s.ctx, &wafv2.CreateRegexPatternSetInput{
+		Name: new("scripts"), Scope: types.ScopeRegional, RegularExpressionList: []types.Regex{{RegexString: new(`\.php$`)}},
+	}))(t).Summary
+	group := apitest.OK(s.waf.CreateRuleGroup(s.ctx, &wafv2.CreateRuleGroupInput{
+		Name: new("shared"), Scope: types.ScopeRegional, Capacity: new(int64(50)), VisibilityConfig: sampledAs("shared"),
+		Rules: []types.Rule{wafRule("scripts", block, types.Statement{RegexPatternSetReferenceStatement: &types.RegexPatternSetReferenceStatement{
+			ARN: patterns.ARN, FieldToMatch: &inPath, TextTransformations: asItIs,
+		}})},
+	}))(t).Summary
+	s.protect(lb,
+		wafRule("banned", block, types.Statement{IPSetReferenceStatement: &types.IPSetReferenceStatement{ARN: addresses.ARN}}),
+		groupRule("shared", types.Statement{RuleGroupReferenceStatement: &types.RuleGroupReferenceStatement{ARN: group.ARN}}))
+
+	equal(t, s.get(site+"/index.php").summary(), "403 web ACL rule shared/scripts")
+	equal(t, s.get(site).summary(), "200")
+	apitest.OK(s.waf.UpdateIPSet(s.ctx, &wafv2.UpdateIPSetInput{
+		Name: addresses.Name, Id: addresses.Id, LockToken: addresses.LockToken, Scope: types.ScopeRegional, Addresses: []string{"127.0.0.1/32"},
+	}))(t)
+	equal(t, s.get(site).summary(), "403 web ACL rule banned")
+}
+
+func groupRule(name string, statement types.Statement) types.Rule {
+	rule := wafRule(name, nil, statement)
+	rule.OverrideAction = &types.OverrideAction{None: &types.NoneAction{}}
+	return rule
+}
+
+func TestAReplyNamesTheRulesThatWereNotEvaluated(t *testing.T) {
+	s := onLoopback(t)
+	s.namedBackEnds(ipA)
+	lb, _, _ := s.newSite(ipA)
+	s.protect(lb, groupRule("reputation", types.Statement{ManagedRuleGroupStatement: &types.ManagedRuleGroupStatement{
+		VendorName: new("AWS"), Name: new("AWSManagedRulesAmazonIpReputationList"),
+	}}))
+	r := s.get(site)
+	equal(t, r.summary()+" "+r.Header.Get(dataplane.NotEvaluatedHeader), "200 "+ipA+" reputation")
+}
+
+func TestARateLimitRunsOnTheClock(t *testing.T) {
+	s := onLoopback(t)
+	lb := s.newALB()
+	s.newListener(lb, 80, respond("200", "in"))
+	slowDown := &types.RuleAction{Block: &types.BlockAction{CustomResponse: &types.CustomResponse{
+		ResponseCode: new(int32(429)), CustomResponseBodyKey: new("later"),
+		ResponseHeaders: []types.CustomHTTPHeader{{Name: new("Retry-After"), Value: new("300")}},
+	}}}
+	acl := s.protect(lb, wafRule("flood", slowDown, types.Statement{RateBasedStatement: &types.RateBasedStatement{
+		AggregateKeyType: "IP", Limit: new(int64(10)),
+	}}))
+	limited := func() []string {
+		return apitest.OK(s.waf.GetRateBasedStatementManagedKeys(s.ctx, &wafv2.GetRateBasedStatementManagedKeysInput{
+			Scope: types.ScopeRegional, WebACLName: acl.Name, WebACLId: acl.Id, RuleName: new("flood"),
+		}))(t).ManagedKeysIPV4.Addresses
+	}
+
+	for range 20 {
+		equal(t, s.explain(dataplane.Question{URL: site}).Action, "fixed-response")
+	}
+	equal(t, s.samples(acl, "guard"), nil)
+	equal(t, s.tally(10, site), map[string]int{"in": 10})
+	equal(t, limited(), []string{})
+	equal(t, s.explain(dataplane.Question{URL: site}).Action, dataplane.ActionBlock)
+
+	r := s.get(site)
+	equal(t, []string{r.Status, r.Header.Get("Retry-After"), r.Header.Get("Content-Type"), r.body},
+		[]string{"429 Too Many Requests", "300", "application/json", `{"retry":true}`})
+	equal(t, limited(), []string{"127.0.0.1/32"})
+
+	s.advance(5 * time.Minute)
+	equal(t, limited(), []string{})
+	equal(t, s.get(site).summary(), "200 in")
+}
