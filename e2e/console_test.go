@@ -18,7 +18,7 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // markup would add an element, and ask the server for an image, if the console ever parsed it.
@@ -32,13 +32,13 @@ func TestConsoleShowsAConfigurationAndItsCalls(t *testing.T) {
 	}
 	server := serve(t, "--fixtures", "../fixtures/shop.yaml", "--faults", faults)
 	api := elbv2.New(elbv2.Options{
-		BaseEndpoint: &server.URL, Region: apitest.Region, Retryer: aws.NopRetryer{},
+		BaseEndpoint: &server.URL, Region: testkit.Region, Retryer: aws.NopRetryer{},
 		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-			return aws.Credentials{AccessKeyID: apitest.Account, SecretAccessKey: "test"}, nil
+			return aws.Credentials{AccessKeyID: testkit.Account, SecretAccessKey: "test"}, nil
 		}),
 	})
-	shop := apitest.OK(api.DescribeLoadBalancers(t.Context(), &elbv2.DescribeLoadBalancersInput{}))(t).LoadBalancers[0]
-	listeners := apitest.OK(api.DescribeListeners(t.Context(), &elbv2.DescribeListenersInput{LoadBalancerArn: shop.LoadBalancerArn}))(t)
+	shop := testkit.OK(api.DescribeLoadBalancers(t.Context(), &elbv2.DescribeLoadBalancersInput{}))(t).LoadBalancers[0]
+	listeners := testkit.OK(api.DescribeListeners(t.Context(), &elbv2.DescribeListenersInput{LoadBalancerArn: shop.LoadBalancerArn}))(t)
 	for _, want := range []string{"Throttling", "", "PriorityInUse"} {
 		_, err := api.CreateRule(t.Context(), &elbv2.CreateRuleInput{
 			ListenerArn: listeners.Listeners[0].ListenerArn, Priority: aws.Int32(7),

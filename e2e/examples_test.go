@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // Each command has a server of its own, so every step also shows that the state outlived a restart.
@@ -44,7 +44,7 @@ func TestTheProviderTestExamplePasses(t *testing.T) {
 	t.Parallel()
 	c := client{t: t, dir: "../examples/provider-test", endpoint: serve(t).URL, env: []string{
 		// With a path, the framework does not try to download Terraform.
-		"TF_ACC=1", "TF_ACC_TERRAFORM_PATH=" + apitest.OK(exec.LookPath(terraformProgram()))(t),
+		"TF_ACC=1", "TF_ACC_TERRAFORM_PATH=" + testkit.OK(exec.LookPath(terraformProgram()))(t),
 	}}
 	// The client's environment leads nowhere but to the server, so the modules are fetched outside it.
 	if output, err := exec.CommandContext(t.Context(), "go", "-C", c.dir, "mod", "download").CombinedOutput(); err != nil {

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/journal"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
-func journalOf(t *testing.T, p *apitest.Process) []journal.Entry {
+func journalOf(t *testing.T, p *testkit.Process) []journal.Entry {
 	t.Helper()
 	var list server.CallList
 	cli := client{t: t, endpoint: p.URL}

@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // binary is the fakelb under test. A test that runs itself again passes it on in binaryVariable.
@@ -25,14 +25,14 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	if binary, err = apitest.Build(dir); err != nil {
+	if binary, err = testkit.Build(dir); err != nil {
 		log.Panic(err)
 	}
 	m.Run()
 }
 
 // serve starts a server that keeps nothing on disk.
-func serve(t *testing.T, flags ...string) *apitest.Process {
+func serve(t *testing.T, flags ...string) *testkit.Process {
 	t.Helper()
-	return apitest.Start(t, binary, append([]string{"--memory"}, flags...)...)
+	return testkit.Start(t, binary, append([]string{"--memory"}, flags...)...)
 }

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // offline is for a test whose client would call AWS if fakelb failed it. It runs the test again in a network namespace
@@ -42,14 +42,14 @@ func offline(t *testing.T) bool {
 }
 
 func raiseLoopback(t *testing.T) {
-	socket := apitest.OK(unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0))(t)
+	socket := testkit.OK(unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0))(t)
 	defer unix.Close(socket)
-	request := apitest.OK(unix.NewIfreq("lo"))(t)
+	request := testkit.OK(unix.NewIfreq("lo"))(t)
 	request.SetUint16(unix.IFF_UP)
 	if err := unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request); err != nil {
 		t.Fatal(err)
 	}
-	for _, device := range apitest.OK(net.Interfaces())(t) {
+	for _, device := range testkit.OK(net.Interfaces())(t) {
 		if device.Flags&net.FlagUp != 0 && device.Flags&net.FlagLoopback == 0 {
 			t.Fatalf("the namespace also has %s", device.Name)
 		}

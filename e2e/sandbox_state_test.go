@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // marker needs no provider, so these tests take no time.
@@ -195,7 +195,7 @@ func TestWhenExecIsKilledTerraformStopsAndLeavesNothing(t *testing.T) {
 		w.write("main.tf", marker)
 		w.outside(applyForReal)
 		state := w.read("terraform.tfstate")
-		apitest.OK(0, w.startSlowApply().Process.Kill())(t)
+		testkit.OK(0, w.startSlowApply().Process.Kill())(t)
 
 		w.await(overrideFile, false)
 		contains(t, w.read("terraform.tfstate"), state)
@@ -208,7 +208,7 @@ func TestWhenEverythingIsKilledARealRunFailsUntilTheOverrideIsGone(t *testing.T)
 		w.write("main.tf", marker)
 		w.outside(applyForReal)
 		state := w.read("terraform.tfstate")
-		apitest.OK(0, syscall.Kill(-w.startSlowApply().Process.Pid, syscall.SIGKILL))(t)
+		testkit.OK(0, syscall.Kill(-w.startSlowApply().Process.Pid, syscall.SIGKILL))(t)
 
 		w.fails("Backend initialization required", "sh", "-c", apply)
 		for _, flag := range []string{"-reconfigure", "-force-copy"} {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // httpBackend keeps one state, as the server behind Terraform's http backend does.
@@ -65,7 +65,7 @@ func (w *workspace) usersFiles() map[string]string {
 		}
 		return nil
 	})
-	return apitest.OK(files, err)(w.t)
+	return testkit.OK(files, err)(w.t)
 }
 
 // freeze returns the check that the user's files are byte for byte what they are now, and so is what others return.

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // TestScenarios takes each configuration under scenarios/ through its whole life.
 func TestScenarios(t *testing.T) {
 	t.Parallel()
-	for _, entry := range apitest.OK(os.ReadDir("scenarios"))(t) {
+	for _, entry := range testkit.OK(os.ReadDir("scenarios"))(t) {
 		t.Run(entry.Name(), func(t *testing.T) {
 			t.Parallel()
 			if ignoresEndpointVariable(os.Getenv("PROVIDER_VERSION")) && !offline(t) {
@@ -38,10 +38,10 @@ func ignoresEndpointVariable(providerVersion string) bool {
 //	# flags: --rules current
 //	# step 2: 1 added, 2 changed, 0 destroyed
 //	# import: 1 changed
-func runScenario(t *testing.T, name string, flags ...string) *apitest.Process {
+func runScenario(t *testing.T, name string, flags ...string) *testkit.Process {
 	t.Helper()
 	dir := filepath.Join("scenarios", name)
-	for line := range strings.Lines(string(apitest.OK(os.ReadFile(filepath.Join(dir, "main.tf")))(t))) {
+	for line := range strings.Lines(string(testkit.OK(os.ReadFile(filepath.Join(dir, "main.tf")))(t))) {
 		if own, ok := strings.CutPrefix(line, "# flags: "); ok {
 			flags = strings.Fields(own)
 		}

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // workspace is a copy of a Terraform configuration, on which Terraform runs under exec.
@@ -41,8 +41,8 @@ func newWorkspace(t *testing.T, configuration, endpoint string) *workspace {
 func copyWorkspace(t *testing.T, configuration, endpoint string) *workspace {
 	t.Helper()
 	w := &workspace{client: client{t: t, dir: t.TempDir(), endpoint: endpoint}}
-	for _, file := range apitest.OK(filepath.Glob(filepath.Join(configuration, "*.tf")))(t) {
-		text := string(apitest.OK(os.ReadFile(file))(t))
+	for _, file := range testkit.OK(filepath.Glob(filepath.Join(configuration, "*.tf")))(t) {
+		text := string(testkit.OK(os.ReadFile(file))(t))
 		w.source += text
 		w.write(filepath.Base(file), text)
 	}
@@ -64,7 +64,7 @@ func (w *workspace) pinProvider(version string) {
 
 func (w *workspace) read(name string) string {
 	w.t.Helper()
-	return string(apitest.OK(os.ReadFile(filepath.Join(w.dir, name)))(w.t))
+	return string(testkit.OK(os.ReadFile(filepath.Join(w.dir, name)))(w.t))
 }
 
 func (w *workspace) write(name, text string) {

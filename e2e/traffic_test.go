@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // TestTraffic applies examples/alb-waf, and sends requests through it to two local servers.
@@ -29,7 +29,7 @@ func TestTraffic(t *testing.T) {
 	var dnsName string
 	w.output("dns_name", &dnsName)
 
-	browser := &http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(apitest.OK(url.Parse(port))(t))}, Timeout: time.Minute}
+	browser := &http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(testkit.OK(url.Parse(port))(t))}, Timeout: time.Minute}
 	expect := func(uri string, want map[string]int) {
 		t.Helper()
 		if got := tally(t, browser, "http://"+dnsName+uri, 8); !maps.Equal(got, want) {
@@ -85,7 +85,7 @@ func tally(t *testing.T, browser *http.Client, url string, n int) map[string]int
 		if err != nil {
 			t.Fatal(err)
 		}
-		outcome := string(apitest.OK(io.ReadAll(reply.Body))(t))
+		outcome := string(testkit.OK(io.ReadAll(reply.Body))(t))
 		reply.Body.Close()
 		if reply.StatusCode != http.StatusOK {
 			outcome = reply.Status

@@ -9,14 +9,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // startMoto runs moto_server on loopback until the test ends, and returns its URL.
 func startMoto(t *testing.T) string {
 	t.Helper()
 	var ports net.ListenConfig
-	free := apitest.OK(ports.Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
+	free := testkit.OK(ports.Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
 	address := free.Addr().String()
 	_ = free.Close()
 

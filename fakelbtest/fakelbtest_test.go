@@ -16,7 +16,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/fakelb/fakelb/fakelbtest"
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
@@ -24,14 +24,14 @@ func TestMain(m *testing.M) {
 }
 
 func createGroup(t *testing.T, cfg aws.Config, name string) error {
-	return apitest.Err(elbv2.NewFromConfig(cfg).CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{
+	return testkit.Err(elbv2.NewFromConfig(cfg).CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{
 		Name: &name, Protocol: "HTTP", Port: aws.Int32(80), VpcId: aws.String("vpc-1"),
 	}))
 }
 
 func groupNames(t *testing.T, cfg aws.Config) (names []string) {
 	t.Helper()
-	for _, g := range apitest.OK(elbv2.NewFromConfig(cfg).DescribeTargetGroups(t.Context(), nil))(t).TargetGroups {
+	for _, g := range testkit.OK(elbv2.NewFromConfig(cfg).DescribeTargetGroups(t.Context(), nil))(t).TargetGroups {
 		names = append(names, *g.TargetGroupName)
 	}
 	return names
@@ -154,17 +154,17 @@ func TestARefusedScriptLeavesTheOldOne(t *testing.T) {
 func TestTrafficURLIsTheDataPlane(t *testing.T) {
 	lb := fakelbtest.New(t, fakelbtest.WithTraffic())
 	ctx, client := t.Context(), elbv2.NewFromConfig(lb.Config())
-	balancer := apitest.OK(client.CreateLoadBalancer(ctx, &elbv2.CreateLoadBalancerInput{
+	balancer := testkit.OK(client.CreateLoadBalancer(ctx, &elbv2.CreateLoadBalancerInput{
 		Name: aws.String("web"), Subnets: []string{"subnet-1", "subnet-2"},
 	}))(t).LoadBalancers[0]
-	apitest.OK(client.CreateListener(ctx, &elbv2.CreateListenerInput{
+	testkit.OK(client.CreateListener(ctx, &elbv2.CreateListenerInput{
 		LoadBalancerArn: balancer.LoadBalancerArn, Protocol: "HTTP", Port: aws.Int32(80),
 		DefaultActions: []types.Action{{Type: "fixed-response", FixedResponseConfig: &types.FixedResponseActionConfig{
 			StatusCode: aws.String("418"), ContentType: aws.String("text/plain"),
 		}}},
 	}))(t)
 
-	request := apitest.OK(http.NewRequestWithContext(ctx, http.MethodGet, lb.TrafficURL, nil))(t)
+	request := testkit.OK(http.NewRequestWithContext(ctx, http.MethodGet, lb.TrafficURL, nil))(t)
 	request.Host, request.Close = *balancer.DNSName, true
 	reply, err := http.DefaultClient.Do(request)
 	if err != nil {

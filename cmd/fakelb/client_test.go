@@ -10,9 +10,9 @@ import (
 
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/journal"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const otherAccount = "444455556666"
@@ -48,9 +48,9 @@ func TestFaultsAreSetListedVerifiedAndCleared(t *testing.T) {
 	s := serve(t, "--memory")
 	script := tempFile(t, "faults.yaml", "faults: [{name: busy, times: 2, delay: 1ms, error: {code: Throttling}}]")
 	fakelb(t, "faults", "set", script).prints("NAME EFFECT MATCHED HITS STATE busy error+delay 0 0 2 to go")
-	apitest.Refused(t, createGroup(t, s.url, "web"), "", "Throttling")
+	testkit.Refused(t, createGroup(t, s.url, "web"), "", "Throttling")
 	fakelb(t, "faults", "verify").fails(exitFailure, `"busy" fired 1 of 2 times`)
-	apitest.Refused(t, createGroup(t, s.url, "web"), "", "Throttling")
+	testkit.Refused(t, createGroup(t, s.url, "web"), "", "Throttling")
 	fakelb(t, "faults", "verify").prints("busy error+delay 2 2 used up")
 
 	fakelbReading(t, "faults: [{dely: 1s}]", "faults", "set", "-").fails(exitFailure, `line 1: unknown key "dely"`)
@@ -82,16 +82,16 @@ func TestAMisspeltErrorCodeGetsAHint(t *testing.T) {
 func TestACommandActsOnTheAccountOfTheKey(t *testing.T) {
 	s := serve(t, "--memory")
 	must(t, createGroup(t, s.url, "mine"))
-	must(t, apitest.Err(sdkFor(s.url, otherAccount).CreateTargetGroup(t.Context(), groupInput("theirs"))))
+	must(t, testkit.Err(sdkFor(s.url, otherAccount).CreateTargetGroup(t.Context(), groupInput("theirs"))))
 	fakelbReading(t, "faults: [{name: theirs, pass: true}]", "faults", "set", "--account", otherAccount, "-").prints()
 
-	t.Setenv("AWS_ACCESS_KEY_ID", apitest.Account)
+	t.Setenv("AWS_ACCESS_KEY_ID", testkit.Account)
 	lacks(t, fakelbReading(t, "faults: [{name: mine, pass: true}]", "faults", "set", "-").prints("mine"), "theirs")
 	lacks(t, fakelb(t, "calls").prints("targetgroup/mine/", "trusted vpc-1"), "theirs")
 	fakelb(t, "clock", "advance", "1h").prints("(1h0m0s ahead)")
-	export := fakelb(t, "state", "export").prints(`"account": "` + apitest.Account)
-	fakelb(t, "state", "reset").prints("That removed 1 resource from account " + apitest.Account)
-	fakelbReading(t, export, "state", "import", "--all-accounts", "-").prints("That removed 0 resources from account " + apitest.Account)
+	export := fakelb(t, "state", "export").prints(`"account": "` + testkit.Account)
+	fakelb(t, "state", "reset").prints("That removed 1 resource from account " + testkit.Account)
+	fakelbReading(t, export, "state", "import", "--all-accounts", "-").prints("That removed 0 resources from account " + testkit.Account)
 
 	fakelb(t, "clock", "--account", otherAccount).prints("(0s ahead)")
 	fakelb(t, "faults", "list", "--all-accounts").prints("mine", "theirs")
@@ -139,10 +139,10 @@ func TestFaultsCheckNeedsNoServer(t *testing.T) {
 
 func TestCallsShowsWhatChangedAndWhatFailed(t *testing.T) {
 	s := serve(t, "--memory")
-	client := sdkFor(s.url, apitest.Account)
-	arn := apitest.OK(client.CreateTargetGroup(t.Context(), groupInput("web")))(t).TargetGroups[0].TargetGroupArn
-	must(t, apitest.Err(client.ModifyTargetGroup(t.Context(), &elbv2.ModifyTargetGroupInput{TargetGroupArn: arn, HealthCheckPort: new("81")})))
-	apitest.Refused(t, createWithMatcher(t, s.url), matcherRule, "")
+	client := sdkFor(s.url, testkit.Account)
+	arn := testkit.OK(client.CreateTargetGroup(t.Context(), groupInput("web")))(t).TargetGroups[0].TargetGroupArn
+	must(t, testkit.Err(client.ModifyTargetGroup(t.Context(), &elbv2.ModifyTargetGroupInput{TargetGroupArn: arn, HealthCheckPort: new("81")})))
+	testkit.Refused(t, createWithMatcher(t, s.url), matcherRule, "")
 	fakelbReading(t, `faults: [{name: "\e[2J", disconnect: true}]`, "faults", "set", "-").prints(`"\x1b[2J"`)
 	if createGroup(t, s.url, "lost") == nil {
 		t.Error("the fault did not fire")
@@ -180,9 +180,9 @@ func TestStateIsExportedResetAndImported(t *testing.T) {
 	must(t, createGroup(t, s.url, "web"))
 	path := filepath.Join(t.TempDir(), "state.json")
 	fakelb(t, "state", "export", path).prints()
-	export := string(apitest.OK(os.ReadFile(path))(t))
+	export := string(testkit.OK(os.ReadFile(path))(t))
 
-	fakelb(t, "state", "reset", "--account", apitest.Account).prints("The state was reset.")
+	fakelb(t, "state", "reset", "--account", testkit.Account).prints("The state was reset.")
 	lacks(t, fakelb(t, "state", "export").prints("subnet-0000000a"), "targetgroup/web")
 	fakelb(t, "state", "reset").prints()
 	fakelb(t, "state", "export").prints(`"accounts": {}`)

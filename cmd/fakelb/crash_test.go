@@ -16,8 +16,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/aws/smithy-go"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 var kills = flag.Int("kills", 5, "how often to kill the server in the middle of writes")
@@ -53,12 +53,12 @@ func (w *writer) step() error {
 		for i := range targetsInAGroup {
 			in.Targets = append(in.Targets, types.TargetDescription{Id: new(fmt.Sprint("10.0.0.", 10+i))})
 		}
-		return apitest.Err(w.client.RegisterTargets(ctx, in))
+		return testkit.Err(w.client.RegisterTargets(ctx, in))
 	default:
 		if n == 0 {
 			return nil
 		}
-		return apitest.Err(w.client.DeleteTargetGroup(ctx, &elbv2.DeleteTargetGroupInput{TargetGroupArn: w.arns[groupName(n-1)]}))
+		return testkit.Err(w.client.DeleteTargetGroup(ctx, &elbv2.DeleteTargetGroupInput{TargetGroupArn: w.arns[groupName(n-1)]}))
 	}
 }
 
@@ -80,15 +80,15 @@ func (w *writer) resume(endpoint string) (landedUnanswered bool) {
 	w.client, w.arns = sdkFor(endpoint, w.account), map[string]*string{}
 	var found []string
 	targets := 0
-	for _, g := range apitest.OK(w.client.DescribeTargetGroups(t.Context(), nil))(t).TargetGroups {
-		health := apitest.OK(w.client.DescribeTargetHealth(t.Context(), &elbv2.DescribeTargetHealthInput{TargetGroupArn: g.TargetGroupArn}))(t)
+	for _, g := range testkit.OK(w.client.DescribeTargetGroups(t.Context(), nil))(t).TargetGroups {
+		health := testkit.OK(w.client.DescribeTargetHealth(t.Context(), &elbv2.DescribeTargetHealthInput{TargetGroupArn: g.TargetGroupArn}))(t)
 		found = append(found, fmt.Sprint(*g.TargetGroupName, ":", len(health.TargetHealthDescriptions)))
 		targets += len(health.TargetHealthDescriptions)
 		w.arns[*g.TargetGroupName] = g.TargetGroupArn
 	}
 	slices.Sort(found)
 	export := decode[store.Export](t, fakelb(t, "state", "export", "--endpoint", endpoint, "--account", w.account).prints())
-	if stored := len(export.Accounts[w.account][apitest.Region]["elbv2/targets"]); stored != targets {
+	if stored := len(export.Accounts[w.account][testkit.Region]["elbv2/targets"]); stored != targets {
 		t.Fatalf("%d targets are stored, and %d of them in a group", stored, targets)
 	}
 	switch {
@@ -102,7 +102,7 @@ func (w *writer) resume(endpoint string) (landedUnanswered bool) {
 }
 
 // writeUntilKilled lets all write at once, and kills the server on the acknowledgement of so many steps.
-func writeUntilKilled(t *testing.T, p *apitest.Process, writers []*writer, steps int32) {
+func writeUntilKilled(t *testing.T, p *testkit.Process, writers []*writer, steps int32) {
 	var acknowledged atomic.Int32
 	var writing sync.WaitGroup
 	for _, w := range writers {
@@ -129,7 +129,7 @@ func TestAKilledServerLosesNoWriteAndKeepsNoHalfOfOne(t *testing.T) {
 	}
 	unanswered := 0
 	for round := 0; !t.Failed(); round++ {
-		p := apitest.Start(t, apitest.OK(binary())(t), "--data", data)
+		p := testkit.Start(t, testkit.OK(binary())(t), "--data", data)
 		for _, w := range writers {
 			if w.resume(p.URL) {
 				unanswered++

@@ -14,7 +14,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"golang.org/x/sys/unix"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // The kernel itself refuses the writes, by a limit on how far into a file the server's process may write.
@@ -25,12 +25,12 @@ func TestADiskThatTakesNoWritesGivesAnAWSError(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			data := filepath.Join(t.TempDir(), "state.db")
-			p := apitest.Start(t, apitest.OK(binary())(t), "--data", data, "--log-level", "error")
+			p := testkit.Start(t, testkit.OK(binary())(t), "--data", data, "--log-level", "error")
 			t.Setenv("AWS_ENDPOINT_URL", p.URL)
 			must(t, createGroup(t, p.URL, "before"))
 			var usual unix.Rlimit
 			must(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, nil, &usual))
-			limit := unix.Rlimit{Cur: limitFor(apitest.OK(os.Stat(data))(t).Size()), Max: usual.Max}
+			limit := unix.Rlimit{Cur: limitFor(testkit.OK(os.Stat(data))(t).Size()), Max: usual.Max}
 			must(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, &limit, nil))
 
 			var err error
@@ -39,11 +39,11 @@ func TestADiskThatTakesNoWritesGivesAnAWSError(t *testing.T) {
 				refused = fmt.Sprint("g", i)
 				err = createGroup(t, p.URL, refused)
 			}
-			apitest.Refused(t, err, "", "InternalFailure: writing the database")
+			testkit.Refused(t, err, "", "InternalFailure: writing the database")
 			if reply, _ := errors.AsType[*smithyhttp.ResponseError](err); reply.HTTPStatusCode() != http.StatusInternalServerError {
 				t.Errorf("got %v, want status 500", err)
 			}
-			must(t, apitest.Err(sdkFor(p.URL, apitest.Account).DescribeTargetGroups(t.Context(), nil)))
+			must(t, testkit.Err(sdkFor(p.URL, testkit.Account).DescribeTargetGroups(t.Context(), nil)))
 
 			must(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, &usual, nil))
 			must(t, createGroup(t, p.URL, "after"))
@@ -64,18 +64,18 @@ func TestAnExportReplacesItsFileWholeAndKeepsItPrivate(t *testing.T) {
 	path := tempFile(t, "state.json", "the old export")
 	must(t, os.Chmod(path, 0o644))
 
-	full := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -f 1; exec "$0" state export "$1"`, apitest.OK(binary())(t), path)
+	full := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -f 1; exec "$0" state export "$1"`, testkit.OK(binary())(t), path)
 	output, _ := full.CombinedOutput()
 	contains(t, string(output), "file too large")
-	contains(t, string(apitest.OK(os.ReadFile(path))(t)), "the old export")
-	if files := apitest.OK(os.ReadDir(filepath.Dir(path)))(t); len(files) != 1 {
+	contains(t, string(testkit.OK(os.ReadFile(path))(t)), "the old export")
+	if files := testkit.OK(os.ReadDir(filepath.Dir(path)))(t); len(files) != 1 {
 		t.Errorf("found %v", files)
 	}
 
 	must(t, os.Symlink(path, path+".link"))
 	fakelb(t, "state", "export", path+".link").prints()
-	contains(t, string(apitest.OK(os.ReadFile(path))(t)), "targetgroup/web/")
-	if mode := apitest.OK(os.Stat(path))(t).Mode(); mode != 0o600 {
+	contains(t, string(testkit.OK(os.ReadFile(path))(t)), "targetgroup/web/")
+	if mode := testkit.OK(os.Stat(path))(t).Mode(); mode != 0o600 {
 		t.Errorf("the mode is %s", mode)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestEnv(t *testing.T) {
@@ -20,8 +20,8 @@ func TestEnv(t *testing.T) {
 	fakelb(t, "env", "--json", "--account", otherAccount, "--region", "local").
 		prints(`"AWS_ACCESS_KEY_ID": "`+otherAccount+`"`, `"AWS_PROFILE": null`, `"AWS_REGION": "local"`)
 
-	t.Setenv("AWS_ACCESS_KEY_ID", apitest.Account)
-	fakelb(t, "env", "--endpoint", "").prints("export AWS_ACCESS_KEY_ID=" + apitest.Account)
+	t.Setenv("AWS_ACCESS_KEY_ID", testkit.Account)
+	fakelb(t, "env", "--endpoint", "").prints("export AWS_ACCESS_KEY_ID=" + testkit.Account)
 	t.Setenv("AWS_ENDPOINT_URL", "")
 	fakelb(t, "env").prints("export AWS_ENDPOINT_URL=http://127.0.0.1:4566")
 }

@@ -13,14 +13,14 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // childMark, as its first argument, makes the test binary the command that exec runs.
 const childMark = "as-child"
 
 func child(t *testing.T, args ...string) []string {
-	return append([]string{apitest.OK(os.Executable())(t), childMark}, args...)
+	return append([]string{testkit.OK(os.Executable())(t), childMark}, args...)
 }
 
 // actAsChild takes each step in turn. A number is its exit status, a form an unsigned AWS call, and an
@@ -110,7 +110,7 @@ func TestExecAndTheBannerFollowTheFixturesUnlessTheUserChooses(t *testing.T) {
 	fixture := tempFile(t, "fixture.yaml", `{account: "`+otherAccount+`", region: eu-west-2}`)
 	flags := "--memory --fixtures ../../fixtures/network.yaml --fixtures " + fixture
 	execs(t, flags, "environment").prints("AWS_ACCESS_KEY_ID="+otherAccount, "AWS_REGION=eu-west-2")
-	execs(t, flags+" --account "+apitest.Account+" --region local", "environment").prints("AWS_ACCESS_KEY_ID="+apitest.Account, "AWS_REGION=local")
+	execs(t, flags+" --account "+testkit.Account+" --region local", "environment").prints("AWS_ACCESS_KEY_ID="+testkit.Account, "AWS_REGION=local")
 	execs(t, flags+" --account 000000000000", "environment").prints("AWS_REGION=us-east-1")
 
 	s := serve(t, strings.Fields(flags)...)
@@ -124,8 +124,8 @@ func TestExecGivesEachProfileItsRegionAndMadeUpKeys(t *testing.T) {
 		"s3 =\r\n  endpoint_url = https://real\r\n[profile admin]\r\nrole_arn = arn:aws:iam::"+otherAccount+":role/real\r\n[sso-session real]\r\n"))
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", tempFile(t, "credentials", "[old]\naws_access_key_id = real\naws_secret_access_key = real\n"))
 
-	lacks(t, execs(t, "--memory --profile prod="+apitest.Account+" --profile ci=777777777777", "profiles").prints(
-		"[profile prod] region = eu-west-1", "[default] region = us-east-1", "[prod] aws_access_key_id = "+apitest.Account,
+	lacks(t, execs(t, "--memory --profile prod="+testkit.Account+" --profile ci=777777777777", "profiles").prints(
+		"[profile prod] region = eu-west-1", "[default] region = us-east-1", "[prod] aws_access_key_id = "+testkit.Account,
 		"[admin] aws_access_key_id = "+otherAccount, "[old] aws_access_key_id = test", "[ci] aws_access_key_id = 777777777777",
 	), "real")
 	// The variable would outrank the region of prod.
@@ -133,7 +133,7 @@ func TestExecGivesEachProfileItsRegionAndMadeUpKeys(t *testing.T) {
 	execs(t, "--memory --region us-east-1", "environment").prints("AWS_REGION=us-east-1")
 
 	t.Setenv("AWS_PROFILE", "prod")
-	execs(t, "--memory --profile prod="+apitest.Account, "environment").prints("AWS_ACCESS_KEY_ID="+apitest.Account, "AWS_REGION=eu-west-1")
+	execs(t, "--memory --profile prod="+testkit.Account, "environment").prints("AWS_ACCESS_KEY_ID="+testkit.Account, "AWS_REGION=eu-west-1")
 }
 
 func TestExecSaysHowTheRunMayDifferFromOneOnAWS(t *testing.T) {
@@ -148,7 +148,7 @@ func TestExecSaysHowTheRunMayDifferFromOneOnAWS(t *testing.T) {
 	}
 	execs(t, "--memory", steps...).fails(3, want...)
 	execs(t, "--memory --rules strict", group+"vpc-1&HealthCheckIntervalSeconds=15").fails(0, "--rules standard lifts it")
-	execs(t, "--memory --fixtures "+shop, lacking).fails(0, "no call went to the fixtures, which are in account "+apitest.Account)
+	execs(t, "--memory --fixtures "+shop, lacking).fails(0, "no call went to the fixtures, which are in account "+testkit.Account)
 
 	s := serve(t, "--memory")
 	execs(t, "--endpoint "+s.url, steps...).fails(3, want...)

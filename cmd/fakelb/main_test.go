@@ -18,11 +18,11 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/version"
 	"github.com/fakelb/fakelb/internal/sandbox/terraform"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // binary builds the real command, for the first test that needs a process.
@@ -47,7 +47,7 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	binary = sync.OnceValues(func() (string, error) { return apitest.Build(dir) })
+	binary = sync.OnceValues(func() (string, error) { return testkit.Build(dir) })
 	m.Run()
 }
 
@@ -195,7 +195,7 @@ func serve(t *testing.T, flags ...string) *serving {
 // sdkFor returns a client that never retries.
 func sdkFor(endpoint, account string) *elbv2.Client {
 	return elbv2.New(elbv2.Options{
-		Region: apitest.Region, BaseEndpoint: &endpoint, Retryer: aws.NopRetryer{},
+		Region: testkit.Region, BaseEndpoint: &endpoint, Retryer: aws.NopRetryer{},
 		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
 			return aws.Credentials{AccessKeyID: account, SecretAccessKey: "test"}, nil
 		}),
@@ -209,7 +209,7 @@ func groupInput(name string) *elbv2.CreateTargetGroupInput {
 }
 
 func createGroup(t *testing.T, endpoint, name string) error {
-	return apitest.Err(sdkFor(endpoint, apitest.Account).CreateTargetGroup(t.Context(), groupInput(name)))
+	return testkit.Err(sdkFor(endpoint, testkit.Account).CreateTargetGroup(t.Context(), groupInput(name)))
 }
 
 func TestWrongUsageExitsWith2(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestTheManualHasEveryCommandAndServerFlag(t *testing.T) {
-	manual := string(apitest.OK(os.ReadFile("../../docs/cli.md"))(t))
+	manual := string(testkit.OK(os.ReadFile("../../docs/cli.md"))(t))
 	var check func(parent *cobra.Command)
 	check = func(parent *cobra.Command) {
 		for _, node := range parent.Commands() {

@@ -11,14 +11,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // createWithMatcher makes the call that today's AWS accepts and the default rules refuse.
 func createWithMatcher(t *testing.T, endpoint string) error {
 	in := groupInput("matcher")
 	in.HealthCheckProtocol, in.Matcher = types.ProtocolEnumHttp, &types.Matcher{HttpCode: new("200")}
-	return apitest.Err(sdkFor(endpoint, apitest.Account).CreateTargetGroup(t.Context(), in))
+	return testkit.Err(sdkFor(endpoint, testkit.Account).CreateTargetGroup(t.Context(), in))
 }
 
 const matcherRule = "elbv2.target-group.nlb-matcher"
@@ -28,7 +28,7 @@ func TestByDefaultTheRulesAreStandardAndTheStateIsKept(t *testing.T) {
 	s := serve(t)
 	contains(t, s.banner, "with standard rules and state in fakelb.db", "# Console: "+s.url+"/_fakelb/", "export AWS_REGION=us-east-1\n")
 	must(t, createGroup(t, s.url, "web"))
-	apitest.Refused(t, createWithMatcher(t, s.url), matcherRule, "Custom health check matchers are not supported")
+	testkit.Refused(t, createWithMatcher(t, s.url), matcherRule, "Custom health check matchers are not supported")
 	s.stop().fails(0,
 		"level=INFO msg=call operation=elbv2.CreateTargetGroup", "level=WARN",
 		"rule="+matcherRule+` hint="AWS lifted this rule in November 2022; --rules current accepts the call"`)
@@ -41,7 +41,7 @@ func TestWithMemoryNothingIsWritten(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := serve(t, "--memory")
 	must(t, createGroup(t, s.url, "web"))
-	if files := apitest.OK(os.ReadDir("."))(t); len(files) > 0 {
+	if files := testkit.OK(os.ReadDir("."))(t); len(files) > 0 {
 		t.Errorf("found %v", files)
 	}
 }
@@ -107,18 +107,18 @@ func TestAFixtureThatNoLongerFitsSaysHowToGetOut(t *testing.T) {
 func TestTheLogsLevelAndFormat(t *testing.T) {
 	s := serve(t, "--memory", "--log-level", "warn", "--log-format", "json")
 	must(t, createGroup(t, s.url, "web"))
-	apitest.Refused(t, createWithMatcher(t, s.url), matcherRule, "")
+	testkit.Refused(t, createWithMatcher(t, s.url), matcherRule, "")
 	if line := decode[struct{ Level, Rule string }](t, s.stop().err); line.Level != "WARN" || line.Rule != matcherRule {
 		t.Errorf("got %+v", line)
 	}
 }
 
 func TestClockAdvanceSkipsAWSsTiming(t *testing.T) {
-	client := sdkFor(serve(t, "--memory", "--timing", "aws").url, apitest.Account)
-	must(t, apitest.Err(client.CreateLoadBalancer(t.Context(),
+	client := sdkFor(serve(t, "--memory", "--timing", "aws").url, testkit.Account)
+	must(t, testkit.Err(client.CreateLoadBalancer(t.Context(),
 		&elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{"subnet-1", "subnet-2"}})))
 	for _, want := range []types.LoadBalancerStateEnum{"provisioning", "active"} {
-		if got := apitest.OK(client.DescribeLoadBalancers(t.Context(), nil))(t).LoadBalancers[0].State.Code; got != want {
+		if got := testkit.OK(client.DescribeLoadBalancers(t.Context(), nil))(t).LoadBalancers[0].State.Code; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 		fakelb(t, "clock", "advance", "10m").prints("0m0s ahead")
@@ -143,7 +143,7 @@ func TestAStartThatFailsSaysWhy(t *testing.T) {
 	} {
 		fakelb(t, args...).fails(exitFailure, want)
 	}
-	if files := apitest.OK(os.ReadDir("."))(t); len(files) > 0 {
+	if files := testkit.OK(os.ReadDir("."))(t); len(files) > 0 {
 		t.Errorf("found %v", files)
 	}
 }
@@ -152,9 +152,9 @@ func TestADatabaseThatCannotBeUsedIsLeftAsItIs(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "state.db")
 	refuses := func(want string) {
 		t.Helper()
-		before := apitest.OK(os.ReadFile(path))(t)
+		before := testkit.OK(os.ReadFile(path))(t)
 		fakelb(t, "--listen", "127.0.0.1:0", "--data", path).fails(exitFailure, "fakelb: "+path+": "+want)
-		if !bytes.Equal(before, apitest.OK(os.ReadFile(path))(t)) {
+		if !bytes.Equal(before, testkit.OK(os.ReadFile(path))(t)) {
 			t.Errorf("the file was changed after %q", want)
 		}
 	}
@@ -162,9 +162,9 @@ func TestADatabaseThatCannotBeUsedIsLeftAsItIs(t *testing.T) {
 	must(t, createGroup(t, s.url, "web"))
 	refuses("the file is in use by another process")
 	s.stop()
-	sound := apitest.OK(os.ReadFile(path))(t)
+	sound := testkit.OK(os.ReadFile(path))(t)
 
-	db := apitest.OK(bolt.Open(path, 0o600, nil))(t)
+	db := testkit.OK(bolt.Open(path, 0o600, nil))(t)
 	must(t, db.Update(func(tx *bolt.Tx) error { return tx.Bucket([]byte("fakelb")).Put([]byte("format_version"), []byte("2")) }))
 	must(t, db.Close())
 	refuses("written by a newer fakelb; upgrade to read it")

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // recorder stands in for Terraform, and prints what it was given. What the real one makes of that is tested in e2e/.
@@ -57,13 +57,13 @@ func TestTheOverrideFileComesLastAndLastsForOneCommand(t *testing.T) {
 
 	must(t, os.WriteFile("zzzz_override.tf", nil, 0o600))
 	script(t, "--memory", "terraform plan").prints("zzzz_override.tf_zzz_fakelb_override.tf")
-	if files := apitest.OK(filepath.Glob("*fakelb*.tf"))(t); len(files) > 0 {
+	if files := testkit.OK(filepath.Glob("*fakelb*.tf"))(t); len(files) > 0 {
 		t.Errorf("found %v", files)
 	}
 }
 
 func TestEveryTerraformThatExecCanSeeGetsAShim(t *testing.T) {
-	nested := apitest.OK(binary())(t)
+	nested := testkit.OK(binary())(t)
 	program := withRecorder(t)
 	const covered = "data: .fakelb/data ;"
 	fakelb(t, "exec", "--memory", "--", program, "plan").prints(covered)

@@ -11,13 +11,13 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestASignalShutsTheServerDownCleanly(t *testing.T) {
 	data := filepath.Join(t.TempDir(), "state.db")
 	for name, signal := range map[string]os.Signal{"terminated": syscall.SIGTERM, "interrupted": os.Interrupt} {
-		p := apitest.Start(t, apitest.OK(binary())(t), "--data", data)
+		p := testkit.Start(t, testkit.OK(binary())(t), "--data", data)
 		must(t, createGroup(t, p.URL, name))
 		must(t, p.Stop(signal))
 		lacks(t, p.Log(t), "ERROR")
@@ -28,13 +28,13 @@ func TestASignalShutsTheServerDownCleanly(t *testing.T) {
 
 func TestExecPassesOnASignalAndServesUntilTheCommandEnds(t *testing.T) {
 	args := append([]string{"exec", "--memory", "--"}, child(t, "await-sigterm", "health", "3")...)
-	cmd := exec.CommandContext(t.Context(), apitest.OK(binary())(t), args...)
-	stdout := bufio.NewReader(apitest.OK(cmd.StdoutPipe())(t))
+	cmd := exec.CommandContext(t.Context(), testkit.OK(binary())(t), args...)
+	stdout := bufio.NewReader(testkit.OK(cmd.StdoutPipe())(t))
 	must(t, cmd.Start())
-	contains(t, apitest.OK(stdout.ReadString('\n'))(t), "waiting")
+	contains(t, testkit.OK(stdout.ReadString('\n'))(t), "waiting")
 
 	must(t, cmd.Process.Signal(syscall.SIGTERM))
-	contains(t, string(apitest.OK(io.ReadAll(stdout))(t)), "ok: fakelb")
+	contains(t, string(testkit.OK(io.ReadAll(stdout))(t)), "ok: fakelb")
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 3 {
 		t.Errorf("got %v, want the command's exit status", err)
 	}

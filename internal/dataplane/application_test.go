@@ -11,7 +11,7 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const site = "http://web.localhost"
@@ -302,7 +302,7 @@ func TestAnOldConnectionIsClosed(t *testing.T) {
 }
 
 func TestNoTrafficWhileProvisioning(t *testing.T) {
-	s := onLoopback(t, apitest.AWSTiming)
+	s := onLoopback(t, testkit.AWSTiming)
 	s.newListener(s.newALB(), 80, respond("200", "up"))
 	equal(t, s.get(site).summary(), "421 fakelb: load balancer web takes no traffic: its state is provisioning")
 	s.advance(time.Hour)

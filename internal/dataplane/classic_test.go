@@ -12,11 +12,11 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
-const certificateARN = "arn:aws:acm:us-east-1:" + apitest.Account + ":certificate/11111111-2222-3333-4444-555555555555"
+const certificateARN = "arn:aws:acm:us-east-1:" + testkit.Account + ":certificate/11111111-2222-3333-4444-555555555555"
 
 // classic is a Classic Load Balancer that listens for HTTP on 80, HTTPS on 443, TCP on 7 and SSL on 8.
 type classic struct {
@@ -33,7 +33,7 @@ func (s *stage) newClassic(name string, instances ...string) *classic {
 			SSLCertificateId: certificate,
 		}
 	}
-	out := apitest.OK(s.elb.CreateLoadBalancer(s.ctx, &elb.CreateLoadBalancerInput{
+	out := testkit.OK(s.elb.CreateLoadBalancer(s.ctx, &elb.CreateLoadBalancerInput{
 		LoadBalancerName: &name, Subnets: []string{"subnet-1"},
 		Listeners: []types.Listener{
 			listener("HTTP", 80, "HTTP", 8080, nil), listener("HTTPS", 443, "HTTP", 8080, new(certificateARN)),
@@ -42,7 +42,7 @@ func (s *stage) newClassic(name string, instances ...string) *classic {
 	}))(s.t)
 	lb := &classic{s, name, *out.DNSName}
 	if len(instances) > 0 {
-		apitest.OK(s.elb.RegisterInstancesWithLoadBalancer(s.ctx, &elb.RegisterInstancesWithLoadBalancerInput{
+		testkit.OK(s.elb.RegisterInstancesWithLoadBalancer(s.ctx, &elb.RegisterInstancesWithLoadBalancerInput{
 			LoadBalancerName: &name, Instances: instanceList(instances...),
 		}))(s.t)
 		s.await(strings.Repeat(" InService", len(instances))[1:], 0, lb.states)
@@ -59,7 +59,7 @@ func instanceList(ids ...string) (instances []types.Instance) {
 
 func (lb *classic) states() string {
 	var states []string
-	out := apitest.OK(lb.elb.DescribeInstanceHealth(lb.ctx, &elb.DescribeInstanceHealthInput{LoadBalancerName: &lb.name}))(lb.t)
+	out := testkit.OK(lb.elb.DescribeInstanceHealth(lb.ctx, &elb.DescribeInstanceHealthInput{LoadBalancerName: &lb.name}))(lb.t)
 	for _, instance := range out.InstanceStates {
 		states = append(states, *instance.State)
 	}
@@ -67,7 +67,7 @@ func (lb *classic) states() string {
 }
 
 func (lb *classic) usePolicy(name string) {
-	apitest.OK(lb.elb.SetLoadBalancerPoliciesOfListener(lb.ctx, &elb.SetLoadBalancerPoliciesOfListenerInput{
+	testkit.OK(lb.elb.SetLoadBalancerPoliciesOfListener(lb.ctx, &elb.SetLoadBalancerPoliciesOfListenerInput{
 		LoadBalancerName: &lb.name, LoadBalancerPort: 80, PolicyNames: []string{name},
 	}))(lb.t)
 }
@@ -121,7 +121,7 @@ func TestClassicChecksAcceptOnly200(t *testing.T) {
 	})
 	lb := s.newClassic("web", "i-1")
 	for _, step := range [][2]string{{"HTTP:8080/", "OutOfService"}, {"HTTP:8080/ping", "InService"}} {
-		apitest.OK(s.elb.ConfigureHealthCheck(s.ctx, &elb.ConfigureHealthCheckInput{LoadBalancerName: &lb.name, HealthCheck: &types.HealthCheck{
+		testkit.OK(s.elb.ConfigureHealthCheck(s.ctx, &elb.ConfigureHealthCheckInput{LoadBalancerName: &lb.name, HealthCheck: &types.HealthCheck{
 			Target: &step[0], Interval: new(int32(30)), Timeout: new(int32(20)),
 			HealthyThreshold: new(int32(2)), UnhealthyThreshold: new(int32(2)),
 		}}))(t)
@@ -140,7 +140,7 @@ func TestClassicSetsItsCookieOnce(t *testing.T) {
 	s := onLoopback(t)
 	s.namedBackEnds("i-1", "i-2")
 	lb := s.newClassic("web", "i-1", "i-2")
-	apitest.OK(s.elb.CreateLBCookieStickinessPolicy(s.ctx, &elb.CreateLBCookieStickinessPolicyInput{
+	testkit.OK(s.elb.CreateLBCookieStickinessPolicy(s.ctx, &elb.CreateLBCookieStickinessPolicyInput{
 		LoadBalancerName: &lb.name, PolicyName: new("sticky"), CookieExpirationPeriod: new(int64(60)),
 	}))(t)
 	lb.usePolicy("sticky")
@@ -156,7 +156,7 @@ func TestClassicFollowsTheApplicationsCookie(t *testing.T) {
 	s := onLoopback(t)
 	s.sessionBackEnds("i-1", "i-2")
 	lb := s.newClassic("web", "i-1", "i-2")
-	apitest.OK(s.elb.CreateAppCookieStickinessPolicy(s.ctx, &elb.CreateAppCookieStickinessPolicyInput{
+	testkit.OK(s.elb.CreateAppCookieStickinessPolicy(s.ctx, &elb.CreateAppCookieStickinessPolicyInput{
 		LoadBalancerName: &lb.name, PolicyName: new("sticky"), CookieName: new("session"),
 	}))(t)
 	lb.usePolicy("sticky")
@@ -191,11 +191,11 @@ func TestClassicSendsProxyProtocolVersion1(t *testing.T) {
 	s := onLoopback(t)
 	s.streamBackEnd("i-1", echo(""))
 	lb := s.newClassic("web", "i-1")
-	apitest.OK(s.elb.CreateLoadBalancerPolicy(s.ctx, &elb.CreateLoadBalancerPolicyInput{
+	testkit.OK(s.elb.CreateLoadBalancerPolicy(s.ctx, &elb.CreateLoadBalancerPolicyInput{
 		LoadBalancerName: &lb.name, PolicyName: new("proxy"), PolicyTypeName: new("ProxyProtocolPolicyType"),
 		PolicyAttributes: []types.PolicyAttribute{{AttributeName: new("ProxyProtocol"), AttributeValue: new("true")}},
 	}))(t)
-	apitest.OK(s.elb.SetLoadBalancerPoliciesForBackendServer(s.ctx, &elb.SetLoadBalancerPoliciesForBackendServerInput{
+	testkit.OK(s.elb.SetLoadBalancerPoliciesForBackendServer(s.ctx, &elb.SetLoadBalancerPoliciesForBackendServerInput{
 		LoadBalancerName: &lb.name, InstancePort: new(int32(7000)), PolicyNames: []string{"proxy"},
 	}))(t)
 
@@ -208,14 +208,14 @@ func TestClassicDrainsOnlyIfToldTo(t *testing.T) {
 		s.streamBackEnd("i-1", echo(""))
 		for name, drain := range map[string]time.Duration{"abrupt": 0, "gentle": 20 * time.Second} {
 			s.newClassic(name, "i-1")
-			apitest.OK(s.elb.ModifyLoadBalancerAttributes(s.ctx, &elb.ModifyLoadBalancerAttributesInput{
+			testkit.OK(s.elb.ModifyLoadBalancerAttributes(s.ctx, &elb.ModifyLoadBalancerAttributesInput{
 				LoadBalancerName: &name, LoadBalancerAttributes: &types.LoadBalancerAttributes{
 					ConnectionDraining: &types.ConnectionDraining{Enabled: drain > 0, Timeout: new(int32(20))},
 				},
 			}))(t)
 			w := s.connect(name + ".localhost:7")
 			equal(t, w.say("hello"), "hello")
-			apitest.OK(s.elb.DeregisterInstancesFromLoadBalancer(s.ctx, &elb.DeregisterInstancesFromLoadBalancerInput{
+			testkit.OK(s.elb.DeregisterInstancesFromLoadBalancer(s.ctx, &elb.DeregisterInstancesFromLoadBalancerInput{
 				LoadBalancerName: &name, Instances: instanceList("i-1"),
 			}))(t)
 			takes(t, drain, func() { equal(t, w.line(), "closed") })

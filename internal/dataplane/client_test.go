@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // reply is a response that has been read.
@@ -65,7 +65,7 @@ func (s *stage) get(url string, headers ...string) reply {
 
 func (s *stage) send(transport *http.Transport, method, url, body string, headers ...string) reply {
 	s.t.Helper()
-	r := apitest.OK(http.NewRequestWithContext(s.ctx, method, url, strings.NewReader(body)))(s.t)
+	r := testkit.OK(http.NewRequestWithContext(s.ctx, method, url, strings.NewReader(body)))(s.t)
 	for _, line := range headers {
 		name, value, _ := strings.Cut(line, ": ")
 		r.Header.Add(name, value)
@@ -76,7 +76,7 @@ func (s *stage) send(transport *http.Transport, method, url, body string, header
 		s.t.Fatal(err)
 	}
 	defer response.Body.Close()
-	return reply{response, string(apitest.OK(io.ReadAll(response.Body))(s.t))}
+	return reply{response, string(testkit.OK(io.ReadAll(response.Body))(s.t))}
 }
 
 // tally counts the bodies of n replies.
@@ -104,7 +104,7 @@ func (s *stage) newWire(c net.Conn) *wire {
 
 func (s *stage) open() *wire {
 	s.t.Helper()
-	return s.newWire(apitest.OK(s.network.dial(s.ctx, s.port))(s.t))
+	return s.newWire(testkit.OK(s.network.dial(s.ctx, s.port))(s.t))
 }
 
 // connect opens a tunnel to a listener.
@@ -122,7 +122,7 @@ func (w *wire) secure(serverName string, protocols ...string) *wire {
 
 func (w *wire) write(text string) {
 	w.s.t.Helper()
-	apitest.OK(io.WriteString(w, text))(w.s.t)
+	testkit.OK(io.WriteString(w, text))(w.s.t)
 }
 
 // line returns the next line, or "closed".
@@ -154,7 +154,7 @@ func (w *wire) reply() reply {
 		w.s.t.Fatal(err)
 	}
 	defer response.Body.Close()
-	return reply{response, string(apitest.OK(io.ReadAll(response.Body))(w.s.t))}
+	return reply{response, string(testkit.OK(io.ReadAll(response.Body))(w.s.t))}
 }
 
 // mirror is a back end that answers with the request as it got it.

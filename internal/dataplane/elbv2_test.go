@@ -7,8 +7,8 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // newALB returns the load balancer at site.
@@ -25,7 +25,7 @@ func (s *stage) newNLB(name string) types.LoadBalancer {
 func (s *stage) newBalancer(name string, kind types.LoadBalancerTypeEnum) types.LoadBalancer {
 	s.t.Helper()
 	in := &elbv2.CreateLoadBalancerInput{Name: &name, Type: kind, Subnets: []string{"subnet-1", "subnet-2"}}
-	return apitest.OK(s.elbv2.CreateLoadBalancer(s.ctx, in))(s.t).LoadBalancers[0]
+	return testkit.OK(s.elbv2.CreateLoadBalancer(s.ctx, in))(s.t).LoadBalancers[0]
 }
 
 // newGroup returns the ARN of a group of addresses, on port 8080.
@@ -39,9 +39,9 @@ func (s *stage) createGroup(in elbv2.CreateTargetGroupInput, ids ...string) stri
 	if in.VpcId = new("vpc-1"); in.TargetType == "" {
 		in.TargetType, in.Port = types.TargetTypeEnumIp, new(int32(8080))
 	}
-	arn := apitest.OK(s.elbv2.CreateTargetGroup(s.ctx, &in))(s.t).TargetGroups[0].TargetGroupArn
+	arn := testkit.OK(s.elbv2.CreateTargetGroup(s.ctx, &in))(s.t).TargetGroups[0].TargetGroupArn
 	for _, id := range ids {
-		apitest.OK(s.elbv2.RegisterTargets(s.ctx, &elbv2.RegisterTargetsInput{
+		testkit.OK(s.elbv2.RegisterTargets(s.ctx, &elbv2.RegisterTargetsInput{
 			TargetGroupArn: arn, Targets: []types.TargetDescription{{Id: &id}},
 		}))(s.t)
 	}
@@ -51,7 +51,7 @@ func (s *stage) createGroup(in elbv2.CreateTargetGroupInput, ids ...string) stri
 func (s *stage) deregister(group, id string) {
 	s.t.Helper()
 	in := &elbv2.DeregisterTargetsInput{TargetGroupArn: &group, Targets: []types.TargetDescription{{Id: &id}}}
-	apitest.OK(s.elbv2.DeregisterTargets(s.ctx, in))(s.t)
+	testkit.OK(s.elbv2.DeregisterTargets(s.ctx, in))(s.t)
 }
 
 // newListener returns the ARN of a listener, which ends TLS if its port is 443.
@@ -65,7 +65,7 @@ func (s *stage) newListener(lb types.LoadBalancer, port int32, action types.Acti
 	if port == 443 {
 		in.Protocol, in.Certificates = secure, []types.Certificate{{CertificateArn: new(certificateARN)}}
 	}
-	return *apitest.OK(s.elbv2.CreateListener(s.ctx, in))(s.t).Listeners[0].ListenerArn
+	return *testkit.OK(s.elbv2.CreateListener(s.ctx, in))(s.t).Listeners[0].ListenerArn
 }
 
 // forwardAll is newListener for one group. It returns once the group's targets have had their first checks.
@@ -83,7 +83,7 @@ func (s *stage) forwardAll(lb types.LoadBalancer, port int32, group string) stri
 
 func (s *stage) newRule(listener string, priority int32, condition types.RuleCondition, action types.Action, transforms ...types.RuleTransform) {
 	s.t.Helper()
-	apitest.OK(s.elbv2.CreateRule(s.ctx, &elbv2.CreateRuleInput{
+	testkit.OK(s.elbv2.CreateRule(s.ctx, &elbv2.CreateRuleInput{
 		ListenerArn: &listener, Priority: &priority, Conditions: []types.RuleCondition{condition},
 		Actions: []types.Action{action}, Transforms: transforms,
 	}))(s.t)
@@ -94,15 +94,15 @@ func (s *stage) set(arn, key, value string) {
 	s.t.Helper()
 	switch {
 	case strings.Contains(arn, ":targetgroup/"):
-		apitest.OK(s.elbv2.ModifyTargetGroupAttributes(s.ctx, &elbv2.ModifyTargetGroupAttributesInput{
+		testkit.OK(s.elbv2.ModifyTargetGroupAttributes(s.ctx, &elbv2.ModifyTargetGroupAttributesInput{
 			TargetGroupArn: &arn, Attributes: []types.TargetGroupAttribute{{Key: &key, Value: &value}},
 		}))(s.t)
 	case strings.Contains(arn, ":listener/"):
-		apitest.OK(s.elbv2.ModifyListenerAttributes(s.ctx, &elbv2.ModifyListenerAttributesInput{
+		testkit.OK(s.elbv2.ModifyListenerAttributes(s.ctx, &elbv2.ModifyListenerAttributesInput{
 			ListenerArn: &arn, Attributes: []types.ListenerAttribute{{Key: &key, Value: &value}},
 		}))(s.t)
 	default:
-		apitest.OK(s.elbv2.ModifyLoadBalancerAttributes(s.ctx, &elbv2.ModifyLoadBalancerAttributesInput{
+		testkit.OK(s.elbv2.ModifyLoadBalancerAttributes(s.ctx, &elbv2.ModifyLoadBalancerAttributesInput{
 			LoadBalancerArn: &arn, Attributes: []types.LoadBalancerAttribute{{Key: &key, Value: &value}},
 		}))(s.t)
 	}
@@ -112,7 +112,7 @@ func (s *stage) set(arn, key, value string) {
 func (s *stage) health(group string) string {
 	s.t.Helper()
 	var all []string
-	out := apitest.OK(s.elbv2.DescribeTargetHealth(s.ctx, &elbv2.DescribeTargetHealthInput{TargetGroupArn: &group}))(s.t)
+	out := testkit.OK(s.elbv2.DescribeTargetHealth(s.ctx, &elbv2.DescribeTargetHealthInput{TargetGroupArn: &group}))(s.t)
 	for _, target := range out.TargetHealthDescriptions {
 		h := target.TargetHealth
 		all = append(all, strings.TrimSpace(string(h.State)+" "+string(h.Reason)+" "+opt.Value(h.Description)))

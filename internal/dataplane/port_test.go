@@ -15,8 +15,8 @@ import (
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // takes checks, in a bubble, how long wait waits, to the nearest second.
@@ -66,7 +66,7 @@ func TestANameInTwoAccountsNeedsTheDNSName(t *testing.T) {
 	equal(t, s.get("http://"+second.dnsName).summary(), "200 i-2")
 	equal(t, strings.HasPrefix(s.get("http://web.localhost").summary(), "421 fakelb: web.localhost could be any of 2"), true)
 
-	apitest.OK(s.elb.DeleteLoadBalancer(s.ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &second.name}))(t)
+	testkit.OK(s.elb.DeleteLoadBalancer(s.ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &second.name}))(t)
 	equal(t, s.get("http://web.localhost").summary(), "200 i-1")
 	equal(t, s.get("http://"+second.dnsName).StatusCode, 421)
 }

@@ -23,10 +23,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // TestMain fails if any server, once closed, has left a goroutine behind.
@@ -53,7 +53,7 @@ type stage struct {
 }
 
 // onLoopback returns the stage of a parallel test.
-func onLoopback(t *testing.T, options ...apitest.Option) *stage {
+func onLoopback(t *testing.T, options ...testkit.Option) *stage {
 	t.Helper()
 	t.Parallel()
 	return newStage(t, &network{}, options...)
@@ -66,25 +66,25 @@ func inBubble(t *testing.T, test func(*testing.T, *stage)) {
 	synctest.Test(t, func(t *testing.T) { test(t, newStage(t, &network{inMemory: true})) })
 }
 
-func newStage(t *testing.T, n *network, options ...apitest.Option) *stage {
+func newStage(t *testing.T, n *network, options ...testkit.Option) *stage {
 	t.Helper()
-	listener := apitest.OK(n.listen())(t)
+	listener := testkit.OK(n.listen())(t)
 	s := &stage{t: t, ctx: t.Context(), network: n, port: listener.Addr().String()}
 	config := server.Config{Traffic: server.TrafficConfig{Listener: listener, Dialer: s.recordDial}}
 	for _, option := range options {
 		option(t, &config)
 	}
-	s.server = apitest.OK(server.New(config))(t)
+	s.server = testkit.OK(server.New(config))(t)
 	s.close = sync.OnceValue(s.server.Close)
 	t.Cleanup(func() { equal(t, s.close(), nil) })
-	s.signIn(apitest.Account)
+	s.signIn(testkit.Account)
 	return s
 }
 
 // signIn makes the SDK clients act for an account.
 func (s *stage) signIn(account string) {
 	config := aws.Config{
-		Region: apitest.Region, BaseEndpoint: new("http://fakelb.invalid"), HTTPClient: s,
+		Region: testkit.Region, BaseEndpoint: new("http://fakelb.invalid"), HTTPClient: s,
 		Retryer: func() aws.Retryer { return aws.NopRetryer{} },
 		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
 			return aws.Credentials{AccessKeyID: account, SecretAccessKey: "test"}, nil
@@ -116,7 +116,7 @@ func (s *stage) dials() []string {
 
 // admin calls one of fakelb's own routes.
 func (s *stage) admin(method, route string, body any) *httptest.ResponseRecorder {
-	recorder, encoded := httptest.NewRecorder(), apitest.OK(json.Marshal(body))(s.t)
+	recorder, encoded := httptest.NewRecorder(), testkit.OK(json.Marshal(body))(s.t)
 	s.server.ServeHTTP(recorder, httptest.NewRequest(method, "http://localhost/_fakelb/"+route, bytes.NewReader(encoded)))
 	return recorder
 }
@@ -130,7 +130,7 @@ func (s *stage) mergeTargets(entries targets.Entries) {
 
 func (s *stage) mapTarget(target, address string) {
 	s.t.Helper()
-	s.mergeTargets(targets.Entries{Mappings: []targets.Mapping{{Selector: apitest.OK(targets.ParseSelector(target))(s.t), Address: address}}})
+	s.mergeTargets(targets.Entries{Mappings: []targets.Mapping{{Selector: testkit.OK(targets.ParseSelector(target))(s.t), Address: address}}})
 }
 
 // setHealth sets a target's health by hand, or with an empty state undoes that.
@@ -162,7 +162,7 @@ func (s *stage) await(want string, step time.Duration, read func() string) {
 // listen returns a listener to which the target is mapped.
 func (s *stage) listen(target string) net.Listener {
 	s.t.Helper()
-	l := apitest.OK(s.network.listen())(s.t)
+	l := testkit.OK(s.network.listen())(s.t)
 	s.t.Cleanup(func() { l.Close() })
 	s.mapTarget(target, l.Addr().String())
 	return l

@@ -14,8 +14,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/pires/go-proxyproto"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const database = "db.localhost:5432"
@@ -68,7 +68,7 @@ func TestATLSListenerFollowsItsALPNPolicy(t *testing.T) {
 	s := onLoopback(t)
 	listener := s.newListener(s.newNLB("db"), 443, forward(s.newGroup("db", "TLS")))
 	for policy, want := range map[string]string{"HTTP2Preferred": "h2", "HTTP2Optional": "http/1.1", "None": ""} {
-		apitest.OK(s.elbv2.ModifyListener(s.ctx, &elbv2.ModifyListenerInput{ListenerArn: &listener, AlpnPolicy: []string{policy}}))(t)
+		testkit.OK(s.elbv2.ModifyListener(s.ctx, &elbv2.ModifyListenerInput{ListenerArn: &listener, AlpnPolicy: []string{policy}}))(t)
 		secured := s.connect("db.localhost:443").secure("", "h2", "http/1.1").Conn.(*tls.Conn)
 		equal(t, secured.Handshake(), nil)
 		equal(t, secured.ConnectionState().NegotiatedProtocol, want)
@@ -127,7 +127,7 @@ func TestAnApplicationLoadBalancerAsATarget(t *testing.T) {
 }
 
 func TestALoadBalancerCannotBeItsOwnTarget(t *testing.T) {
-	s := onLoopback(t, apitest.Disable("elbv2.attachment.protocol"), apitest.Disable("elbv2.attachment.protocol-version"))
+	s := onLoopback(t, testkit.Disable("elbv2.attachment.protocol"), testkit.Disable("elbv2.attachment.protocol-version"))
 	lb := s.newALB()
 	listener := s.newListener(lb, 80, respond("200", ""))
 	s.newRule(listener, 1, path("/"), forward(s.createGroup(elbv2.CreateTargetGroupInput{
@@ -138,7 +138,7 @@ func TestALoadBalancerCannotBeItsOwnTarget(t *testing.T) {
 
 func TestUDPIsNotCarried(t *testing.T) {
 	s := onLoopback(t)
-	apitest.OK(s.elbv2.CreateListener(s.ctx, &elbv2.CreateListenerInput{
+	testkit.OK(s.elbv2.CreateListener(s.ctx, &elbv2.CreateListenerInput{
 		LoadBalancerArn: s.newNLB("dns").LoadBalancerArn, Protocol: "UDP", Port: new(int32(53)),
 		DefaultActions: []types.Action{forward(s.newGroup("dns", "UDP"))},
 	}))(t)

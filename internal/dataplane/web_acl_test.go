@@ -11,8 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 var (
@@ -41,12 +41,12 @@ func (s *stage) protect(lb elbv2types.LoadBalancer, rules ...types.Rule) *types.
 	for i := range rules {
 		rules[i].Priority = int32(i)
 	}
-	acl := apitest.OK(s.waf.CreateWebACL(s.ctx, &wafv2.CreateWebACLInput{
+	acl := testkit.OK(s.waf.CreateWebACL(s.ctx, &wafv2.CreateWebACLInput{
 		Name: new("guard"), Scope: types.ScopeRegional, DefaultAction: &types.DefaultAction{Allow: &types.AllowAction{}},
 		Rules: rules, VisibilityConfig: sampledAs("guard"),
 		CustomResponseBodies: map[string]types.CustomResponseBody{"later": {ContentType: "APPLICATION_JSON", Content: new(`{"retry":true}`)}},
 	}))(s.t).Summary
-	apitest.OK(s.waf.AssociateWebACL(s.ctx, &wafv2.AssociateWebACLInput{WebACLArn: acl.ARN, ResourceArn: lb.LoadBalancerArn}))(s.t)
+	testkit.OK(s.waf.AssociateWebACL(s.ctx, &wafv2.AssociateWebACLInput{WebACLArn: acl.ARN, ResourceArn: lb.LoadBalancerArn}))(s.t)
 	return acl
 }
 
@@ -54,7 +54,7 @@ func (s *stage) protect(lb elbv2types.LoadBalancer, rules ...types.Rule) *types.
 func (s *stage) samples(acl *types.WebACLSummary, metric string) (all []string) {
 	s.t.Helper()
 	now := s.server.Engine().Store.Clocks().Now("")
-	out := apitest.OK(s.waf.GetSampledRequests(s.ctx, &wafv2.GetSampledRequestsInput{
+	out := testkit.OK(s.waf.GetSampledRequests(s.ctx, &wafv2.GetSampledRequestsInput{
 		WebAclArn: acl.ARN, Scope: types.ScopeRegional, RuleMetricName: &metric, MaxItems: new(int64(10)),
 		TimeWindow: &types.TimeWindow{StartTime: new(now.Add(-time.Hour)), EndTime: new(now.Add(time.Minute))},
 	}))(s.t)
@@ -77,7 +77,7 @@ func TestAWebACLComesBeforeTheRules(t *testing.T) {
 	equal(t, s.samples(acl, "no-admin"), []string{"BLOCK 127.0.0.1 GET /admin"})
 	equal(t, s.samples(acl, "guard"), []string{"ALLOW 127.0.0.1 GET /home"})
 
-	apitest.OK(s.waf.DisassociateWebACL(s.ctx, &wafv2.DisassociateWebACLInput{ResourceArn: lb.LoadBalancerArn}))(t)
+	testkit.OK(s.waf.DisassociateWebACL(s.ctx, &wafv2.DisassociateWebACLInput{ResourceArn: lb.LoadBalancerArn}))(t)
 	equal(t, s.get(site+"/admin").summary(), "200 in")
 }
 
@@ -114,13 +114,13 @@ func TestAWebACLFollowsItsReferences(t *testing.T) {
 	s := onLoopback(t)
 	lb := s.newALB()
 	s.newListener(lb, 80, respond("200", ""))
-	addresses := apitest.OK(s.waf.CreateIPSet(s.ctx, &wafv2.CreateIPSetInput{
+	addresses := testkit.OK(s.waf.CreateIPSet(s.ctx, &wafv2.CreateIPSetInput{
 		Name: new("banned"), Scope: types.ScopeRegional, IPAddressVersion: "IPV4", Addresses: []string{},
 	}))(t).Summary
-	patterns := apitest.OK(s.waf.CreateRegexPatternSet(s.ctx, &wafv2.CreateRegexPatternSetInput{
+	patterns := testkit.OK(s.waf.CreateRegexPatternSet(s.ctx, &wafv2.CreateRegexPatternSetInput{
 		Name: new("scripts"), Scope: types.ScopeRegional, RegularExpressionList: []types.Regex{{RegexString: new(`\.php$`)}},
 	}))(t).Summary
-	group := apitest.OK(s.waf.CreateRuleGroup(s.ctx, &wafv2.CreateRuleGroupInput{
+	group := testkit.OK(s.waf.CreateRuleGroup(s.ctx, &wafv2.CreateRuleGroupInput{
 		Name: new("shared"), Scope: types.ScopeRegional, Capacity: new(int64(50)), VisibilityConfig: sampledAs("shared"),
 		Rules: []types.Rule{wafRule("scripts", block, types.Statement{RegexPatternSetReferenceStatement: &types.RegexPatternSetReferenceStatement{
 			ARN: patterns.ARN, FieldToMatch: &inPath, TextTransformations: asItIs,
@@ -132,7 +132,7 @@ func TestAWebACLFollowsItsReferences(t *testing.T) {
 
 	equal(t, s.get(site+"/index.php").summary(), "403 web ACL rule shared/scripts")
 	equal(t, s.get(site).summary(), "200")
-	apitest.OK(s.waf.UpdateIPSet(s.ctx, &wafv2.UpdateIPSetInput{
+	testkit.OK(s.waf.UpdateIPSet(s.ctx, &wafv2.UpdateIPSetInput{
 		Name: addresses.Name, Id: addresses.Id, LockToken: addresses.LockToken, Scope: types.ScopeRegional, Addresses: []string{"127.0.0.1/32"},
 	}))(t)
 	equal(t, s.get(site).summary(), "403 web ACL rule banned")
@@ -167,7 +167,7 @@ func TestARateLimitRunsOnTheClock(t *testing.T) {
 		AggregateKeyType: "IP", Limit: new(int64(10)),
 	}}))
 	limited := func() []string {
-		return apitest.OK(s.waf.GetRateBasedStatementManagedKeys(s.ctx, &wafv2.GetRateBasedStatementManagedKeysInput{
+		return testkit.OK(s.waf.GetRateBasedStatementManagedKeys(s.ctx, &wafv2.GetRateBasedStatementManagedKeysInput{
 			Scope: types.ScopeRegional, WebACLName: acl.Name, WebACLId: acl.Id, RuleName: new("flood"),
 		}))(t).ManagedKeysIPV4.Addresses
 	}

@@ -11,19 +11,19 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/elb"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
-func TestMain(m *testing.M) { os.Exit(apitest.Main(m, &elb.Rules)) }
+func TestMain(m *testing.M) { os.Exit(testkit.Main(m, &elb.Rules)) }
 
 const (
 	// web is the load balancer that the methods of account act on.
 	web    = "web"
-	webARN = "arn:aws:elasticloadbalancing:us-east-1:" + apitest.Account + ":loadbalancer/web"
+	webARN = "arn:aws:elasticloadbalancing:us-east-1:" + testkit.Account + ":loadbalancer/web"
 
-	trustedCertificate = "arn:aws:iam::" + apitest.Account + ":server-certificate/www"
+	trustedCertificate = "arn:aws:iam::" + testkit.Account + ":server-certificate/www"
 )
 
 type createInput = sdk.CreateLoadBalancerInput
@@ -33,12 +33,12 @@ type account struct {
 	*sdk.Client
 	networks
 	t      *testing.T
-	server *apitest.Server
+	server *testkit.Server
 }
 
-func newAccount(t *testing.T, options ...apitest.Option) *account {
+func newAccount(t *testing.T, options ...testkit.Option) *account {
 	t.Helper()
-	server := apitest.New(t, options...)
+	server := testkit.New(t, options...)
 	return &account{Client: sdk.NewFromConfig(server.Config()), networks: newNetworks(server.EC2()), t: t, server: server}
 }
 
@@ -58,7 +58,7 @@ type refusal struct {
 func (a *account) refuses(refusals ...refusal) {
 	a.t.Helper()
 	for _, r := range refusals {
-		a.t.Run(r.rule, func(t *testing.T) { apitest.Refused(t, r.err, "elb."+r.rule, r.want) })
+		a.t.Run(r.rule, func(t *testing.T) { testkit.Refused(t, r.err, "elb."+r.rule, r.want) })
 	}
 }
 
@@ -114,7 +114,7 @@ func (a *account) create(changes ...func(*createInput)) error {
 	for _, change := range changes {
 		change(in)
 	}
-	return apitest.Err(a.CreateLoadBalancer(a.t.Context(), in))
+	return testkit.Err(a.CreateLoadBalancer(a.t.Context(), in))
 }
 
 func (a *account) withWeb() *account {
@@ -124,57 +124,57 @@ func (a *account) withWeb() *account {
 }
 
 func (a *account) delete(name string) error {
-	return apitest.Err(a.DeleteLoadBalancer(a.t.Context(), &sdk.DeleteLoadBalancerInput{LoadBalancerName: &name}))
+	return testkit.Err(a.DeleteLoadBalancer(a.t.Context(), &sdk.DeleteLoadBalancerInput{LoadBalancerName: &name}))
 }
 
 func (a *account) describe() types.LoadBalancerDescription {
 	in := &sdk.DescribeLoadBalancersInput{LoadBalancerNames: []string{web}}
-	return apitest.OK(a.DescribeLoadBalancers(a.t.Context(), in))(a.t).LoadBalancerDescriptions[0]
+	return testkit.OK(a.DescribeLoadBalancers(a.t.Context(), in))(a.t).LoadBalancerDescriptions[0]
 }
 
 func (a *account) addListeners(listeners ...types.Listener) error {
 	in := &sdk.CreateLoadBalancerListenersInput{LoadBalancerName: new(web), Listeners: listeners}
-	return apitest.Err(a.CreateLoadBalancerListeners(a.t.Context(), in))
+	return testkit.Err(a.CreateLoadBalancerListeners(a.t.Context(), in))
 }
 
 func (a *account) deleteListeners(ports ...int32) error {
 	in := &sdk.DeleteLoadBalancerListenersInput{LoadBalancerName: new(web), LoadBalancerPorts: ports}
-	return apitest.Err(a.DeleteLoadBalancerListeners(a.t.Context(), in))
+	return testkit.Err(a.DeleteLoadBalancerListeners(a.t.Context(), in))
 }
 
 func (a *account) modify(changes types.LoadBalancerAttributes) error {
 	in := &sdk.ModifyLoadBalancerAttributesInput{LoadBalancerName: new(web), LoadBalancerAttributes: &changes}
-	return apitest.Err(a.ModifyLoadBalancerAttributes(a.t.Context(), in))
+	return testkit.Err(a.ModifyLoadBalancerAttributes(a.t.Context(), in))
 }
 
 func (a *account) attributes() *types.LoadBalancerAttributes {
 	in := &sdk.DescribeLoadBalancerAttributesInput{LoadBalancerName: new(web)}
-	return apitest.OK(a.DescribeLoadBalancerAttributes(a.t.Context(), in))(a.t).LoadBalancerAttributes
+	return testkit.OK(a.DescribeLoadBalancerAttributes(a.t.Context(), in))(a.t).LoadBalancerAttributes
 }
 
 func (a *account) addTags(tags []types.Tag) error {
-	return apitest.Err(a.AddTags(a.t.Context(), &sdk.AddTagsInput{LoadBalancerNames: []string{web}, Tags: tags}))
+	return testkit.Err(a.AddTags(a.t.Context(), &sdk.AddTagsInput{LoadBalancerNames: []string{web}, Tags: tags}))
 }
 
 func (a *account) tags() []types.Tag {
 	in := &sdk.DescribeTagsInput{LoadBalancerNames: []string{web}}
-	return apitest.OK(a.DescribeTags(a.t.Context(), in))(a.t).TagDescriptions[0].Tags
+	return testkit.OK(a.DescribeTags(a.t.Context(), in))(a.t).TagDescriptions[0].Tags
 }
 
 func (a *account) register(ids ...string) error {
 	in := &sdk.RegisterInstancesWithLoadBalancerInput{LoadBalancerName: new(web), Instances: instances(ids...)}
-	return apitest.Err(a.RegisterInstancesWithLoadBalancer(a.t.Context(), in))
+	return testkit.Err(a.RegisterInstancesWithLoadBalancer(a.t.Context(), in))
 }
 
 func (a *account) deregister(ids ...string) error {
 	in := &sdk.DeregisterInstancesFromLoadBalancerInput{LoadBalancerName: new(web), Instances: instances(ids...)}
-	return apitest.Err(a.DeregisterInstancesFromLoadBalancer(a.t.Context(), in))
+	return testkit.Err(a.DeregisterInstancesFromLoadBalancer(a.t.Context(), in))
 }
 
 // health returns a line for each instance: its ID, state, reason and description.
 func (a *account) health(ids ...string) (lines []string) {
 	in := &sdk.DescribeInstanceHealthInput{LoadBalancerName: new(web), Instances: instances(ids...)}
-	for _, s := range apitest.OK(a.DescribeInstanceHealth(a.t.Context(), in))(a.t).InstanceStates {
+	for _, s := range testkit.OK(a.DescribeInstanceHealth(a.t.Context(), in))(a.t).InstanceStates {
 		lines = append(lines, *s.InstanceId+" "+*s.State+" "+*s.ReasonCode+" "+*s.Description)
 	}
 	return lines
@@ -185,25 +185,25 @@ func (a *account) createPolicy(name, policyType string, namesAndValues ...string
 	for pair := range slices.Chunk(namesAndValues, 2) {
 		in.PolicyAttributes = append(in.PolicyAttributes, types.PolicyAttribute{AttributeName: &pair[0], AttributeValue: &pair[1]})
 	}
-	return apitest.Err(a.CreateLoadBalancerPolicy(a.t.Context(), in))
+	return testkit.Err(a.CreateLoadBalancerPolicy(a.t.Context(), in))
 }
 
 func (a *account) deletePolicy(name string) error {
 	in := &sdk.DeleteLoadBalancerPolicyInput{LoadBalancerName: new(web), PolicyName: &name}
-	return apitest.Err(a.DeleteLoadBalancerPolicy(a.t.Context(), in))
+	return testkit.Err(a.DeleteLoadBalancerPolicy(a.t.Context(), in))
 }
 
 func (a *account) policies(names ...string) []types.PolicyDescription {
 	in := &sdk.DescribeLoadBalancerPoliciesInput{LoadBalancerName: new(web), PolicyNames: names}
-	return apitest.OK(a.DescribeLoadBalancerPolicies(a.t.Context(), in))(a.t).PolicyDescriptions
+	return testkit.OK(a.DescribeLoadBalancerPolicies(a.t.Context(), in))(a.t).PolicyDescriptions
 }
 
 func (a *account) setListenerPolicies(port int32, names ...string) error {
 	in := &sdk.SetLoadBalancerPoliciesOfListenerInput{LoadBalancerName: new(web), LoadBalancerPort: port, PolicyNames: opt.List(names)}
-	return apitest.Err(a.SetLoadBalancerPoliciesOfListener(a.t.Context(), in))
+	return testkit.Err(a.SetLoadBalancerPoliciesOfListener(a.t.Context(), in))
 }
 
 func (a *account) setBackendPolicies(port int32, names ...string) error {
 	in := &sdk.SetLoadBalancerPoliciesForBackendServerInput{LoadBalancerName: new(web), InstancePort: &port, PolicyNames: opt.List(names)}
-	return apitest.Err(a.SetLoadBalancerPoliciesForBackendServer(a.t.Context(), in))
+	return testkit.Err(a.SetLoadBalancerPoliciesForBackendServer(a.t.Context(), in))
 }

@@ -6,7 +6,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 type attributes = types.LoadBalancerAttributes
@@ -53,7 +53,7 @@ func TestModifyRepliesWithTheGroupsThatWereSent(t *testing.T) {
 		{accessLog(true, new("other"), nil, nil), accessLog(true, new("other"), nil, sixty)},
 		{accessLog(false, new("logs"), new(""), five), accessLog(false, new("logs"), new(""), five)},
 	} {
-		out := apitest.OK(a.ModifyLoadBalancerAttributes(t.Context(),
+		out := testkit.OK(a.ModifyLoadBalancerAttributes(t.Context(),
 			&sdk.ModifyLoadBalancerAttributesInput{LoadBalancerName: new(web), LoadBalancerAttributes: &step.sent}))(t)
 		equal(t, *out.LoadBalancerName, web)
 		equal(t, *out.LoadBalancerAttributes, step.want)

@@ -7,12 +7,12 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 
 	"github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/elb"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
@@ -24,11 +24,11 @@ const (
 func TestRegistrationRepliesListEveryInstance(t *testing.T) {
 	a := newAccount(t).withWeb()
 	a.must(a.register("i-1"))
-	registered := apitest.OK(a.RegisterInstancesWithLoadBalancer(t.Context(),
+	registered := testkit.OK(a.RegisterInstancesWithLoadBalancer(t.Context(),
 		&sdk.RegisterInstancesWithLoadBalancerInput{LoadBalancerName: new(web), Instances: instances("i-2", "i-1", "i-2")}))(t)
 	equal(t, registered.Instances, instances("i-1", "i-2"))
 
-	left := apitest.OK(a.DeregisterInstancesFromLoadBalancer(t.Context(),
+	left := testkit.OK(a.DeregisterInstancesFromLoadBalancer(t.Context(),
 		&sdk.DeregisterInstancesFromLoadBalancerInput{LoadBalancerName: new(web), Instances: instances("i-1")}))(t)
 	equal(t, left.Instances, instances("i-2"))
 	a.must(a.deregister("i-1"))
@@ -41,7 +41,7 @@ func TestInstanceRules(t *testing.T) {
 	a := newAccount(t).withWeb()
 	foreign, terminated := a.ec2.Instance(a.otherSubnet), a.ec2.Instance(a.subnetA)
 	a.ec2.Terminate(terminated)
-	neverRegistered := apitest.Err(a.DescribeInstanceHealth(t.Context(),
+	neverRegistered := testkit.Err(a.DescribeInstanceHealth(t.Context(),
 		&sdk.DescribeInstanceHealthInput{LoadBalancerName: new(web), Instances: instances("i-1")}))
 	a.refuses(
 		refusal{a.register("web-1"), "instance.not-found", `InvalidInstance: Invalid id: "web-1"`},
@@ -60,7 +60,7 @@ func TestHealthFollowsZoneAndInstanceState(t *testing.T) {
 	equal(t, a.health(), []string{
 		id + " OutOfService ELB Instance is in the EC2 Availability Zone for which LoadBalancer is not configured to route traffic to.",
 	})
-	a.must(apitest.Err(a.attach(a.subnetB)))
+	a.must(testkit.Err(a.attach(a.subnetB)))
 	equal(t, a.health(), []string{id + inService})
 	a.ec2.Stop(id)
 	equal(t, a.health(), []string{id + " OutOfService Instance Instance is in stopped state."})
@@ -74,7 +74,7 @@ func TestHealthFollowsZoneAndInstanceState(t *testing.T) {
 }
 
 func TestRegistrationAndDrainingTakeTimeOnAWS(t *testing.T) {
-	a := newAccount(t, apitest.AWSTiming).withWeb()
+	a := newAccount(t, testkit.AWSTiming).withWeb()
 	a.must(a.register("i-1", "i-2"))
 	equal(t, a.health("i-1"), []string{"i-1" + registering})
 	a.server.Advance(30 * time.Second)
@@ -104,7 +104,7 @@ func (v verdicts) Verdict(t health.Target) (health.Verdict, bool) {
 }
 
 func TestVerdictsOutrankTheClock(t *testing.T) {
-	a := newAccount(t, apitest.AWSTiming).withWeb()
+	a := newAccount(t, testkit.AWSTiming).withWeb()
 	a.must(a.register("i-1", "i-2", "i-3"))
 	service := elb.Service{Network: ec2.Directory{}, Health: verdicts{
 		{Group: webARN, ID: "i-1"}: health.Healthy,
@@ -112,9 +112,9 @@ func TestVerdictsOutrankTheClock(t *testing.T) {
 		{Group: webARN, ID: "i-3"}: health.Initial,
 	}}
 	var got []string
-	by := engine.Caller{Account: apitest.Account, Region: apitest.Region}
+	by := engine.Caller{Account: testkit.Account, Region: testkit.Region}
 	a.must(a.server.Running().Engine().View(t.Context(), by, func(c *call.Context) error {
-		for _, s := range apitest.OK(service.DescribeInstanceHealth(c, &elbapi.DescribeInstanceHealthInput{LoadBalancerName: web}))(t).InstanceStates {
+		for _, s := range testkit.OK(service.DescribeInstanceHealth(c, &elbapi.DescribeInstanceHealthInput{LoadBalancerName: web}))(t).InstanceStates {
 			got = append(got, *s.InstanceId+" "+*s.State+" "+*s.ReasonCode+" "+*s.Description)
 		}
 		return nil

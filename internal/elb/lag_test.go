@@ -6,8 +6,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/acm"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const lag = 10 * time.Minute
@@ -27,19 +27,19 @@ func newLaggingAccount(t *testing.T) *account {
 func TestWhatWasJustChangedIsRefusedUntilTheLagIsOver(t *testing.T) {
 	a := newLaggingAccount(t).withPolicies()
 	a.must(a.setListenerPolicies(80, "app"))
-	a.must(apitest.Err(a.attach(a.subnetB)))
+	a.must(testkit.Err(a.attach(a.subnetB)))
 	a.server.Advance(2 * lag)
 
-	certificate := *apitest.OK(acm.NewFromConfig(a.server.Config()).RequestCertificate(t.Context(),
+	certificate := *testkit.OK(acm.NewFromConfig(a.server.Config()).RequestCertificate(t.Context(),
 		&acm.RequestCertificateInput{DomainName: new("example.com")}))(t).CertificateArn
 	a.must(a.deleteListeners(25))
-	a.must(apitest.Err(a.detach(a.subnetA)))
+	a.must(testkit.Err(a.detach(a.subnetA)))
 	a.must(a.setListenerPolicies(80))
 	attempts := func() []refusal {
 		return []refusal{
 			{a.addListeners(secure("SSL", 465, "", 25, certificate)), "listener.certificate-not-found", "for the key: arn"},
 			{a.addListeners(listen("TCP", 25, "", 2525)), "listener.duplicate", "LoadBalancerPort 25"},
-			{apitest.Err(a.attach(a.subnetA2)), "subnet.same-zone", "cannot be attached to multiple subnets in the same AZ"},
+			{testkit.Err(a.attach(a.subnetA2)), "subnet.same-zone", "cannot be attached to multiple subnets in the same AZ"},
 			{a.deletePolicy("app"), "policy.in-use", "[app]"},
 		}
 	}
@@ -56,6 +56,6 @@ func TestADeletedNamesakeLeavesNothingBehind(t *testing.T) {
 	a.server.Advance(2 * lag)
 	a.must(a.delete(web))
 	a.must(a.create(inSubnets(a.subnetB), func(in *createInput) { in.Listeners[0].InstancePort = new(int32(9090)) }))
-	a.must(apitest.Err(a.attach(a.subnetA2)))
+	a.must(testkit.Err(a.attach(a.subnetA2)))
 	equal(t, a.describe().Subnets, []string{a.subnetB, a.subnetA2})
 }

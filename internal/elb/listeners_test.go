@@ -11,7 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func (a *account) listeners() []types.Listener {
@@ -23,7 +23,7 @@ func (a *account) listeners() []types.Listener {
 }
 
 func (a *account) setCertificate(port int32, arn string) error {
-	return apitest.Err(a.SetLoadBalancerListenerSSLCertificate(a.t.Context(),
+	return testkit.Err(a.SetLoadBalancerListenerSSLCertificate(a.t.Context(),
 		&sdk.SetLoadBalancerListenerSSLCertificateInput{LoadBalancerName: new(web), LoadBalancerPort: port, SSLCertificateId: &arn}))
 }
 
@@ -92,12 +92,12 @@ func TestCertificatesAreInUseWhileAListenerHasThem(t *testing.T) {
 	a := newAccount(t)
 	certificates := acm.NewFromConfig(a.server.Config())
 	request := func() string {
-		return *apitest.OK(certificates.RequestCertificate(t.Context(), &acm.RequestCertificateInput{DomainName: new("example.com")}))(t).CertificateArn
+		return *testkit.OK(certificates.RequestCertificate(t.Context(), &acm.RequestCertificateInput{DomainName: new("example.com")}))(t).CertificateArn
 	}
 	first, second := request(), request()
 	inUse := func() (arns []string) {
 		for _, arn := range []string{first, second} {
-			out := apitest.OK(certificates.DescribeCertificate(t.Context(), &acm.DescribeCertificateInput{CertificateArn: &arn}))(t)
+			out := testkit.OK(certificates.DescribeCertificate(t.Context(), &acm.DescribeCertificateInput{CertificateArn: &arn}))(t)
 			if users := out.Certificate.InUseBy; len(users) > 0 {
 				equal(t, users, []string{webARN})
 				arns = append(arns, arn)
@@ -127,11 +127,11 @@ func TestHealthCheck(t *testing.T) {
 	longest := "HTTP:80/" + strings.Repeat("é", 1016)
 	for _, target := range []string{"TCP:1", "SSL:65535", "HTTP:80/", "https:443/a:b/c?d=<e>&f", longest} {
 		want := healthCheck(target, 5, 4)
-		equal(t, apitest.OK(configure(want))(t).HealthCheck, want)
+		equal(t, testkit.OK(configure(want))(t).HealthCheck, want)
 		equal(t, a.describe().HealthCheck, want)
 	}
 
-	probe := func(target string) error { return apitest.Err(configure(healthCheck(target, 30, 5))) }
+	probe := func(target string) error { return testkit.Err(configure(healthCheck(target, 30, 5))) }
 	a.refuses(
 		refusal{probe("UDP:53"), "health-check.protocol", "ValidationError"},
 		refusal{probe(""), "health-check.protocol", "ValidationError"},
@@ -142,6 +142,6 @@ func TestHealthCheck(t *testing.T) {
 		refusal{probe("TCP:0"), "health-check.port-range", "ValidationError"},
 		refusal{probe("HTTP:65536/"), "health-check.port-range", "ValidationError"},
 		refusal{probe(longest + "x"), "health-check.target-length", "ValidationError"},
-		refusal{apitest.Err(configure(healthCheck("TCP:80", 10, 10))), "health-check.timeout", "timeout must be less than interval. "},
+		refusal{testkit.Err(configure(healthCheck("TCP:80", 10, 10))), "health-check.timeout", "timeout must be less than interval. "},
 	)
 }

@@ -10,7 +10,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestNewLoadBalancerHasAWSDefaults(t *testing.T) {
@@ -34,7 +34,7 @@ func TestNewLoadBalancerHasAWSDefaults(t *testing.T) {
 		Subnets:                   []string{a.subnetA},
 		AvailabilityZones:         []string{"us-east-1a"},
 		SecurityGroups:            []string{a.groupNamed(a.vpc, "default")},
-		SourceSecurityGroup:       &types.SourceSecurityGroup{GroupName: new("default"), OwnerAlias: new(apitest.Account)},
+		SourceSecurityGroup:       &types.SourceSecurityGroup{GroupName: new("default"), OwnerAlias: new(testkit.Account)},
 		ListenerDescriptions:      []types.ListenerDescription{{Listener: new(listen("HTTP", 80, "HTTP", 8080)), PolicyNames: []string{}}},
 		BackendServerDescriptions: []types.BackendServerDescription{},
 		Instances:                 []types.Instance{},
@@ -73,7 +73,7 @@ func TestNameIsCheckedBeforeItIsLookedUp(t *testing.T) {
 	a := newAccount(t).withWeb()
 	const v2 = "arn:aws:elasticloadbalancing:us-east-1:111122223333:loadbalancer/app/web/50dc6c495c0c9188"
 	describe := func(names ...string) error {
-		return apitest.Err(a.DescribeLoadBalancers(t.Context(), &sdk.DescribeLoadBalancersInput{LoadBalancerNames: names}))
+		return testkit.Err(a.DescribeLoadBalancers(t.Context(), &sdk.DescribeLoadBalancersInput{LoadBalancerNames: names}))
 	}
 	a.refuses(
 		refusal{describe(v2), "load-balancer.name-length", "ValidationError"},
@@ -126,7 +126,7 @@ func TestPagingSkipsNothingWhileDeleting(t *testing.T) {
 	}
 	pages := sdk.NewDescribeLoadBalancersPaginator(a, &sdk.DescribeLoadBalancersInput{PageSize: new(int32(2))})
 	for pages.HasMorePages() {
-		page := apitest.OK(pages.NextPage(t.Context()))(t).LoadBalancerDescriptions
+		page := testkit.OK(pages.NextPage(t.Context()))(t).LoadBalancerDescriptions
 		if len(page) > 2 {
 			t.Fatalf("a page of %d", len(page))
 		}
@@ -140,19 +140,19 @@ func TestPagingSkipsNothingWhileDeleting(t *testing.T) {
 
 func TestQuotasAreEnforcedAndDescribed(t *testing.T) {
 	a := newAccount(t,
-		apitest.Quota("classic-load-balancers", 1), apitest.Quota("classic-listeners", 2), apitest.Quota("classic-registered-instances", 2),
+		testkit.Quota("classic-load-balancers", 1), testkit.Quota("classic-listeners", 2), testkit.Quota("classic-registered-instances", 2),
 	).withWeb()
 	a.must(a.create()) // a repeat takes no more of the quota
 	a.must(a.addListeners(listen("TCP", 1, "", 1)))
 	a.must(a.register("i-1", "i-2", "i-1"))
 	a.refuses(
-		refusal{a.create(named("second")), "load-balancer.quota", "TooManyLoadBalancers: Exceeded quota of account " + apitest.Account},
+		refusal{a.create(named("second")), "load-balancer.quota", "TooManyLoadBalancers: Exceeded quota of account " + testkit.Account},
 		refusal{a.addListeners(listen("TCP", 2, "", 2)), "listener.quota", "more than 2 listeners"},
 		refusal{a.register("i-3"), "instance.quota", "more than 2 registered instances"},
 	)
 
-	first := apitest.OK(a.DescribeAccountLimits(t.Context(), &sdk.DescribeAccountLimitsInput{PageSize: new(int32(2))}))(t)
-	rest := apitest.OK(a.DescribeAccountLimits(t.Context(), &sdk.DescribeAccountLimitsInput{Marker: first.NextMarker}))(t)
+	first := testkit.OK(a.DescribeAccountLimits(t.Context(), &sdk.DescribeAccountLimitsInput{PageSize: new(int32(2))}))(t)
+	rest := testkit.OK(a.DescribeAccountLimits(t.Context(), &sdk.DescribeAccountLimitsInput{Marker: first.NextMarker}))(t)
 	equal(t, append(first.Limits, rest.Limits...), []types.Limit{
 		{Name: new("classic-listeners"), Max: new("2")},
 		{Name: new("classic-load-balancers"), Max: new("1")},
@@ -161,7 +161,7 @@ func TestQuotasAreEnforcedAndDescribed(t *testing.T) {
 }
 
 func TestEverythingSurvivesARestart(t *testing.T) {
-	a := newAccount(t, apitest.OnDisk).withWeb()
+	a := newAccount(t, testkit.OnDisk).withWeb()
 	a.must(a.addListeners(secure("HTTPS", 443, "HTTPS", 8443, trustedCertificate)))
 	a.must(a.createPolicy("proxy", "ProxyProtocolPolicyType", "ProxyProtocol", "True"))
 	a.must(a.setBackendPolicies(8443, "proxy"))

@@ -2,17 +2,17 @@ package elb_test
 
 import (
 	"github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // networks are two VPCs, of which only the first has an internet gateway. subnetA and subnetA2 share a zone.
 type networks struct {
-	ec2                                    apitest.EC2
+	ec2                                    testkit.EC2
 	vpc, subnetA, subnetA2, subnetB, group string
 	otherVPC, otherSubnet, otherGroup      string
 }
 
-func newNetworks(ec2 apitest.EC2) networks {
+func newNetworks(ec2 testkit.EC2) networks {
 	vpc, other := ec2.VPC("10.0.0.0/16"), ec2.IsolatedVPC("10.1.0.0/16")
 	return networks{
 		ec2: ec2, vpc: vpc, otherVPC: other,
@@ -36,7 +36,7 @@ func (n networks) crowdedSubnet() string {
 
 func (a *account) callEC2(operation string, input any) any {
 	a.t.Helper()
-	return apitest.OK(a.ec2.Do(operation, input))(a.t)
+	return testkit.OK(a.ec2.Do(operation, input))(a.t)
 }
 
 func filter(name, value string) ec2api.Filter {
@@ -47,7 +47,7 @@ func filter(name, value string) ec2api.Filter {
 func (a *account) groupNamed(vpc, name string) string {
 	a.t.Helper()
 	in := &ec2api.DescribeSecurityGroupsInput{
-		Filters: []ec2api.Filter{filter("vpc-id", vpc), filter("group-name", name), filter("owner-id", apitest.Account)},
+		Filters: []ec2api.Filter{filter("vpc-id", vpc), filter("group-name", name), filter("owner-id", testkit.Account)},
 	}
 	groups := a.callEC2("DescribeSecurityGroups", in).(*ec2api.DescribeSecurityGroupsOutput).SecurityGroups
 	if len(groups) != 1 {
@@ -75,7 +75,7 @@ func (a *account) defaultSubnets() []ec2api.Subnet {
 	var subnets []ec2api.Subnet
 	for letter := 'a'; letter <= 'f'; letter++ {
 		in := &ec2api.DescribeSubnetsInput{
-			Filters: []ec2api.Filter{filter("default-for-az", "true"), filter("availability-zone", apitest.Region+string(letter))},
+			Filters: []ec2api.Filter{filter("default-for-az", "true"), filter("availability-zone", testkit.Region+string(letter))},
 		}
 		subnets = append(subnets, a.callEC2("DescribeSubnets", in).(*ec2api.DescribeSubnetsOutput).Subnets...)
 	}

@@ -7,8 +7,8 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func inSubnets(ids ...string) func(*createInput) {
@@ -68,30 +68,30 @@ func TestCreateChecksPlacement(t *testing.T) {
 
 func TestZonesFollowSubnets(t *testing.T) {
 	a := newAccount(t).withWeb()
-	equal(t, apitest.OK(a.attach(a.subnetA))(t).Subnets, []string{a.subnetA}) // Terraform does this after every create
-	equal(t, apitest.OK(a.attach(a.subnetB, a.subnetB))(t).Subnets, []string{a.subnetA, a.subnetB})
+	equal(t, testkit.OK(a.attach(a.subnetA))(t).Subnets, []string{a.subnetA}) // Terraform does this after every create
+	equal(t, testkit.OK(a.attach(a.subnetB, a.subnetB))(t).Subnets, []string{a.subnetA, a.subnetB})
 	equal(t, a.describe().AvailabilityZones, []string{"us-east-1a", "us-east-1b"})
 	a.refuses(
-		refusal{apitest.Err(a.attach(a.subnetA2)), "subnet.same-zone", "InvalidConfigurationRequest"},
-		refusal{apitest.Err(a.attach("nonsense")), "subnet.not-found", "SubnetNotFound"},
-		refusal{apitest.Err(a.detach(a.subnetA, a.subnetB)), "subnet.last", `LoadBalancer "web" is invalid because you attempted to detach all`},
-		refusal{apitest.Err(a.enable("us-east-1c")), "zone.enable-outside-default-vpc", "ValidationError"},
-		refusal{apitest.Err(a.disable("us-east-1b")), "zone.disable-outside-default-vpc", "ValidationError"},
+		refusal{testkit.Err(a.attach(a.subnetA2)), "subnet.same-zone", "InvalidConfigurationRequest"},
+		refusal{testkit.Err(a.attach("nonsense")), "subnet.not-found", "SubnetNotFound"},
+		refusal{testkit.Err(a.detach(a.subnetA, a.subnetB)), "subnet.last", `LoadBalancer "web" is invalid because you attempted to detach all`},
+		refusal{testkit.Err(a.enable("us-east-1c")), "zone.enable-outside-default-vpc", "ValidationError"},
+		refusal{testkit.Err(a.disable("us-east-1b")), "zone.disable-outside-default-vpc", "ValidationError"},
 	)
 
-	equal(t, apitest.OK(a.detach(a.subnetA, a.subnetA2))(t).Subnets, []string{a.subnetB})
+	equal(t, testkit.OK(a.detach(a.subnetA, a.subnetA2))(t).Subnets, []string{a.subnetB})
 	equal(t, a.describe().AvailabilityZones, []string{"us-east-1b"})
-	equal(t, apitest.OK(a.attach(a.subnetA2))(t).Subnets, []string{a.subnetB, a.subnetA2})
+	equal(t, testkit.OK(a.attach(a.subnetA2))(t).Subnets, []string{a.subnetB, a.subnetA2})
 }
 
 func TestZonesStandForDefaultSubnets(t *testing.T) {
 	a := newAccount(t)
 	a.must(a.create(inZones("us-east-1b")))
-	equal(t, apitest.OK(a.enable("us-east-1a", "us-east-1b"))(t).AvailabilityZones, []string{"us-east-1a", "us-east-1b"})
-	equal(t, apitest.OK(a.disable("us-east-1b", "us-east-1c"))(t).AvailabilityZones, []string{"us-east-1a"})
+	equal(t, testkit.OK(a.enable("us-east-1a", "us-east-1b"))(t).AvailabilityZones, []string{"us-east-1a", "us-east-1b"})
+	equal(t, testkit.OK(a.disable("us-east-1b", "us-east-1c"))(t).AvailabilityZones, []string{"us-east-1a"})
 	a.refuses(
-		refusal{apitest.Err(a.disable("us-east-1a")), "zone.last", "InvalidConfigurationRequest"},
-		refusal{apitest.Err(a.enable("us-east-1z")), "zone.unknown", "us-east-1z"},
+		refusal{testkit.Err(a.disable("us-east-1a")), "zone.last", "InvalidConfigurationRequest"},
+		refusal{testkit.Err(a.enable("us-east-1z")), "zone.unknown", "us-east-1z"},
 	)
 
 	got := a.describe()
@@ -121,33 +121,33 @@ func TestApplyReplacesSecurityGroups(t *testing.T) {
 	a := newAccount(t).withWeb()
 	original := a.describe().SecurityGroups
 
-	equal(t, apitest.OK(a.apply(a.group, a.group))(t).SecurityGroups, []string{a.group})
+	equal(t, testkit.OK(a.apply(a.group, a.group))(t).SecurityGroups, []string{a.group})
 	equal(t, a.groupNamed(a.vpc, *a.describe().SourceSecurityGroup.GroupName), a.group)
-	a.refuses(refusal{apitest.Err(a.apply(a.otherGroup)), "security-group.other-vpc", "InvalidConfigurationRequest"})
-	equal(t, apitest.OK(a.apply())(t).SecurityGroups, original)
+	a.refuses(refusal{testkit.Err(a.apply(a.otherGroup)), "security-group.other-vpc", "InvalidConfigurationRequest"})
+	equal(t, testkit.OK(a.apply())(t).SecurityGroups, original)
 }
 
 func TestMadeUpIDsAreTakenOnTrust(t *testing.T) {
 	a := newAccount(t)
 	a.must(a.create(inSubnets("subnet-1", "subnet-2"), inGroups("sg-1")))
-	a.must(apitest.Err(a.detach("subnet-1")))
-	a.must(apitest.Err(a.attach("subnet-3", "subnet-4")))
+	a.must(testkit.Err(a.detach("subnet-1")))
+	a.must(testkit.Err(a.attach("subnet-3", "subnet-4")))
 	got := a.describe()
 	equal(t, got.AvailabilityZones, []string{"us-east-1a", "us-east-1b", "us-east-1c"})
 	equal(t, a.groupNamed(*got.VPCId, *got.SourceSecurityGroup.GroupName), "sg-1") // as Terraform does on every read
 
 	// Neither the instance's VPC nor its zone can be held against subnets that are made up.
-	a.must(apitest.Err(a.detach("subnet-2")))
+	a.must(testkit.Err(a.detach("subnet-2")))
 	instance := a.ec2.Instance(a.subnetB)
 	a.must(a.register(instance))
 	equal(t, a.health(), []string{instance + " InService N/A N/A"})
 }
 
 func TestKnownReferencesRefuseMadeUpIDs(t *testing.T) {
-	a := newAccount(t, apitest.KnownReferences).withWeb()
+	a := newAccount(t, testkit.KnownReferences).withWeb()
 	a.refuses(
-		refusal{apitest.Err(a.attach("subnet-1")), "subnet.not-found", "subnet-1"},
-		refusal{apitest.Err(a.apply("sg-1")), "security-group.not-found", "sg-1"},
+		refusal{testkit.Err(a.attach("subnet-1")), "subnet.not-found", "subnet-1"},
+		refusal{testkit.Err(a.apply("sg-1")), "security-group.not-found", "sg-1"},
 		refusal{a.register("i-1"), "instance.not-found", "i-1"},
 		refusal{a.addListeners(secure("SSL", 443, "", 80, trustedCertificate)), "listener.certificate-not-found", "for the key: arn"},
 	)
@@ -156,10 +156,10 @@ func TestKnownReferencesRefuseMadeUpIDs(t *testing.T) {
 func TestNetworkInterfacesFollowTheLoadBalancer(t *testing.T) {
 	a := newAccount(t)
 	a.must(a.create(inGroups("sg-1")))
-	a.must(apitest.Err(a.attach(a.subnetB)))
-	a.must(apitest.Err(a.apply(a.group)))
+	a.must(testkit.Err(a.attach(a.subnetB)))
+	a.must(testkit.Err(a.apply(a.group)))
 	equal(t, a.interfaces(), map[string][]string{a.subnetA: {a.group}, a.subnetB: {a.group}})
-	a.must(apitest.Err(a.detach(a.subnetA)))
+	a.must(testkit.Err(a.detach(a.subnetA)))
 	equal(t, a.interfaces(), map[string][]string{a.subnetB: {a.group}})
 	a.must(a.delete(web))
 	equal(t, a.interfaces(), map[string][]string{})

@@ -6,7 +6,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
@@ -50,25 +50,25 @@ func TestPolicyTypes(t *testing.T) {
 		return a.DescribeLoadBalancerPolicyTypes(t.Context(), &sdk.DescribeLoadBalancerPolicyTypesInput{PolicyTypeNames: names})
 	}
 	sizes := map[string]int{}
-	for _, d := range apitest.OK(describe())(t).PolicyTypeDescriptions {
+	for _, d := range testkit.OK(describe())(t).PolicyTypeDescriptions {
 		sizes[*d.PolicyTypeName] = len(d.PolicyAttributeTypeDescriptions)
 	}
 	equal(t, sizes, map[string]int{appCookie: 1, lbCookie: 1, sslNegotiation: 94, proxyProtocol: 1, publicKey: 1, authentication: 1})
 
-	equal(t, apitest.OK(describe(authentication))(t).PolicyTypeDescriptions[0].PolicyAttributeTypeDescriptions,
+	equal(t, testkit.OK(describe(authentication))(t).PolicyTypeDescriptions[0].PolicyAttributeTypeDescriptions,
 		[]types.PolicyAttributeTypeDescription{
 			{AttributeName: new("PublicKeyPolicyName"), AttributeType: new("PolicyName"), Cardinality: new("ONE_OR_MORE")},
 		})
-	a.refuses(refusal{apitest.Err(describe("Nonsense")), "policy.type-not-found", "PolicyTypeNotFound"})
+	a.refuses(refusal{testkit.Err(describe("Nonsense")), "policy.type-not-found", "PolicyTypeNotFound"})
 }
 
 func TestStickinessIsDescribedBothWays(t *testing.T) {
 	a := newAccount(t).withWeb()
-	a.must(apitest.Err(a.CreateAppCookieStickinessPolicy(t.Context(),
+	a.must(testkit.Err(a.CreateAppCookieStickinessPolicy(t.Context(),
 		&sdk.CreateAppCookieStickinessPolicyInput{LoadBalancerName: new(web), PolicyName: new("app"), CookieName: new("session")})))
-	a.must(apitest.Err(a.CreateLBCookieStickinessPolicy(t.Context(),
+	a.must(testkit.Err(a.CreateLBCookieStickinessPolicy(t.Context(),
 		&sdk.CreateLBCookieStickinessPolicyInput{LoadBalancerName: new(web), PolicyName: new("browser")})))
-	a.must(apitest.Err(a.CreateLBCookieStickinessPolicy(t.Context(),
+	a.must(testkit.Err(a.CreateLBCookieStickinessPolicy(t.Context(),
 		&sdk.CreateLBCookieStickinessPolicyInput{LoadBalancerName: new(web), PolicyName: new("timed"), CookieExpirationPeriod: new(int64(60))})))
 	a.must(a.createPolicy("timed", lbCookie, "CookieExpirationPeriod", "60")) // the same policy again
 
@@ -95,14 +95,14 @@ func TestPredefinedPolicies(t *testing.T) {
 	describe := func(names ...string) (*sdk.DescribeLoadBalancerPoliciesOutput, error) {
 		return a.DescribeLoadBalancerPolicies(t.Context(), &sdk.DescribeLoadBalancerPoliciesInput{PolicyNames: names})
 	}
-	equal(t, len(apitest.OK(describe())(t).PolicyDescriptions), 11)
+	equal(t, len(testkit.OK(describe())(t).PolicyDescriptions), 11)
 	for name, on := range map[string]int{
 		"TLS-1-2-2017-01": 14, "TLS-1-1-2017-01": 21, "2016-08": 22, "2015-05": 23, "2015-03": 25, "2015-02": 24,
 	} {
-		p := apitest.OK(describe("ELBSecurityPolicy-" + name))(t).PolicyDescriptions[0]
+		p := testkit.OK(describe("ELBSecurityPolicy-" + name))(t).PolicyDescriptions[0]
 		equal(t, []int{len(p.PolicyAttributeDescriptions), len(settings(p))}, []int{93, on})
 	}
-	a.refuses(refusal{apitest.Err(describe("ELBSecurityPolicy-FS-2018-06")), "policy.predefined-not-found", "PolicyNotFound"})
+	a.refuses(refusal{testkit.Err(describe("ELBSecurityPolicy-FS-2018-06")), "policy.predefined-not-found", "PolicyNotFound"})
 }
 
 func TestSSLPoliciesAreSpelledOut(t *testing.T) {

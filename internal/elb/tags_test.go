@@ -7,15 +7,15 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestTagsAreAddedOverwrittenAndRemoved(t *testing.T) {
 	a := newAccount(t)
 	a.must(a.create(func(in *createInput) { in.Tags = tags("a", "1", "b", "2") }))
 	a.must(a.addTags(append(tags("a", "changed"), types.Tag{Key: new("ünvalued")})))
-	a.must(apitest.Err(a.RemoveTags(t.Context(), &sdk.RemoveTagsInput{
+	a.must(testkit.Err(a.RemoveTags(t.Context(), &sdk.RemoveTagsInput{
 		LoadBalancerNames: []string{web}, Tags: []types.TagKeyOnly{{Key: new("b")}, {Key: new("never there")}},
 	})))
 	equal(t, a.tags(), tags("a", "changed", "ünvalued", ""))
@@ -28,7 +28,7 @@ func TestTagRules(t *testing.T) {
 	}
 	a.must(a.addTags(tags("0", "overwritten")))
 	tagAll := func(names ...string) error {
-		return apitest.Err(a.AddTags(t.Context(), &sdk.AddTagsInput{LoadBalancerNames: opt.List(names), Tags: tags("0", "")}))
+		return testkit.Err(a.AddTags(t.Context(), &sdk.AddTagsInput{LoadBalancerNames: opt.List(names), Tags: tags("0", "")}))
 	}
 	a.refuses(
 		refusal{a.addTags(tags("50", "")), "tag.too-many", "TooManyTags"},

@@ -12,8 +12,8 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 type (
@@ -100,7 +100,7 @@ func TestModifyKeepsTheClientSecret(t *testing.T) {
 	w := newWorld(t)
 	listener := w.listener(w.alb(), "HTTPS", 443, oidc(oidcConfig{ClientSecret: new("hush-hush")})...)
 	do(w, w.ModifyListener, listenerChange{ListenerArn: listener, DefaultActions: oidc(oidcConfig{UseExistingClientSecret: new(true)})})
-	if state := apitest.OK(json.Marshal(w.State()))(t); !strings.Contains(string(state), "hush-hush") {
+	if state := testkit.OK(json.Marshal(w.State()))(t); !strings.Contains(string(state), "hush-hush") {
 		t.Error("the secret is no longer stored")
 	}
 }
@@ -162,7 +162,7 @@ func TestActionRefusals(t *testing.T) {
 }
 
 func TestAttachmentRefusals(t *testing.T) {
-	w := newWorld(t, apitest.Quota("target-groups-per-application-load-balancer", 1))
+	w := newWorld(t, testkit.Quota("target-groups-per-application-load-balancer", 1))
 	lb, other := w.alb(), w.balancer(balancerInput{IpAddressType: "dualstack"})
 	used, free, tcp := w.group(groupInput{}), w.group(groupInput{}), w.group(groupInput{Protocol: "TCP"})
 	ipv6, foreign := w.group(groupInput{TargetType: "ip", IpAddressType: "ipv6"}), w.group(groupInput{VpcId: new(w.EC2().VPC("10.1.0.0/16"))})

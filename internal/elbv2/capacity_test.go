@@ -7,7 +7,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func (w *world) reserve(lb *string, units int32) error {
@@ -23,7 +23,7 @@ func TestNewAccountCannotReserveCapacity(t *testing.T) {
 }
 
 func TestCapacityReservation(t *testing.T) {
-	w := newWorld(t, apitest.AWSTiming, apitest.Quota("reserved-capacity-units-per-region", 20000))
+	w := newWorld(t, testkit.AWSTiming, testkit.Quota("reserved-capacity-units-per-region", 20000))
 	lb := w.alb()
 	describe := func() *sdk.DescribeCapacityReservationOutput {
 		return do(w, w.DescribeCapacityReservation, sdk.DescribeCapacityReservationInput{LoadBalancerArn: lb})

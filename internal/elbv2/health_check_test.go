@@ -9,8 +9,8 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 type checkInput = sdk.ModifyTargetGroupInput
@@ -28,7 +28,7 @@ func checkOf(g types.TargetGroup) string {
 func httpCodes(codes string) *types.Matcher { return &types.Matcher{HttpCode: &codes} }
 
 func TestOnlyTheStrictRulesHaveTheOldThresholds(t *testing.T) {
-	w := newWorld(t, apitest.StrictRules)
+	w := newWorld(t, testkit.StrictRules)
 	w.equal(checkOf(do(w, w.CreateTargetGroup, w.groupRequest(groupInput{Protocol: "UDP"})).TargetGroups[0]), "TCP traffic-port 30 10 3 3")
 }
 
@@ -49,7 +49,7 @@ func TestHealthCheckDefaults(t *testing.T) {
 }
 
 func TestHealthCheckRefusals(t *testing.T) {
-	w := newWorld(t, apitest.CurrentRules)
+	w := newWorld(t, testkit.CurrentRules)
 	for _, tc := range []struct {
 		in         groupInput
 		rule, want string
@@ -76,7 +76,7 @@ func TestHealthCheckRefusals(t *testing.T) {
 }
 
 func TestModifyHealthCheck(t *testing.T) {
-	w := newWorld(t, apitest.CurrentRules)
+	w := newWorld(t, testkit.CurrentRules)
 	group := w.group(groupInput{Protocol: "TCP"})
 	modify := func(in checkInput) string {
 		in.TargetGroupArn = group
@@ -93,7 +93,7 @@ func TestModifyHealthCheck(t *testing.T) {
 
 // The strict rules refuse each of these, the standard ones two, and today's AWS none.
 func TestNetworkHealthCheckLimits(t *testing.T) {
-	for name, options := range map[string][]apitest.Option{"strict": {apitest.StrictRules}, "standard": nil, "current": {apitest.CurrentRules}} {
+	for name, options := range map[string][]testkit.Option{"strict": {testkit.StrictRules}, "standard": nil, "current": {testkit.CurrentRules}} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, options...)
 			verdict := func(err error, rule, want string) {

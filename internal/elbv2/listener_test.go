@@ -8,8 +8,8 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 type listenerChange = sdk.ModifyListenerInput
@@ -39,7 +39,7 @@ func TestListenerProtocols(t *testing.T) {
 }
 
 func TestListenerPorts(t *testing.T) {
-	w := newWorld(t, apitest.Quota("listeners-per-application-load-balancer", 2))
+	w := newWorld(t, testkit.Quota("listeners-per-application-load-balancer", 2))
 	lb := w.alb()
 	secure, plain := w.listener(lb, "HTTPS", 443), w.listener(lb, "HTTP", 80)
 
@@ -109,7 +109,7 @@ func TestListenerTLSRefusals(t *testing.T) {
 }
 
 func TestListenerCertificateList(t *testing.T) {
-	w := newWorld(t, apitest.Quota("certificates-per-application-load-balancer", 2))
+	w := newWorld(t, testkit.Quota("certificates-per-application-load-balancer", 2))
 	lb := w.alb()
 	listener := w.listener(lb, "HTTPS", 443)
 	add := func(listener *string, arns ...string) error {

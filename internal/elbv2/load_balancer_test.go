@@ -13,8 +13,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestLoadBalancerReadBack(t *testing.T) {
@@ -81,8 +81,8 @@ func TestCreateLoadBalancerAgain(t *testing.T) {
 }
 
 func TestLoadBalancerQuotas(t *testing.T) {
-	w := newWorld(t, apitest.Quota("application-load-balancers", 1), apitest.Quota("gateway-load-balancers-per-vpc", 1),
-		apitest.Quota("network-load-balancer-enis-per-vpc", 3))
+	w := newWorld(t, testkit.Quota("application-load-balancers", 1), testkit.Quota("gateway-load-balancers-per-vpc", 1),
+		testkit.Quota("network-load-balancer-enis-per-vpc", 3))
 	w.alb()
 	w.nlb()
 	w.gwlb()
@@ -111,7 +111,7 @@ func TestDescribeLoadBalancers(t *testing.T) {
 }
 
 func TestLoadBalancerProvisionsByTheClock(t *testing.T) {
-	w := newWorld(t, apitest.AWSTiming)
+	w := newWorld(t, testkit.AWSTiming)
 	arn := w.alb()
 	w.equal(w.describeBalancer(arn).State.Code, "provisioning")
 	w.Advance(3 * time.Minute)
@@ -136,7 +136,7 @@ func TestDeleteLoadBalancerCascades(t *testing.T) {
 	w.refused(try(w, w.DeleteListener, sdk.DeleteListenerInput{ListenerArn: listener}), "listener.not-found", "ListenerNotFound")
 	w.refused(try(w, w.DeleteRule, sdk.DeleteRuleInput{RuleArn: rule}), "rule.not-found", "RuleNotFound")
 	do(w, w.DeleteTargetGroup, sdk.DeleteTargetGroupInput{TargetGroupArn: group})
-	w.accepted(apitest.Err(w.EC2().Do("DeleteSubnet", removeSubnet)))
+	w.accepted(testkit.Err(w.EC2().Do("DeleteSubnet", removeSubnet)))
 }
 
 func TestIPPools(t *testing.T) {

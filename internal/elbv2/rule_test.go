@@ -8,8 +8,8 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func (w *world) rules(listener *string) []types.Rule {
@@ -53,7 +53,7 @@ func TestRulePriorities(t *testing.T) {
 }
 
 func TestChangingOneRuleLeavesTheOthers(t *testing.T) {
-	w := newWorld(t, apitest.OnDisk)
+	w := newWorld(t, testkit.OnDisk)
 	listener := w.listener(w.alb(), "HTTP", 80)
 	w.rule(listener, 1)
 	want := w.rules(listener)
@@ -67,7 +67,7 @@ func TestChangingOneRuleLeavesTheOthers(t *testing.T) {
 }
 
 func TestRuleQuotaCountsAllListeners(t *testing.T) {
-	w := newWorld(t, apitest.Quota("rules-per-application-load-balancer", 2))
+	w := newWorld(t, testkit.Quota("rules-per-application-load-balancer", 2))
 	lb := w.alb()
 	first, second := w.listener(lb, "HTTP", 80), w.listener(lb, "HTTP", 81)
 	w.rule(first, 1)

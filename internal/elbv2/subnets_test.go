@@ -8,15 +8,15 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 type mapping = types.SubnetMapping
 
 func TestSubnetRefusals(t *testing.T) {
-	w := newWorld(t, apitest.KnownReferences)
+	w := newWorld(t, testkit.KnownReferences)
 	isolatedVPC := w.EC2().IsolatedVPC("10.1.0.0/16")
 	var (
 		isolated, tiny = w.EC2().Subnet(isolatedVPC, "b", "10.1.1.0/24"), w.EC2().Subnet(w.vpc, "c", "10.0.3.0/28")
@@ -43,7 +43,7 @@ func TestSubnetRefusals(t *testing.T) {
 }
 
 func TestAddressRefusals(t *testing.T) {
-	w := newWorld(t, apitest.KnownReferences)
+	w := newWorld(t, testkit.KnownReferences)
 	var (
 		public, internal = balancerInput{Type: "network"}, balancerInput{Type: "network", Scheme: "internal"}
 		dualStack        = balancerInput{Type: "network", IpAddressType: "dualstack"}
@@ -123,7 +123,7 @@ func TestSourceNATAndAddressType(t *testing.T) {
 }
 
 func TestSecurityGroups(t *testing.T) {
-	w := newWorld(t, apitest.KnownReferences)
+	w := newWorld(t, testkit.KnownReferences)
 	web, foreign := w.EC2().SecurityGroup(w.vpc, "web"), w.EC2().SecurityGroup(w.EC2().VPC("10.1.0.0/16"), "other")
 	request := func(lb *string, groups ...string) sdk.SetSecurityGroupsInput {
 		return sdk.SetSecurityGroupsInput{LoadBalancerArn: lb, SecurityGroups: opt.List(groups)}

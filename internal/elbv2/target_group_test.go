@@ -8,11 +8,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestCreateTargetGroupRefusals(t *testing.T) {
-	w := newWorld(t, apitest.KnownReferences)
+	w := newWorld(t, testkit.KnownReferences)
 	for _, tc := range []struct {
 		in         groupInput
 		rule, want string
@@ -39,7 +39,7 @@ func TestCreateTargetGroupRefusals(t *testing.T) {
 }
 
 func TestCreateTargetGroupAgain(t *testing.T) {
-	w := newWorld(t, apitest.Quota("target-groups", 2), apitest.Quota("geneve-target-groups", 1))
+	w := newWorld(t, testkit.Quota("target-groups", 2), testkit.Quota("geneve-target-groups", 1))
 	first := w.group(groupInput{Name: new("web")})
 	w.group(groupInput{Protocol: "GENEVE"})
 
@@ -61,7 +61,7 @@ func TestDescribeTargetGroups(t *testing.T) {
 	type input = sdk.DescribeTargetGroupsInput
 	names := func(in input) (names []string) {
 		for pages := sdk.NewDescribeTargetGroupsPaginator(w, &in); pages.HasMorePages(); {
-			for _, g := range apitest.OK(pages.NextPage(t.Context()))(t).TargetGroups {
+			for _, g := range testkit.OK(pages.NextPage(t.Context()))(t).TargetGroups {
 				names = append(names, *g.TargetGroupName)
 			}
 		}
@@ -72,7 +72,7 @@ func TestDescribeTargetGroups(t *testing.T) {
 	w.equal(names(input{TargetGroupArns: []string{*a}}), []string{"a"})
 	w.equal(names(input{LoadBalancerArn: lb}), []string{"b"})
 
-	elsewhere := strings.Replace(*a, apitest.Region, "eu-west-1", 1)
+	elsewhere := strings.Replace(*a, testkit.Region, "eu-west-1", 1)
 	w.refused(try(w, w.DescribeTargetGroups, input{Names: []string{"d"}}), "target-group.not-found", "One or more target groups not found")
 	w.refused(try(w, w.DescribeTargetGroups, input{TargetGroupArns: []string{elsewhere}}), "arn.invalid", "is not a valid target group ARN")
 	w.refused(try(w, w.DescribeTargetGroups, input{LoadBalancerArn: a}), "arn.invalid", "is not a valid load balancer ARN")
@@ -101,7 +101,7 @@ func TestDeleteTargetGroupWaitsForItsLastRule(t *testing.T) {
 }
 
 func TestDisabledRuleLetsARequestThrough(t *testing.T) {
-	w := newWorld(t, apitest.Disable("elbv2.target-group.name-characters"))
+	w := newWorld(t, testkit.Disable("elbv2.target-group.name-characters"))
 	group := w.group(groupInput{Name: new("a/b_c")})
 	do(w, w.DeleteTargetGroup, sdk.DeleteTargetGroupInput{TargetGroupArn: group})
 	w.equal(len(do(w, w.DescribeTargetGroups, sdk.DescribeTargetGroupsInput{}).TargetGroups), 0)

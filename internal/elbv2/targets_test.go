@@ -10,9 +10,9 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 type target = types.TargetDescription
@@ -43,7 +43,7 @@ func (w *world) health(group *string, targets ...target) string {
 }
 
 func TestRegisterTargetsRefusals(t *testing.T) {
-	w := newWorld(t, apitest.KnownReferences)
+	w := newWorld(t, testkit.KnownReferences)
 	running, halted := w.EC2().Instance(w.subnetA), w.EC2().Instance(w.subnetA)
 	foreign := w.EC2().Instance(w.EC2().Subnet(w.EC2().VPC("10.1.0.0/16"), "a", "10.1.1.0/24"))
 	w.EC2().Stop(halted)
@@ -156,7 +156,7 @@ func TestLoadBalancerCannotTargetItsOwnAddress(t *testing.T) {
 }
 
 func TestTargetHealthFollowsTheClock(t *testing.T) {
-	w := newWorld(t, apitest.AWSTiming, apitest.OnDisk)
+	w := newWorld(t, testkit.AWSTiming, testkit.OnDisk)
 	group, instance := w.group(groupInput{}), target{Id: new("i-1")}
 	w.accepted(w.register(group, instance))
 	w.Advance(time.Hour) // checks start only once the group is in use
@@ -194,9 +194,9 @@ func TestLoadBalancerAsTarget(t *testing.T) {
 
 func TestTargetQuotas(t *testing.T) {
 	w := newWorld(t,
-		apitest.Quota("targets-per-target-group", 3), apitest.Quota("targets-per-application-load-balancer", 2),
-		apitest.Quota("target-id-registrations-per-application-load-balancer", 1),
-		apitest.Quota("targets-per-availability-zone-per-network-load-balancer", 1),
+		testkit.Quota("targets-per-target-group", 3), testkit.Quota("targets-per-application-load-balancer", 2),
+		testkit.Quota("target-id-registrations-per-application-load-balancer", 1),
+		testkit.Quota("targets-per-availability-zone-per-network-load-balancer", 1),
 	)
 	at := func(ids ...string) []target { return list.Map(ids, func(id string) target { return target{Id: &id} }) }
 	full, small, alb := w.group(groupInput{}), w.group(groupInput{}), w.alb()

@@ -9,8 +9,8 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 type mutual = types.MutualAuthenticationAttributes
@@ -55,7 +55,7 @@ func TestMutualAuthenticationRefusals(t *testing.T) {
 }
 
 func TestTrustStoreLife(t *testing.T) {
-	w := newWorld(t, apitest.AWSTiming, apitest.Quota("trust-stores", 1))
+	w := newWorld(t, testkit.AWSTiming, testkit.Quota("trust-stores", 1))
 	store, listener := do(w, w.CreateTrustStore, trustStoreRequest(new("ca"))).TrustStores[0].TrustStoreArn, w.listener(w.alb(), "HTTPS", 443)
 	verify, remove := mutual{Mode: new("verify"), TrustStoreArn: store}, sdk.DeleteTrustStoreInput{TrustStoreArn: store}
 	w.refused(try(w, w.CreateTrustStore, trustStoreRequest(new("ca"))), "trust-store.duplicate", "DuplicateTrustStoreName")
@@ -92,7 +92,7 @@ func TestTrustStoreBundle(t *testing.T) {
 }
 
 func TestRevocations(t *testing.T) {
-	w := newWorld(t, apitest.Quota("revocation-lists-per-trust-store", 2))
+	w := newWorld(t, testkit.Quota("revocation-lists-per-trust-store", 2))
 	store := w.trustStore()
 	add := func(keys ...string) error {
 		files := list.Map(keys, func(key string) types.RevocationContent {

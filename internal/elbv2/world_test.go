@@ -14,18 +14,18 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/elbv2"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(apitest.Main(m, &elbv2.Rules))
+	os.Exit(testkit.Main(m, &elbv2.Rules))
 }
 
 const (
-	arnPrefix = "arn:aws:elasticloadbalancing:" + apitest.Region + ":" + apitest.Account + ":"
+	arnPrefix = "arn:aws:elasticloadbalancing:" + testkit.Region + ":" + testkit.Account + ":"
 	ghostID   = "0123456789abcdef"
 
 	// Both certificates are taken on trust.
@@ -36,17 +36,17 @@ const (
 // world is a server with a VPC that has dual-stack subnets in two zones, and a client of it.
 type world struct {
 	*sdk.Client
-	*apitest.Server
+	*testkit.Server
 	t *testing.T
 
 	vpc, subnetA, subnetB string
 	names                 int
 }
 
-func newWorld(t *testing.T, options ...apitest.Option) *world {
+func newWorld(t *testing.T, options ...testkit.Option) *world {
 	t.Helper()
 	t.Parallel()
-	server := apitest.New(t, options...)
+	server := testkit.New(t, options...)
 	w := &world{Client: sdk.NewFromConfig(server.Config()), Server: server, t: t}
 	w.vpc = w.EC2().VPC("10.0.0.0/16", "2600:1f18:0:100::/56")
 	w.subnetA = w.EC2().Subnet(w.vpc, "a", "10.0.1.0/24", "2600:1f18:0:101::/64")
@@ -57,7 +57,7 @@ func newWorld(t *testing.T, options ...apitest.Option) *world {
 // do makes a call that must succeed.
 func do[In, Out any](w *world, op func(context.Context, *In, ...func(*sdk.Options)) (*Out, error), in In) *Out {
 	w.t.Helper()
-	return apitest.OK(op(w.t.Context(), &in))(w.t)
+	return testkit.OK(op(w.t.Context(), &in))(w.t)
 }
 
 // try makes a call and returns its error. If there is one, the call must have changed nothing.
@@ -74,7 +74,7 @@ func try[In, Out any](w *world, op func(context.Context, *In, ...func(*sdk.Optio
 // refused checks that err is a refusal by the rule "elbv2." + id, whose "Code: message" holds want.
 func (w *world) refused(err error, id, want string) {
 	w.t.Helper()
-	apitest.Refused(w.t, err, "elbv2."+id, want)
+	testkit.Refused(w.t, err, "elbv2."+id, want)
 }
 
 func (w *world) accepted(err error) {
@@ -87,7 +87,7 @@ func (w *world) accepted(err error) {
 // equal compares values by their JSON, which follows the SDK's pointers.
 func (w *world) equal(got, want any) {
 	w.t.Helper()
-	if got, want := apitest.OK(json.Marshal(got))(w.t), apitest.OK(json.Marshal(want))(w.t); string(got) != string(want) {
+	if got, want := testkit.OK(json.Marshal(got))(w.t), testkit.OK(json.Marshal(want))(w.t); string(got) != string(want) {
 		w.t.Errorf("\n got %s\nwant %s", got, want)
 	}
 }

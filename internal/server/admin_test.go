@@ -13,22 +13,22 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestHealthNamesTheRuleSet(t *testing.T) {
 	equal(t, decode[server.Health](t, newUser(t).admin(http.MethodGet, "health", "")).Rules, rule.Standard)
-	u := newUser(t, apitest.CurrentRules)
+	u := newUser(t, testkit.CurrentRules)
 	equal(t, decode[server.Health](t, u.admin(http.MethodGet, "health", "")).Rules, rule.Current)
 	u.admin(http.MethodHead, "health", "")
 }
 
 func TestEveryRuleIsListedOnceAndInFull(t *testing.T) {
 	const disabled = "elb.tag.duplicate-key"
-	list := decode[server.RuleList](t, newUser(t, apitest.Disable(disabled)).admin(http.MethodGet, "rules", ""))
+	list := decode[server.RuleList](t, newUser(t, testkit.Disable(disabled)).admin(http.MethodGet, "rules", ""))
 	equal(t, list, server.RuleList{Rules: server.Rules().Entries(), Disabled: []string{disabled}})
 
 	wellFormed := lazy.Regexp(`^[a-z0-9]+(\.[a-z0-9-]+)+$`)
@@ -61,7 +61,7 @@ func TestABrowserIsLedToTheConsole(t *testing.T) {
 }
 
 func TestTheClockOnlyMovesForwardAndIsKept(t *testing.T) {
-	u := newUser(t, apitest.OnDisk)
+	u := newUser(t, testkit.OnDisk)
 	u.admin(http.MethodPost, "clock", `{"advance": "24h"}`)
 	for body, want := range map[string]string{
 		`{"advance": "-1s"}`:         "only moves forward",
@@ -82,21 +82,21 @@ func TestTheClockOnlyMovesForwardAndIsKept(t *testing.T) {
 
 // offsets returns how far ahead the shared clock is, and those of the two accounts.
 func (u *user) offsets() (all []string) {
-	for _, account := range []string{"", apitest.Account, otherAccount} {
+	for _, account := range []string{"", testkit.Account, otherAccount} {
 		all = append(all, decode[server.Clock](u.t, u.admin(http.MethodGet, "clock?account="+account, "")).Offset)
 	}
 	return all
 }
 
 func TestEachAccountHasAClockOfItsOwn(t *testing.T) {
-	u := newUser(t, apitest.AWSTiming, apitest.OnDisk)
-	theirs := u.in(otherAccount, apitest.Region)
+	u := newUser(t, testkit.AWSTiming, testkit.OnDisk)
+	theirs := u.in(otherAccount, testkit.Region)
 	u.createALB("web")
 	theirs.createALB("web")
 	u.arm("{match: {service: elb}, for: 5m, error: {code: Outage}}")
 	equal(t, outcome(theirs.describeClassics()), "Outage")
 
-	u.admin(http.MethodPost, "clock?account="+apitest.Account, `{"advance": "1h"}`)
+	u.admin(http.MethodPost, "clock?account="+testkit.Account, `{"advance": "1h"}`)
 	equal(t, []string{u.stateOf("web"), theirs.stateOf("web")}, []string{"active", "provisioning"})
 	equal(t, []string{outcome(u.describeClassics()), outcome(theirs.describeClassics())}, []string{"ok", "Outage"})
 
@@ -104,7 +104,7 @@ func TestEachAccountHasAClockOfItsOwn(t *testing.T) {
 	u.Restart()
 	equal(t, u.offsets(), []string{"1s", "1h0m1s", "1s"})
 
-	for query, want := range map[string][]string{"": u.offsets(), "?account=" + apitest.Account: {"0s", "1h0m1s", "0s"}} {
+	for query, want := range map[string][]string{"": u.offsets(), "?account=" + testkit.Account: {"0s", "1h0m1s", "0s"}} {
 		copied := newUser(t)
 		copied.admin(http.MethodPut, "state", u.admin(http.MethodGet, "state"+query, ""))
 		equal(t, copied.offsets(), want)
@@ -113,13 +113,13 @@ func TestEachAccountHasAClockOfItsOwn(t *testing.T) {
 }
 
 func TestHealthFollowsTheClockUnlessItIsSetByHand(t *testing.T) {
-	u := newUser(t, apitest.AWSTiming)
+	u := newUser(t, testkit.AWSTiming)
 	u.must(u.createClassic("web"))
-	u.must(apitest.Err(u.elb.RegisterInstancesWithLoadBalancer(t.Context(),
+	u.must(testkit.Err(u.elb.RegisterInstancesWithLoadBalancer(t.Context(),
 		&elb.RegisterInstancesWithLoadBalancerInput{LoadBalancerName: new("web"), Instances: []elbtypes.Instance{{InstanceId: new("i-1")}}})))
 	wantState := func(want string) {
 		t.Helper()
-		out := apitest.OK(u.elb.DescribeInstanceHealth(t.Context(), &elb.DescribeInstanceHealthInput{LoadBalancerName: new("web")}))(t)
+		out := testkit.OK(u.elb.DescribeInstanceHealth(t.Context(), &elb.DescribeInstanceHealthInput{LoadBalancerName: new("web")}))(t)
 		equal(t, *out.InstanceStates[0].State, want)
 	}
 	wantState("OutOfService")
@@ -138,13 +138,13 @@ func TestHealthFollowsTheClockUnlessItIsSetByHand(t *testing.T) {
 func TestATargetsHealthIsSetByHand(t *testing.T) {
 	u := newUser(t)
 	group := u.createGroup("web")
-	u.must(apitest.Err(u.createListener(u.createALB("web"), group)))
-	u.must(apitest.Err(u.elbv2.RegisterTargets(t.Context(),
+	u.must(testkit.Err(u.createListener(u.createALB("web"), group)))
+	u.must(testkit.Err(u.elbv2.RegisterTargets(t.Context(),
 		&elbv2.RegisterTargetsInput{TargetGroupArn: group, Targets: []types.TargetDescription{{Id: new("i-1")}, {Id: new("i-2")}}})))
 	u.admin(http.MethodPut, "targets", `{"health": [{"id": "i-2", "group": "web", "state": "unhealthy", "reason": "Target.Timeout"}]}`)
 
 	var got []string
-	out := apitest.OK(u.elbv2.DescribeTargetHealth(t.Context(), &elbv2.DescribeTargetHealthInput{TargetGroupArn: group}))(t)
+	out := testkit.OK(u.elbv2.DescribeTargetHealth(t.Context(), &elbv2.DescribeTargetHealthInput{TargetGroupArn: group}))(t)
 	for _, d := range out.TargetHealthDescriptions {
 		got = append(got, fmt.Sprint(*d.Target.Id, " ", d.TargetHealth.State, " ", d.TargetHealth.Reason))
 	}

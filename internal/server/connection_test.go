@@ -14,9 +14,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/aws/wire"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // pipeServer is a server that listens on in-memory connections, so that a synctest bubble's clock governs its timeouts.
@@ -47,7 +47,7 @@ func (p *pipeServer) Addr() net.Addr { return &net.TCPAddr{} }
 // overPipes runs a test in a bubble, against a server with these faults.
 func overPipes(t *testing.T, test func(*testing.T, *pipeServer), faults ...string) {
 	synctest.Test(t, func(t *testing.T) {
-		s := apitest.OK(server.New(server.Config{Faults: []server.File{{Data: []byte(script(faults...))}}}))(t)
+		s := testkit.OK(server.New(server.Config{Faults: []server.File{{Data: []byte(script(faults...))}}}))(t)
 		p := &pipeServer{t: t, incoming: make(chan net.Conn), closed: make(chan struct{})}
 		ctx, cancel := context.WithCancel(t.Context())
 		served := make(chan error)
@@ -92,7 +92,7 @@ func (p *pipeServer) answer(conn net.Conn) reply {
 		p.t.Fatal(err)
 	}
 	defer response.Body.Close()
-	return reply{response.StatusCode, response.Header, string(apitest.OK(io.ReadAll(response.Body))(p.t))}
+	return reply{response.StatusCode, response.Header, string(testkit.OK(io.ReadAll(response.Body))(p.t))}
 }
 
 type readerFunc func([]byte) (int, error)
@@ -193,7 +193,7 @@ func TestAClientThatNeverFinishesIsLetGo(t *testing.T) {
 			overPipes(t, func(t *testing.T, p *pipeServer) {
 				start, conn := time.Now(), p.open(tc.request()...)
 				equal(t, p.answer(p.post(describeClassics)).status, http.StatusOK)
-				contains(t, string(apitest.OK(io.ReadAll(conn))(t)), tc.want)
+				contains(t, string(testkit.OK(io.ReadAll(conn))(t)), tc.want)
 				equal(t, time.Since(start).Truncate(time.Second), tc.after)
 			})
 		})

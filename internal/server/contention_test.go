@@ -8,29 +8,29 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // Each client asks for settings of its own, so that no create is a repeat of another.
 func TestOf32ClientsThatWantOneThingOneWins(t *testing.T) {
 	const clients = 32
-	u, ctx := newUser(t, apitest.OnDisk), t.Context()
+	u, ctx := newUser(t, testkit.OnDisk), t.Context()
 	group := u.createGroup("web")
-	listener := apitest.OK(u.createListener(u.createALB("web"), group))(t)
+	listener := testkit.OK(u.createListener(u.createALB("web"), group))(t)
 
 	for refusal, attempt := range map[string]func(client int32) error{
 		"PriorityInUse": func(client int32) error { return u.createRule(listener, group, 7, fmt.Sprint("/", client)) },
 		"DuplicateTargetGroupName": func(client int32) error {
-			return apitest.Err(u.elbv2.CreateTargetGroup(ctx, &elbv2.CreateTargetGroupInput{
+			return testkit.Err(u.elbv2.CreateTargetGroup(ctx, &elbv2.CreateTargetGroupInput{
 				Name: new("wanted"), Protocol: types.ProtocolEnumHttp, Port: new(1000 + client), VpcId: new("vpc-1"),
 			}))
 		},
 		"DuplicateLoadBalancerName": func(client int32) error {
 			in := classicInput("wanted")
 			in.Listeners[0].InstancePort = new(1000 + client)
-			return apitest.Err(u.elb.CreateLoadBalancer(ctx, in))
+			return testkit.Err(u.elb.CreateLoadBalancer(ctx, in))
 		},
-		"WAFDuplicateItemException": func(int32) error { return apitest.Err(u.createIPSet("wanted")) },
+		"WAFDuplicateItemException": func(int32) error { return testkit.Err(u.createIPSet("wanted")) },
 	} {
 		results, ready := make([]string, clients), make(chan struct{})
 		var attempts sync.WaitGroup

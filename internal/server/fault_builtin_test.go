@@ -13,20 +13,20 @@ import (
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/fixtures"
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // armBuiltIn arms a built-in script as edit leaves each of its faults.
 func (u *user) armBuiltIn(name string, edit func(*fault.Fault)) {
 	u.t.Helper()
 	data, _ := fixtures.FaultScript(name)
-	s := apitest.OK(fault.Parse(data, server.APIs()))(u.t)
+	s := testkit.OK(fault.Parse(data, server.APIs()))(u.t)
 	for i := range s.Faults {
 		edit(&s.Faults[i])
 	}
-	equal(u.t, apitest.OK(u.Running().ReplaceFaults("", s))(u.t), nil) // no hints
+	equal(u.t, testkit.OK(u.Running().ReplaceFaults("", s))(u.t), nil) // no hints
 }
 
 // longLag stands in for the seconds of eventual-consistency, so that a slow machine cannot outwait them.
@@ -53,17 +53,17 @@ func TestEventualConsistencyForClassic(t *testing.T) {
 	u.armEventualConsistency()
 
 	certificates := acm.NewFromConfig(u.config)
-	arn := apitest.OK(certificates.RequestCertificate(ctx, &acm.RequestCertificateInput{DomainName: new("example.com")}))(t).CertificateArn
+	arn := testkit.OK(certificates.RequestCertificate(ctx, &acm.RequestCertificateInput{DomainName: new("example.com")}))(t).CertificateArn
 	web := classicInput("web")
 	web.Subnets = []string{a, b}
 	web.Listeners = []elbtypes.Listener{{Protocol: new("HTTPS"), LoadBalancerPort: 443, InstancePort: new(int32(80)), SSLCertificateId: arn}}
-	u.wantLag("CertificateNotFound", func() error { return apitest.Err(u.elb.CreateLoadBalancer(ctx, web)) })
+	u.wantLag("CertificateNotFound", func() error { return testkit.Err(u.elb.CreateLoadBalancer(ctx, web)) })
 	u.Advance(longLag)
 
-	u.must(apitest.Err(u.elb.DetachLoadBalancerFromSubnets(ctx,
+	u.must(testkit.Err(u.elb.DetachLoadBalancerFromSubnets(ctx,
 		&elb.DetachLoadBalancerFromSubnetsInput{LoadBalancerName: new("web"), Subnets: []string{a}})))
 	u.wantLag("InvalidConfigurationRequest", func() error {
-		return apitest.Err(u.elb.AttachLoadBalancerToSubnets(ctx,
+		return testkit.Err(u.elb.AttachLoadBalancerToSubnets(ctx,
 			&elb.AttachLoadBalancerToSubnetsInput{LoadBalancerName: new("web"), Subnets: []string{otherA}}))
 	})
 
@@ -72,14 +72,14 @@ func TestEventualConsistencyForClassic(t *testing.T) {
 	// Before it tries again, Terraform looks for endpoints of GuardDuty's.
 	equal(t, u.send(http.MethodPost, "/", "Action=DescribeVpcEndpoints&Version=2016-11-15", signedAs("ec2")...).status, http.StatusOK)
 	u.wantLag("ResourceInUseException", func() error {
-		return apitest.Err(certificates.DeleteCertificate(ctx, &acm.DeleteCertificateInput{CertificateArn: arn}))
+		return testkit.Err(certificates.DeleteCertificate(ctx, &acm.DeleteCertificateInput{CertificateArn: arn}))
 	})
 }
 
 func TestEventualConsistencyForWAF(t *testing.T) {
 	u, ctx := newUser(t), t.Context()
 	u.armEventualConsistency()
-	set := apitest.OK(u.createIPSet("office"))(t).Summary
+	set := testkit.OK(u.createIPSet("office"))(t).Summary
 	office := wafRule("office", 0)
 	office.Statement = &waftypes.Statement{IPSetReferenceStatement: &waftypes.IPSetReferenceStatement{ARN: set.ARN}}
 
@@ -91,7 +91,7 @@ func TestEventualConsistencyForWAF(t *testing.T) {
 	u.Advance(longLag)
 	u.updateWebACL(created.Summary)
 	u.wantLag("WAFAssociatedItemException", func() error {
-		return apitest.Err(u.waf.DeleteIPSet(ctx,
+		return testkit.Err(u.waf.DeleteIPSet(ctx,
 			&wafv2.DeleteIPSetInput{Name: set.Name, Id: set.Id, LockToken: set.LockToken, Scope: waftypes.ScopeRegional}))
 	})
 }

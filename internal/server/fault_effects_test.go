@@ -15,15 +15,15 @@ import (
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestAScriptedErrorComesInTheServicesOwnShape(t *testing.T) {
 	u := newUser(t)
 	secure := classicInput("web")
 	secure.Listeners[0].SSLCertificateId = new("arn:aws:iam::111122223333:server-certificate/www")
-	classic := func() error { return apitest.Err(u.elb.CreateLoadBalancer(t.Context(), secure)) }
-	waf := func() error { return apitest.Err(u.createIPSet("office")) }
+	classic := func() error { return testkit.Err(u.elb.CreateLoadBalancer(t.Context(), secure)) }
+	waf := func() error { return testkit.Err(u.createIPSet("office")) }
 
 	for _, tc := range []struct {
 		scripted string
@@ -45,7 +45,7 @@ func TestAScriptedErrorComesInTheServicesOwnShape(t *testing.T) {
 	} {
 		u.arm("{error: " + tc.scripted + "}")
 		err := tc.call()
-		apitest.Refused(t, err, "", tc.want)
+		testkit.Refused(t, err, "", tc.want)
 		if response, _ := errors.AsType[*smithyhttp.ResponseError](err); response.HTTPStatusCode() != tc.status {
 			t.Errorf("%s: got status %d, want %d", tc.scripted, response.HTTPStatusCode(), tc.status)
 		}
@@ -84,7 +84,7 @@ func TestWhichEffectsLetTheWriteHappen(t *testing.T) {
 func TestATruncatedReplyEndsEarly(t *testing.T) {
 	u := newUser(t)
 	u.arm("{truncate: true}")
-	for _, err := range []error{u.describeClassics(), apitest.Err(u.listIPSets())} {
+	for _, err := range []error{u.describeClassics(), testkit.Err(u.listIPSets())} {
 		if !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("got %v, want an unexpected end", err)
 		}
@@ -119,8 +119,8 @@ func TestALostReplyToAnIdempotentCreateLeavesOneResource(t *testing.T) {
 func TestALostReplyToAWAFCreateMakesTheRetryADuplicate(t *testing.T) {
 	u := newUser(t).retrying(0)
 	u.arm("{times: 1, disconnect: true, commit: true}")
-	equal(t, outcome(apitest.Err(u.createIPSet("office"))), "WAFDuplicateItemException")
-	equal(t, len(apitest.OK(u.listIPSets())(t).IPSets), 1)
+	equal(t, outcome(testkit.Err(u.createIPSet("office"))), "WAFDuplicateItemException")
+	equal(t, len(testkit.OK(u.listIPSets())(t).IPSets), 1)
 }
 
 // slowRefill is a rate of one token in 100 seconds, which only the server's clock can wait for.
@@ -129,10 +129,10 @@ const slowRefill = "per_second: 0.01"
 func TestThrottlingHasABucketForEachAccountAndRegion(t *testing.T) {
 	u := newUser(t)
 	u.arm("{throttle: {burst: 2, " + slowRefill + "}}")
-	for _, each := range []*user{u, u.in(otherAccount, apitest.Region), u.in(apitest.Account, "eu-west-1")} {
+	for _, each := range []*user{u, u.in(otherAccount, testkit.Region), u.in(testkit.Account, "eu-west-1")} {
 		equal(t, outcomes(3, func() error { return each.describeClassics() }), []string{"ok", "ok", "Throttling"})
 	}
-	apitest.Refused(t, apitest.Err(u.listIPSets()), "", "ThrottlingException: Rate exceeded")
+	testkit.Refused(t, testkit.Err(u.listIPSets()), "", "ThrottlingException: Rate exceeded")
 	contains(t, u.send(http.MethodPost, "/", "Action=DescribeVpcs&Version=2016-11-15", signedAs("ec2")...).body, "RequestLimitExceeded")
 
 	u.Advance(100 * time.Second)
@@ -144,7 +144,7 @@ func TestTheSDKsRetryerRidesOutThrottling(t *testing.T) {
 	u.arm("{throttle: {burst: 1, " + slowRefill + "}}")
 	u.must(u.createClassic("first"))
 	u.must(u.createClassic("second"))
-	u.must(apitest.Err(u.createIPSet("office")))
+	u.must(testkit.Err(u.createIPSet("office")))
 
 	var seen []string
 	for _, c := range u.calls("errors") {
@@ -179,31 +179,31 @@ func TestShortPagesStillLeadToEverything(t *testing.T) {
 	u := newUser(t)
 	for i := range 3 {
 		u.must(u.createClassic(fmt.Sprint("web-", i)))
-		u.must(apitest.Err(u.createIPSet(fmt.Sprint("set-", i))))
+		u.must(testkit.Err(u.createIPSet(fmt.Sprint("set-", i))))
 	}
 	u.arm("{page_size: 2}")
 
 	var sizes []int
 	for pages := elb.NewDescribeLoadBalancersPaginator(u.elb, &elb.DescribeLoadBalancersInput{}); pages.HasMorePages(); {
-		sizes = append(sizes, len(apitest.OK(pages.NextPage(t.Context()))(t).LoadBalancerDescriptions))
+		sizes = append(sizes, len(testkit.OK(pages.NextPage(t.Context()))(t).LoadBalancerDescriptions))
 	}
 	equal(t, sizes, []int{2, 1})
 	lacks(t, string(u.lastCall().Input), "PageSize")
 
-	shorter := apitest.OK(u.elb.DescribeLoadBalancers(t.Context(), &elb.DescribeLoadBalancersInput{PageSize: new(int32(1))}))(t)
+	shorter := testkit.OK(u.elb.DescribeLoadBalancers(t.Context(), &elb.DescribeLoadBalancersInput{PageSize: new(int32(1))}))(t)
 	equal(t, len(shorter.LoadBalancerDescriptions), 1)
-	first := apitest.OK(u.listIPSets())(t)
-	rest := apitest.OK(u.waf.ListIPSets(t.Context(), &wafv2.ListIPSetsInput{Scope: waftypes.ScopeRegional, NextMarker: first.NextMarker}))(t)
+	first := testkit.OK(u.listIPSets())(t)
+	rest := testkit.OK(u.waf.ListIPSets(t.Context(), &wafv2.ListIPSetsInput{Scope: waftypes.ScopeRegional, NextMarker: first.NextMarker}))(t)
 	equal(t, []int{len(first.IPSets), len(rest.IPSets)}, []int{2, 1})
 }
 
 func TestAConflictReallyChangesTheLockToken(t *testing.T) {
 	u := newUser(t)
-	set := apitest.OK(u.createIPSet("office"))(t).Summary
+	set := testkit.OK(u.createIPSet("office"))(t).Summary
 	u.arm("{match: {operation: UpdateIPSet}, times: 1, conflict: true}")
 	update := func() error { return u.updateIPSet(set, "192.0.2.0/24") }
 	equal(t, outcomes(2, update), []string{"WAFOptimisticLockException", "WAFOptimisticLockException"})
 
-	set = &apitest.OK(u.listIPSets())(t).IPSets[0]
+	set = &testkit.OK(u.listIPSets())(t).IPSets[0]
 	u.must(update())
 }

@@ -6,7 +6,7 @@ import (
 
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestProvisioningTakesAndEndsAsScripted(t *testing.T) {
@@ -33,10 +33,10 @@ func TestLostRepliesLeaveOneOfEachIdempotentResource(t *testing.T) {
 	const lost = "{disconnect: true, commit: true}, {pass: true}"
 	u.arm("{sequence: [" + lost + ", " + lost + ", " + lost + ", " + lost + "]}")
 	group := u.createGroup("web")
-	listener := apitest.OK(u.createListener(u.createALB("web"), group))(t)
+	listener := testkit.OK(u.createListener(u.createALB("web"), group))(t)
 	equal(t, outcome(u.createRule(listener, group, 1, "/")), "PriorityInUse") // on AWS too, a rule's create is not idempotent
 
-	counts := apitest.OK(u.Running().Engine().Store.Counts())(t)
+	counts := testkit.OK(u.Running().Engine().Store.Counts())(t)
 	equal(t, []int{counts["elbv2/target-groups"], counts["elbv2/load-balancers"], counts["elbv2/listeners"]}, []int{1, 1, 1})
 	equal(t, len(u.calls("errors")), 5)
 }
@@ -48,7 +48,7 @@ func TestEventualConsistencyForELBv2(t *testing.T) {
 	u.Advance(longLag)
 
 	group := u.createGroup("web")
-	equal(t, outcome(apitest.Err(u.elbv2.DescribeTargetGroups(ctx, &elbv2.DescribeTargetGroupsInput{Names: []string{"web"}}))), "TargetGroupNotFound")
+	equal(t, outcome(testkit.Err(u.elbv2.DescribeTargetGroups(ctx, &elbv2.DescribeTargetGroupsInput{Names: []string{"web"}}))), "TargetGroupNotFound")
 	var listener *string
 	u.wantLag("TargetGroupNotFound", func() (err error) {
 		listener, err = u.createListener(lb, group)
@@ -56,8 +56,8 @@ func TestEventualConsistencyForELBv2(t *testing.T) {
 	})
 	u.wantLag("ListenerNotFound", func() error { return u.createRule(listener, group, 1, "/") })
 
-	u.must(apitest.Err(u.elbv2.DeleteListener(ctx, &elbv2.DeleteListenerInput{ListenerArn: listener})))
+	u.must(testkit.Err(u.elbv2.DeleteListener(ctx, &elbv2.DeleteListenerInput{ListenerArn: listener})))
 	u.wantLag("ResourceInUse", func() error {
-		return apitest.Err(u.elbv2.DeleteTargetGroup(ctx, &elbv2.DeleteTargetGroupInput{TargetGroupArn: group}))
+		return testkit.Err(u.elbv2.DeleteTargetGroup(ctx, &elbv2.DeleteTargetGroupInput{TargetGroupArn: group}))
 	})
 }

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func (u *user) faults(query string) []fault.Status {
@@ -66,18 +66,18 @@ func TestAMatchSelectsByEachOfItsKeys(t *testing.T) {
 
 func TestFaultsOfOneAccountLeaveOthersAlone(t *testing.T) {
 	mine := newUser(t)
-	theirs := mine.in(otherAccount, apitest.Region)
+	theirs := mine.in(otherAccount, testkit.Region)
 	mine.arm("{name: shared, pass: true}")
-	mine.admin(http.MethodPut, "faults?account="+apitest.Account, script("{name: mine, error: {code: Mine}}"))
+	mine.admin(http.MethodPut, "faults?account="+testkit.Account, script("{name: mine, error: {code: Mine}}"))
 	equal(t, []string{outcome(mine.describeClassics()), outcome(theirs.describeClassics())}, []string{"Mine", "ok"})
 
 	theirs.admin(http.MethodPut, "faults?account="+otherAccount, script("{name: theirs, error: {code: Theirs}}"))
-	mine.admin(http.MethodPost, "faults?account="+apitest.Account, script("{name: mine-too, delay: 1ms}"))
-	mine.wantFaults("account="+apitest.Account, "mine", "mine-too")
-	mine.adminRefuses(http.MethodPut, "faults?account="+apitest.Account, script("{match: {account: "+otherAccount+"}, pass: true}"),
+	mine.admin(http.MethodPost, "faults?account="+testkit.Account, script("{name: mine-too, delay: 1ms}"))
+	mine.wantFaults("account="+testkit.Account, "mine", "mine-too")
+	mine.adminRefuses(http.MethodPut, "faults?account="+testkit.Account, script("{match: {account: "+otherAccount+"}, pass: true}"),
 		http.StatusBadRequest, "is for another account")
 
-	mine.admin(http.MethodDelete, "faults?account="+apitest.Account, "")
+	mine.admin(http.MethodDelete, "faults?account="+testkit.Account, "")
 	mine.wantFaults("", "theirs", "shared")
 	equal(t, []string{outcome(mine.describeClassics()), outcome(theirs.describeClassics())}, []string{"ok", "Theirs"})
 }

@@ -20,9 +20,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 var freeze = flag.Bool("freeze", false, "write fixtures/format1 anew, which is right only while no release has that format")
@@ -94,19 +94,19 @@ var readings = map[string][]string{
 }
 
 func TestFilesOfFormat1StillOpen(t *testing.T) {
-	source := withFixture(string(apitest.OK(os.ReadFile(format1 + "source.yaml"))(t)))
+	source := withFixture(string(testkit.OK(os.ReadFile(format1 + "source.yaml"))(t)))
 	if *freeze {
 		freezeFormat1(t, source)
 	}
-	export := string(apitest.OK(os.ReadFile(format1 + "export.json"))(t))
+	export := string(testkit.OK(os.ReadFile(format1 + "export.json"))(t))
 
 	t.Run("database", func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "fakelb.db")
 		copyFile(t, format1+"fakelb.db", path)
-		newUser(t, apitest.KnownReferences, source, inFile(path)).checkFormat1(export)
+		newUser(t, testkit.KnownReferences, source, inFile(path)).checkFormat1(export)
 	})
 	t.Run("export", func(t *testing.T) {
-		u := newUser(t, apitest.KnownReferences)
+		u := newUser(t, testkit.KnownReferences)
 		u.admin(http.MethodPut, "state", export)
 		u.checkFormat1(export)
 	})
@@ -119,10 +119,10 @@ func TestFilesOfFormat1StillOpen(t *testing.T) {
 }
 
 // withUpstream makes another fakelb, which has these VPCs, the upstream emulator.
-func withUpstream(vpcs string) apitest.Option {
+func withUpstream(vpcs string) testkit.Option {
 	return func(t testing.TB, c *server.Config) {
-		upstream := apitest.New(t, withFixture("{account: "+apitest.Account+", vpcs: ["+vpcs+"]}"))
-		c.Upstream = apitest.OK(url.Parse(upstream.URL))(t)
+		upstream := testkit.New(t, withFixture("{account: "+testkit.Account+", vpcs: ["+vpcs+"]}"))
+		c.Upstream = testkit.OK(url.Parse(upstream.URL))(t)
 	}
 }
 
@@ -132,10 +132,10 @@ func (u *user) checkFormat1(export string) {
 	t := u.t
 	equal(t, decode[any](t, u.admin(http.MethodGet, "state", "")), decode[any](t, export))
 
-	regions := decode[store.Export](t, export).Accounts[apitest.Account]
-	tables := maps.Clone(regions[apitest.Region])
+	regions := decode[store.Export](t, export).Accounts[testkit.Account]
+	tables := maps.Clone(regions[testkit.Region])
 	maps.Copy(tables, regions["global"])
-	for table := range apitest.OK(u.Running().Engine().Store.Counts())(t) {
+	for table := range testkit.OK(u.Running().Engine().Store.Counts())(t) {
 		if len(tables[table]) == 0 || readings[table] == nil {
 			t.Errorf("%s has %d frozen records and %d readings", table, len(tables[table]), len(readings[table]))
 		}
@@ -198,15 +198,15 @@ func (u *user) read(reading string) {
 	}
 }
 
-func freezeFormat1(t *testing.T, source apitest.Option) {
+func freezeFormat1(t *testing.T, source testkit.Option) {
 	path := filepath.Join(t.TempDir(), "fakelb.db")
 	t.Run("with an upstream", func(t *testing.T) {
 		u := newUser(t, inFile(path), withUpstream("{id: vpc-0far, cidr: 10.2.0.0/16}"))
 		u.read("elbv2.CreateTargetGroup Name=far&Protocol=TCP&Port=1&VpcId=vpc-0far => <VpcId>vpc-0far<")
 	})
-	u := newUser(t, source, inFile(path), apitest.Quota("reserved-capacity-units-per-region", 200))
+	u := newUser(t, source, inFile(path), testkit.Quota("reserved-capacity-units-per-region", 200))
 	certificate, key := selfSigned(t) // made here, so that no private key is kept
-	u.must(apitest.Err(iam.NewFromConfig(u.config).UploadServerCertificate(t.Context(),
+	u.must(testkit.Err(iam.NewFromConfig(u.config).UploadServerCertificate(t.Context(),
 		&iam.UploadServerCertificateInput{ServerCertificateName: new("www"), CertificateBody: &certificate, PrivateKey: &key})))
 	u.Advance(time.Hour)
 	u.must(os.WriteFile(format1+"export.json", []byte(u.admin(http.MethodGet, "state", "")), 0o644))
@@ -214,21 +214,21 @@ func freezeFormat1(t *testing.T, source apitest.Option) {
 }
 
 func selfSigned(t *testing.T) (certificate, key string) {
-	private := apitest.OK(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
+	private := testkit.OK(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
 	template := &x509.Certificate{DNSNames: []string{"www.example.com"}, NotBefore: time.Now(), NotAfter: time.Now().AddDate(100, 0, 0)}
 	encode := func(kind string, der []byte) string {
 		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
 	}
-	return encode("CERTIFICATE", apitest.OK(x509.CreateCertificate(rand.Reader, template, template, private.Public(), private))(t)),
-		encode("PRIVATE KEY", apitest.OK(x509.MarshalPKCS8PrivateKey(private))(t))
+	return encode("CERTIFICATE", testkit.OK(x509.CreateCertificate(rand.Reader, template, template, private.Public(), private))(t)),
+		encode("PRIVATE KEY", testkit.OK(x509.MarshalPKCS8PrivateKey(private))(t))
 }
 
-func inFile(path string) apitest.Option {
+func inFile(path string) testkit.Option {
 	return func(_ testing.TB, c *server.Config) { c.Data = path }
 }
 
 func copyFile(t *testing.T, from, to string) {
-	if err := os.WriteFile(to, apitest.OK(os.ReadFile(from))(t), 0o644); err != nil {
+	if err := os.WriteFile(to, testkit.OK(os.ReadFile(from))(t), 0o644); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server/journal"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func visibility() *waftypes.VisibilityConfig {
@@ -44,7 +44,7 @@ func (u *user) createWebACL(rules ...waftypes.Rule) (*wafv2.CreateWebACLOutput, 
 // updateWebACL sends the whole web ACL again, and keeps acl's lock token fresh.
 func (u *user) updateWebACL(acl *waftypes.WebACLSummary, rules ...waftypes.Rule) {
 	u.t.Helper()
-	acl.LockToken = apitest.OK(u.waf.UpdateWebACL(u.t.Context(), &wafv2.UpdateWebACLInput{
+	acl.LockToken = testkit.OK(u.waf.UpdateWebACL(u.t.Context(), &wafv2.UpdateWebACLInput{
 		Name: acl.Name, Id: acl.Id, LockToken: acl.LockToken, Scope: waftypes.ScopeRegional, Rules: rules,
 		DefaultAction: &waftypes.DefaultAction{Allow: &waftypes.AllowAction{}}, VisibilityConfig: visibility(),
 	}))(u.t).NextLockToken
@@ -72,7 +72,7 @@ func (u *user) wantChanged(want ...string) {
 func TestAWebACLThatIsSentAgainShowsWhatReallyChanged(t *testing.T) {
 	u := newUser(t)
 	first, second, added := wafRule("first", 10), wafRule("second", 30), wafRule("added", 20)
-	acl := apitest.OK(u.createWebACL(first, second))(t).Summary
+	acl := testkit.OK(u.createWebACL(first, second))(t).Summary
 	created := u.lastCall().Changes[0]
 	equal(t, []string{created.Action, created.Type, created.Resource}, []string{"created", "wafv2/web-acls", *acl.ARN})
 
@@ -93,7 +93,7 @@ func TestAWebACLThatIsSentAgainShowsWhatReallyChanged(t *testing.T) {
 
 func TestAnIPSetShowsTheAddressesThatCameAndWent(t *testing.T) {
 	u := newUser(t)
-	set := apitest.OK(u.createIPSet("office", "10.0.0.0/8", "192.0.2.0/24"))(t).Summary
+	set := testkit.OK(u.createIPSet("office", "10.0.0.0/8", "192.0.2.0/24"))(t).Summary
 	u.must(u.updateIPSet(set, "198.51.100.0/24", "192.0.2.0/24"))
 	u.wantChanged(`addresses[]:  -> "198.51.100.0/24"`, `addresses[]: "10.0.0.0/8" ->`)
 }
@@ -102,18 +102,18 @@ func TestAClassicLoadBalancersPartsAreToldApart(t *testing.T) {
 	u, ctx, web := newUser(t), t.Context(), new("web")
 	u.must(u.createClassic(*web))
 
-	u.must(apitest.Err(u.elb.CreateLoadBalancerListeners(ctx, &elb.CreateLoadBalancerListenersInput{
+	u.must(testkit.Err(u.elb.CreateLoadBalancerListeners(ctx, &elb.CreateLoadBalancerListenersInput{
 		LoadBalancerName: web, Listeners: []elbtypes.Listener{{Protocol: new("TCP"), LoadBalancerPort: 25, InstancePort: new(int32(25))}},
 	})))
 	u.wantChanged("listeners[25]:  -> {}")
 
 	for _, id := range []string{"i-2", "i-1"} {
-		u.must(apitest.Err(u.elb.RegisterInstancesWithLoadBalancer(ctx,
+		u.must(testkit.Err(u.elb.RegisterInstancesWithLoadBalancer(ctx,
 			&elb.RegisterInstancesWithLoadBalancerInput{LoadBalancerName: web, Instances: []elbtypes.Instance{{InstanceId: &id}}})))
 		u.wantChanged("instances[" + id + "]:  -> {}")
 	}
 
-	u.must(apitest.Err(u.elb.ModifyLoadBalancerAttributes(ctx, &elb.ModifyLoadBalancerAttributesInput{
+	u.must(testkit.Err(u.elb.ModifyLoadBalancerAttributes(ctx, &elb.ModifyLoadBalancerAttributesInput{
 		LoadBalancerName:       web,
 		LoadBalancerAttributes: &elbtypes.LoadBalancerAttributes{ConnectionSettings: &elbtypes.ConnectionSettings{IdleTimeout: new(int32(90))}},
 	})))
@@ -143,7 +143,7 @@ func TestTheJournalIsFilteredAndCleared(t *testing.T) {
 	u.must(u.createClassic("web"))
 	equal(t, outcome(u.describeClassics("api")), "LoadBalancerNotFound")
 	u.Advance(time.Hour)
-	u.must(apitest.Err(u.in(otherAccount, apitest.Region).listIPSets()))
+	u.must(testkit.Err(u.in(otherAccount, testkit.Region).listIPSets()))
 	wantIDs := func(query string, want ...int64) {
 		t.Helper()
 		var ids []int64
@@ -162,7 +162,7 @@ func TestTheJournalIsFilteredAndCleared(t *testing.T) {
 	u.adminRefuses(http.MethodGet, "calls?since=noon", "", http.StatusBadRequest, "since must be")
 	u.adminRefuses(http.MethodGet, "calls?errors=some", "", http.StatusBadRequest, "true or false")
 
-	u.admin(http.MethodDelete, "calls?account="+apitest.Account, "")
+	u.admin(http.MethodDelete, "calls?account="+testkit.Account, "")
 	wantIDs("", 3)
 	u.admin(http.MethodDelete, "calls", "")
 	u.must(u.describeClassics())
@@ -174,10 +174,10 @@ func TestSecretsReachNeitherTheJournalNorTheLog(t *testing.T) {
 	u, ctx := newUser(t, log.asText), t.Context()
 	const privateKey, userData = "my-private-key", "bXktdXNlci1kYXRh"
 
-	key := apitest.OK(u.waf.CreateAPIKey(ctx, &wafv2.CreateAPIKeyInput{Scope: waftypes.ScopeRegional, TokenDomains: []string{"example.com"}}))(t).APIKey
-	u.must(apitest.Err(u.waf.DeleteAPIKey(ctx, &wafv2.DeleteAPIKeyInput{Scope: waftypes.ScopeRegional, APIKey: key})))
+	key := testkit.OK(u.waf.CreateAPIKey(ctx, &wafv2.CreateAPIKeyInput{Scope: waftypes.ScopeRegional, TokenDomains: []string{"example.com"}}))(t).APIKey
+	u.must(testkit.Err(u.waf.DeleteAPIKey(ctx, &wafv2.DeleteAPIKeyInput{Scope: waftypes.ScopeRegional, APIKey: key})))
 	_, err := u.waf.GetDecryptedAPIKey(ctx, &wafv2.GetDecryptedAPIKeyInput{Scope: waftypes.ScopeRegional, APIKey: new(privateKey)})
-	apitest.Refused(t, err, "wafv2.api-key.format", "")
+	testkit.Refused(t, err, "wafv2.api-key.format", "")
 	for _, material := range []string{privateKey, privateKey + " that breaks the pattern: ☃"} {
 		_, err := iam.NewFromConfig(u.config).UploadServerCertificate(ctx,
 			&iam.UploadServerCertificateInput{ServerCertificateName: new("www"), CertificateBody: new("none"), PrivateKey: &material})
@@ -208,12 +208,12 @@ func TestTheJournalNamesWhatChangedInAListener(t *testing.T) {
 			}},
 		}
 	}
-	listener := apitest.OK(u.elbv2.CreateListener(ctx, &elbv2.CreateListenerInput{
+	listener := testkit.OK(u.elbv2.CreateListener(ctx, &elbv2.CreateListenerInput{
 		LoadBalancerArn: lb, Protocol: types.ProtocolEnumHttps, Port: new(int32(443)), DefaultActions: actions("first-secret", 1),
 		Certificates: []types.Certificate{{CertificateArn: new("arn:aws:acm:us-east-1:111122223333:certificate/www")}},
 	}))(t).Listeners[0].ListenerArn
 	modify := func(actions []types.Action) {
-		u.must(apitest.Err(u.elbv2.ModifyListener(ctx, &elbv2.ModifyListenerInput{ListenerArn: listener, DefaultActions: actions})))
+		u.must(testkit.Err(u.elbv2.ModifyListener(ctx, &elbv2.ModifyListenerInput{ListenerArn: listener, DefaultActions: actions})))
 	}
 
 	modify(actions("first-secret", 1))
@@ -224,7 +224,7 @@ func TestTheJournalNamesWhatChangedInAListener(t *testing.T) {
 	u.wantChanged(`(secret): "(redacted)" -> "(redacted)"`)
 	lacks(t, u.admin(http.MethodGet, "calls", "")+log.String(), "first-secret", "second-secret")
 
-	u.must(apitest.Err(u.elbv2.ModifyLoadBalancerAttributes(ctx, &elbv2.ModifyLoadBalancerAttributesInput{
+	u.must(testkit.Err(u.elbv2.ModifyLoadBalancerAttributes(ctx, &elbv2.ModifyLoadBalancerAttributesInput{
 		LoadBalancerArn: lb, Attributes: []types.LoadBalancerAttribute{
 			{Key: new("idle_timeout.timeout_seconds"), Value: new("90")}, {Key: new("deletion_protection.enabled"), Value: new("false")},
 		},
@@ -256,18 +256,18 @@ func TestWhatIsTakenOnTrustIsInTheJournalAndTheLog(t *testing.T) {
 	lb := u.createALB("web")
 	wantTrusted("subnet-1", "subnet-2")
 	contains(t, log.String(), "trusted=subnet-1,subnet-2\n")
-	u.must(apitest.Err(u.elbv2.SetSubnets(t.Context(), &elbv2.SetSubnetsInput{LoadBalancerArn: lb, Subnets: []string{"subnet-1", "subnet-3"}})))
+	u.must(testkit.Err(u.elbv2.SetSubnets(t.Context(), &elbv2.SetSubnetsInput{LoadBalancerArn: lb, Subnets: []string{"subnet-1", "subnet-3"}})))
 	wantTrusted("subnet-1", "subnet-3") // and not the VPC that fakelb made up for them
 
 	const certificate = "arn:aws:acm:us-east-1:111122223333:certificate/www"
 	group := u.createGroup("web")
 	wantTrusted("vpc-1")
-	u.must(apitest.Err(u.elbv2.CreateListener(t.Context(), &elbv2.CreateListenerInput{
+	u.must(testkit.Err(u.elbv2.CreateListener(t.Context(), &elbv2.CreateListenerInput{
 		LoadBalancerArn: lb, Protocol: "HTTPS", Port: new(int32(443)), DefaultActions: forwardTo(group),
 		Certificates: []types.Certificate{{CertificateArn: new(certificate)}},
 	})))
 	contains(t, strings.Join(u.lastCall().Trusted, " "), certificate)
-	u.must(apitest.Err(u.elbv2.ModifyLoadBalancerAttributes(t.Context(), &elbv2.ModifyLoadBalancerAttributesInput{
+	u.must(testkit.Err(u.elbv2.ModifyLoadBalancerAttributes(t.Context(), &elbv2.ModifyLoadBalancerAttributesInput{
 		LoadBalancerArn: lb, Attributes: []types.LoadBalancerAttribute{
 			{Key: new("access_logs.s3.enabled"), Value: new("true")}, {Key: new("access_logs.s3.bucket"), Value: new("logs")},
 		},
@@ -276,13 +276,13 @@ func TestWhatIsTakenOnTrustIsInTheJournalAndTheLog(t *testing.T) {
 
 	const logGroup = "arn:aws:logs:us-east-1:111122223333:log-group:aws-waf-logs-web"
 	logging := &wafv2.PutLoggingConfigurationInput{LoggingConfiguration: &waftypes.LoggingConfiguration{
-		ResourceArn: apitest.OK(u.createWebACL())(t).Summary.ARN, LogDestinationConfigs: []string{logGroup},
+		ResourceArn: testkit.OK(u.createWebACL())(t).Summary.ARN, LogDestinationConfigs: []string{logGroup},
 	}}
 	wantTrusted()
-	u.must(apitest.Err(u.waf.PutLoggingConfiguration(t.Context(), logging)))
+	u.must(testkit.Err(u.waf.PutLoggingConfiguration(t.Context(), logging)))
 	wantTrusted(logGroup)
-	u.must(apitest.Err(cloudwatchlogs.NewFromConfig(u.config).CreateLogGroup(t.Context(),
+	u.must(testkit.Err(cloudwatchlogs.NewFromConfig(u.config).CreateLogGroup(t.Context(),
 		&cloudwatchlogs.CreateLogGroupInput{LogGroupName: new("aws-waf-logs-web")})))
-	u.must(apitest.Err(u.waf.PutLoggingConfiguration(t.Context(), logging)))
+	u.must(testkit.Err(u.waf.PutLoggingConfiguration(t.Context(), logging)))
 	wantTrusted()
 }

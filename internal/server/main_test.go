@@ -22,22 +22,22 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/service/page"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(apitest.Main(m, rule.Join(server.RequestRules, &page.Rules)))
+	os.Exit(testkit.Main(m, rule.Join(server.RequestRules, &page.Rules)))
 }
 
 const otherAccount = "444455556666"
 
 // user has the SDK's clients for one account of a server, and its admin routes. Any surprise ends the test.
 type user struct {
-	*apitest.Server
+	*testkit.Server
 	t      *testing.T
 	config aws.Config
 	elb    *elb.Client
@@ -45,8 +45,8 @@ type user struct {
 	waf    *wafv2.Client
 }
 
-func newUser(t *testing.T, options ...apitest.Option) *user {
-	s := apitest.New(t, options...)
+func newUser(t *testing.T, options ...testkit.Option) *user {
+	s := testkit.New(t, options...)
 	return (&user{Server: s, t: t}).with(s.Config())
 }
 
@@ -93,7 +93,7 @@ type reply struct {
 // send makes a request whose headers are given as names and values in turn.
 func (u *user) send(method, path, body string, headers ...string) reply {
 	u.t.Helper()
-	request := apitest.OK(http.NewRequestWithContext(u.t.Context(), method, u.URL+path, strings.NewReader(body)))(u.t)
+	request := testkit.OK(http.NewRequestWithContext(u.t.Context(), method, u.URL+path, strings.NewReader(body)))(u.t)
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
@@ -101,7 +101,7 @@ func (u *user) send(method, path, body string, headers ...string) reply {
 	response, err := u.config.HTTPClient.Do(request)
 	u.must(err)
 	defer response.Body.Close()
-	return reply{response.StatusCode, response.Header, string(apitest.OK(io.ReadAll(response.Body))(u.t))}
+	return reply{response.StatusCode, response.Header, string(testkit.OK(io.ReadAll(response.Body))(u.t))}
 }
 
 // admin calls a route under /_fakelb that must succeed.
@@ -152,22 +152,22 @@ func classicInput(name string) *elb.CreateLoadBalancerInput {
 }
 
 func (u *user) createClassic(name string) error {
-	return apitest.Err(u.elb.CreateLoadBalancer(u.t.Context(), classicInput(name)))
+	return testkit.Err(u.elb.CreateLoadBalancer(u.t.Context(), classicInput(name)))
 }
 
 func (u *user) deleteClassic(name string) error {
-	return apitest.Err(u.elb.DeleteLoadBalancer(u.t.Context(), &elb.DeleteLoadBalancerInput{LoadBalancerName: &name}))
+	return testkit.Err(u.elb.DeleteLoadBalancer(u.t.Context(), &elb.DeleteLoadBalancerInput{LoadBalancerName: &name}))
 }
 
 func (u *user) describeClassics(names ...string) error {
-	return apitest.Err(u.elb.DescribeLoadBalancers(u.t.Context(), &elb.DescribeLoadBalancersInput{LoadBalancerNames: names}))
+	return testkit.Err(u.elb.DescribeLoadBalancers(u.t.Context(), &elb.DescribeLoadBalancersInput{LoadBalancerNames: names}))
 }
 
 // wantClassics fails the test unless the account has just these Classic Load Balancers.
 func (u *user) wantClassics(want ...string) {
 	u.t.Helper()
 	var names []string
-	for _, lb := range apitest.OK(u.elb.DescribeLoadBalancers(u.t.Context(), nil))(u.t).LoadBalancerDescriptions {
+	for _, lb := range testkit.OK(u.elb.DescribeLoadBalancers(u.t.Context(), nil))(u.t).LoadBalancerDescriptions {
 		names = append(names, *lb.LoadBalancerName)
 	}
 	equal(u.t, names, want)
@@ -181,7 +181,7 @@ func (u *user) createIPSet(name string, addresses ...string) (*wafv2.CreateIPSet
 }
 
 func (u *user) updateIPSet(set *waftypes.IPSetSummary, addresses ...string) error {
-	return apitest.Err(u.waf.UpdateIPSet(u.t.Context(), &wafv2.UpdateIPSetInput{
+	return testkit.Err(u.waf.UpdateIPSet(u.t.Context(), &wafv2.UpdateIPSetInput{
 		Name: set.Name, Id: set.Id, LockToken: set.LockToken, Scope: waftypes.ScopeRegional, Addresses: addresses,
 	}))
 }
@@ -192,7 +192,7 @@ func (u *user) listIPSets() (*wafv2.ListIPSetsOutput, error) {
 
 func (u *user) createGroup(name string) (arn *string) {
 	u.t.Helper()
-	return apitest.OK(u.elbv2.CreateTargetGroup(u.t.Context(), &elbv2.CreateTargetGroupInput{
+	return testkit.OK(u.elbv2.CreateTargetGroup(u.t.Context(), &elbv2.CreateTargetGroupInput{
 		Name: &name, Protocol: types.ProtocolEnumHttp, Port: new(int32(80)), VpcId: new("vpc-1"),
 	}))(u.t).TargetGroups[0].TargetGroupArn
 }
@@ -200,7 +200,7 @@ func (u *user) createGroup(name string) (arn *string) {
 func (u *user) createALB(name string) (arn *string) {
 	u.t.Helper()
 	in := &elbv2.CreateLoadBalancerInput{Name: &name, Subnets: []string{"subnet-1", "subnet-2"}}
-	return apitest.OK(u.elbv2.CreateLoadBalancer(u.t.Context(), in))(u.t).LoadBalancers[0].LoadBalancerArn
+	return testkit.OK(u.elbv2.CreateLoadBalancer(u.t.Context(), in))(u.t).LoadBalancers[0].LoadBalancerArn
 }
 
 func forwardTo(group *string) []types.Action {
@@ -218,7 +218,7 @@ func (u *user) createListener(lb, group *string) (arn *string, err error) {
 }
 
 func (u *user) createRule(listener, group *string, priority int32, path string) error {
-	return apitest.Err(u.elbv2.CreateRule(u.t.Context(), &elbv2.CreateRuleInput{
+	return testkit.Err(u.elbv2.CreateRule(u.t.Context(), &elbv2.CreateRuleInput{
 		ListenerArn: listener, Priority: &priority, Actions: forwardTo(group),
 		Conditions: []types.RuleCondition{{Field: new("path-pattern"), Values: []string{path}}},
 	}))
@@ -227,7 +227,7 @@ func (u *user) createRule(listener, group *string, priority int32, path string) 
 // stateOf returns the state of a load balancer.
 func (u *user) stateOf(name string) string {
 	u.t.Helper()
-	out := apitest.OK(u.elbv2.DescribeLoadBalancers(u.t.Context(), &elbv2.DescribeLoadBalancersInput{Names: []string{name}}))(u.t)
+	out := testkit.OK(u.elbv2.DescribeLoadBalancers(u.t.Context(), &elbv2.DescribeLoadBalancersInput{Names: []string{name}}))(u.t)
 	return string(out.LoadBalancers[0].State.Code)
 }
 

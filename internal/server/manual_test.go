@@ -9,13 +9,13 @@ import (
 
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/script/fault"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // examplesIn returns the YAML blocks of a page of the manual.
 func examplesIn(t *testing.T, page string) (examples []string) {
-	text := string(apitest.OK(os.ReadFile("../../docs/" + page))(t))
+	text := string(testkit.OK(os.ReadFile("../../docs/" + page))(t))
 	for _, block := range regexp.MustCompile("(?s)```yaml(.*?)```").FindAllStringSubmatch(text, -1) {
 		examples = append(examples, block[1])
 	}
@@ -38,16 +38,16 @@ var recipes = map[string]func(u *user){
 	},
 	"not-yet-visible": func(u *user) {
 		in := &elbv2.DescribeTargetGroupsInput{TargetGroupArns: []string{*u.createGroup("web")}}
-		u.wantLag("TargetGroupNotFound", func() error { return apitest.Err(u.elbv2.DescribeTargetGroups(u.t.Context(), in)) })
+		u.wantLag("TargetGroupNotFound", func() error { return testkit.Err(u.elbv2.DescribeTargetGroups(u.t.Context(), in)) })
 	},
 	"short-pages": func(u *user) {
 		u.createGroup("blue")
 		u.createGroup("green")
-		first := apitest.OK(u.elbv2.DescribeTargetGroups(u.t.Context(), nil))(u.t)
+		first := testkit.OK(u.elbv2.DescribeTargetGroups(u.t.Context(), nil))(u.t)
 		equal(u.t, []any{len(first.TargetGroups), first.NextMarker != nil}, []any{1, true})
 	},
 	"another-writer": func(u *user) {
-		set := apitest.OK(u.createIPSet("office"))(u.t).Summary
+		set := testkit.OK(u.createIPSet("office"))(u.t).Summary
 		equal(u.t, outcome(u.updateIPSet(set, "192.0.2.0/24")), "WAFOptimisticLockException")
 	},
 	"provisioning-fails": func(u *user) {
@@ -58,7 +58,7 @@ var recipes = map[string]func(u *user){
 	},
 	"regional-outage": func(u *user) {
 		u.must(u.describeClassics())
-		u.wantLag("ServiceUnavailable", func() error { return u.in(apitest.Account, "eu-west-1").describeClassics() })
+		u.wantLag("ServiceUnavailable", func() error { return u.in(testkit.Account, "eu-west-1").describeClassics() })
 	},
 }
 
@@ -78,6 +78,6 @@ func TestTheManualsScriptsDoWhatItSays(t *testing.T) {
 }
 
 func TestTheManualsFixtureLoads(t *testing.T) {
-	u := newUser(t, apitest.KnownReferences, withFixture(examplesIn(t, "cli.md")[0]))
+	u := newUser(t, testkit.KnownReferences, withFixture(examplesIn(t, "cli.md")[0]))
 	contains(t, u.admin(http.MethodGet, "state", ""), `"elbv2/targets"`, "certificate/11111111-2222-3333-4444-555555555555")
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // series returns fakelb's own lines of /metrics.
@@ -21,7 +21,7 @@ func (u *user) series() (lines []string) {
 }
 
 func TestMetricsCountCallsRefusalsFaultsAndResources(t *testing.T) {
-	for name, options := range map[string][]apitest.Option{"in memory": nil, "on disk": {apitest.OnDisk}} {
+	for name, options := range map[string][]testkit.Option{"in memory": nil, "on disk": {testkit.OnDisk}} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t, options...)
 			u.arm("{times: 1, delay: 1ms, error: {code: Throttling}}")

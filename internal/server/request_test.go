@@ -9,8 +9,8 @@ import (
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
@@ -18,9 +18,9 @@ const (
 	wafTarget        = "AWSWAF_20190729."
 )
 
-// signedAs returns the headers of a request that apitest.Account has signed for a service, and then more.
+// signedAs returns the headers of a request that testkit.Account has signed for a service, and then more.
 func signedAs(service string, more ...string) []string {
-	scope := apitest.Account + "/20260101/" + apitest.Region + "/" + service + "/aws4_request"
+	scope := testkit.Account + "/20260101/" + testkit.Region + "/" + service + "/aws4_request"
 	return append([]string{"Authorization", "AWS4-HMAC-SHA256 Credential=" + scope + ", SignedHeaders=host, Signature=00"}, more...)
 }
 
@@ -119,10 +119,10 @@ func TestTheCredentialScopeChoosesAccountAndRegion(t *testing.T) {
 func TestAccountsAndRegionsAreApart(t *testing.T) {
 	u := newUser(t)
 	u.must(u.createClassic("web"))
-	u.in(otherAccount, apitest.Region).wantClassics()
-	china := u.in(apitest.Account, "cn-north-1")
+	u.in(otherAccount, testkit.Region).wantClassics()
+	china := u.in(testkit.Account, "cn-north-1")
 	china.wantClassics()
-	contains(t, *apitest.OK(china.createIPSet("office"))(t).Summary.ARN, "arn:aws-cn:wafv2:cn-north-1:111122223333:")
+	contains(t, *testkit.OK(china.createIPSet("office"))(t).Summary.ARN, "arn:aws-cn:wafv2:cn-north-1:111122223333:")
 }
 
 func TestAMarkerSurvivesTheDeletionOfWhatWasListed(t *testing.T) {
@@ -133,7 +133,7 @@ func TestAMarkerSurvivesTheDeletionOfWhatWasListed(t *testing.T) {
 	}
 	var listed []string
 	for pages := elb.NewDescribeLoadBalancersPaginator(u.elb, &elb.DescribeLoadBalancersInput{PageSize: new(int32(2))}); pages.HasMorePages(); {
-		for _, lb := range apitest.OK(pages.NextPage(t.Context()))(t).LoadBalancerDescriptions {
+		for _, lb := range testkit.OK(pages.NextPage(t.Context()))(t).LoadBalancerDescriptions {
 			listed = append(listed, *lb.LoadBalancerName)
 			u.must(u.deleteClassic(*lb.LoadBalancerName))
 		}
@@ -142,7 +142,7 @@ func TestAMarkerSurvivesTheDeletionOfWhatWasListed(t *testing.T) {
 
 	for _, marker := range []string{"not base64!", "bm90IG91cnM"} {
 		_, err := u.elb.DescribeLoadBalancers(t.Context(), &elb.DescribeLoadBalancersInput{Marker: &marker})
-		apitest.Refused(t, err, "request.marker", "ValidationError: The marker '"+marker+"' is not valid")
+		testkit.Refused(t, err, "request.marker", "ValidationError: The marker '"+marker+"' is not valid")
 	}
 }
 

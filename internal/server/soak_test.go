@@ -11,7 +11,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 var soakRounds = flag.Int("soak", 40, "how many rounds of calls, faults and a reset the soak test measures")
@@ -25,7 +25,7 @@ func (u *user) soakRound(round int) {
 			"{sequence: [{disconnect: true, commit: true}, {truncate: true}, {error: {code: Throttling}}]}",
 			"{throttle: {burst: 100, per_second: 100}}", "{match: {operation: Describe*}, stale: 1s, page_size: 1}",
 		))
-		own := u.in(account, apitest.Region)
+		own := u.in(account, testkit.Region)
 		accounts.Go(func() {
 			// The outcomes are the faults' to decide. What must not happen, the server logs as an error.
 			for _, name := range []string{"a", "b", "c"} {

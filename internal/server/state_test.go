@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const classicFixture = `
@@ -19,7 +19,7 @@ calls:
     input: {LoadBalancerName: fixed, Subnets: [subnet-1], Listeners: [{Protocol: TCP, LoadBalancerPort: 25, InstancePort: 25}]}
 `
 
-func withFixture(text string) apitest.Option {
+func withFixture(text string) testkit.Option {
 	return func(_ testing.TB, c *server.Config) {
 		c.Fixtures = append(c.Fixtures, server.File{Name: "fixture.yaml", Data: []byte(text)})
 	}
@@ -28,12 +28,12 @@ func withFixture(text string) apitest.Option {
 func TestAnExportIsImportedWholeOrForOneAccount(t *testing.T) {
 	source := newUser(t)
 	source.must(source.createClassic("mine"))
-	source.must(source.in(otherAccount, apitest.Region).createClassic("theirs"))
+	source.must(source.in(otherAccount, testkit.Region).createClassic("theirs"))
 	export := source.admin(http.MethodGet, "state", "")
-	lacks(t, source.admin(http.MethodGet, "state?account="+apitest.Account, ""), "theirs")
+	lacks(t, source.admin(http.MethodGet, "state?account="+testkit.Account, ""), "theirs")
 
-	u := newUser(t, apitest.OnDisk)
-	theirs := u.in(otherAccount, apitest.Region)
+	u := newUser(t, testkit.OnDisk)
+	theirs := u.in(otherAccount, testkit.Region)
 	u.must(u.createClassic("old"))
 	u.admin(http.MethodPut, "state?account="+otherAccount, export)
 	u.wantClassics("old")
@@ -46,31 +46,31 @@ func TestAnExportIsImportedWholeOrForOneAccount(t *testing.T) {
 
 func TestAnExportOfOneAccountReplacesThatAccountAlone(t *testing.T) {
 	u := newUser(t)
-	theirs := u.in(otherAccount, apitest.Region)
-	empty := u.admin(http.MethodGet, "state?account="+apitest.Account, "")
+	theirs := u.in(otherAccount, testkit.Region)
+	empty := u.admin(http.MethodGet, "state?account="+testkit.Account, "")
 	u.must(u.createClassic("web"))
-	export := u.admin(http.MethodGet, "state?account="+apitest.Account, "")
+	export := u.admin(http.MethodGet, "state?account="+testkit.Account, "")
 	u.createGroup("later")
 	u.must(theirs.createClassic("theirs"))
 
 	got := decode[server.Replaced](t, u.admin(http.MethodPut, "state", export))
-	equal(t, got, server.Replaced{Status: "imported", Account: apitest.Account, Removed: 1})
+	equal(t, got, server.Replaced{Status: "imported", Account: testkit.Account, Removed: 1})
 	u.wantClassics("web")
-	u.adminRefuses(http.MethodPut, "state?account="+otherAccount, empty, http.StatusBadRequest, "it is of account "+apitest.Account)
+	u.adminRefuses(http.MethodPut, "state?account="+otherAccount, empty, http.StatusBadRequest, "it is of account "+testkit.Account)
 	u.admin(http.MethodPut, "state", empty)
 	u.wantClassics()
 	theirs.wantClassics("theirs")
 }
 
 func TestAResetCountsOnlyWhatTheUserMade(t *testing.T) {
-	for _, u := range []*user{newUser(t), newUser(t, apitest.OnDisk)} {
+	for _, u := range []*user{newUser(t), newUser(t, testkit.OnDisk)} {
 		u.createGroup("blue")
 		u.createGroup("green")
-		u.in(otherAccount, apitest.Region).createGroup("theirs")
+		u.in(otherAccount, testkit.Region).createGroup("theirs")
 		for _, tc := range []struct {
 			query string
 			want  int
-		}{{"?account=" + apitest.Account, 2}, {"", 1}, {"", 0}} {
+		}{{"?account=" + testkit.Account, 2}, {"", 1}, {"", 0}} {
 			equal(t, decode[server.Replaced](t, u.admin(http.MethodDelete, "state"+tc.query, "")).Removed, tc.want)
 		}
 	}
@@ -95,10 +95,10 @@ func TestABadImportChangesNothing(t *testing.T) {
 
 func TestAnImportOfHollowRecordsIsAnswered(t *testing.T) {
 	u := newUser(t)
-	for table := range apitest.OK(u.Running().Engine().Store.Counts())(t) {
-		for _, region := range []string{apitest.Region, "global"} {
+	for table := range testkit.OK(u.Running().Engine().Store.Counts())(t) {
+		for _, region := range []string{testkit.Region, "global"} {
 			export := fmt.Sprintf(`{"format": "fakelb-state", "version": 1, "clock_offset": "0s", "accounts": {%q: {%q: {%q: {"key": {}}}}}}`,
-				apitest.Account, region, table)
+				testkit.Account, region, table)
 			if r := u.send(http.MethodPut, "/_fakelb/state", export); r.status >= http.StatusInternalServerError {
 				t.Errorf("%s: got %d %s", table, r.status, r.body)
 			}
@@ -108,7 +108,7 @@ func TestAnImportOfHollowRecordsIsAnswered(t *testing.T) {
 
 func TestAResetClearsOneAccountOrAll(t *testing.T) {
 	u := newUser(t)
-	theirs := u.in(otherAccount, apitest.Region)
+	theirs := u.in(otherAccount, testkit.Region)
 	u.must(u.createClassic("mine"))
 	u.must(theirs.createClassic("theirs"))
 	for query, want := range map[string]string{
@@ -140,7 +140,7 @@ func TestAResetLoadsTheFixturesAgainIfAsked(t *testing.T) {
 }
 
 func TestNoReaderSeesAResetToTheFixturesHalfDone(t *testing.T) {
-	u := newUser(t, withFixture(classicFixture), withFixture(strings.Replace(classicFixture, apitest.Account, otherAccount, 1)))
+	u := newUser(t, withFixture(classicFixture), withFixture(strings.Replace(classicFixture, testkit.Account, otherAccount, 1)))
 	var resets sync.WaitGroup
 	var done atomic.Bool
 	resets.Go(func() {

@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
 	browser = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
 	// deleteWeb needs no header of its own, so a page's image can be made to send it.
-	deleteWeb = "Version=2012-06-01&Action=DeleteLoadBalancer&LoadBalancerName=web&X-Amz-Credential=" + apitest.Account
+	deleteWeb = "Version=2012-06-01&Action=DeleteLoadBalancer&LoadBalancerName=web&X-Amz-Credential=" + testkit.Account
 )
 
 func TestNoWebPageReadsOrChangesAnything(t *testing.T) {
@@ -75,9 +75,9 @@ func TestOnlyNamesThatAnyoneCouldRegisterAreRefused(t *testing.T) {
 
 func TestAClientThatUsesTheServerAsItsProxyMayNameAnyHostInAnAWSCall(t *testing.T) {
 	u := newUser(t)
-	transport := &http.Transport{Proxy: http.ProxyURL(apitest.OK(url.Parse(u.URL))(t)), DisableKeepAlives: true}
+	transport := &http.Transport{Proxy: http.ProxyURL(testkit.OK(url.Parse(u.URL))(t)), DisableKeepAlives: true}
 	for path, want := range map[string]int{"/?" + describeClassics: http.StatusOK, "/_fakelb/state": http.StatusForbidden} {
-		reply, err := transport.RoundTrip(apitest.OK(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://example.com"+path, nil))(t))
+		reply, err := transport.RoundTrip(testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://example.com"+path, nil))(t))
 		u.must(err)
 		reply.Body.Close()
 		equal(t, reply.StatusCode, want)

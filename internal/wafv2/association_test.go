@@ -8,7 +8,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
@@ -17,11 +17,11 @@ const (
 )
 
 func (c client) associate(acl summary, resource string) error {
-	return apitest.Err(c.AssociateWebACL(c.t.Context(), &sdk.AssociateWebACLInput{WebACLArn: acl.ARN, ResourceArn: &resource}))
+	return testkit.Err(c.AssociateWebACL(c.t.Context(), &sdk.AssociateWebACLInput{WebACLArn: acl.ARN, ResourceArn: &resource}))
 }
 
 func (c client) disassociate(resource string) error {
-	return apitest.Err(c.DisassociateWebACL(c.t.Context(), &sdk.DisassociateWebACLInput{ResourceArn: &resource}))
+	return testkit.Err(c.DisassociateWebACL(c.t.Context(), &sdk.DisassociateWebACLInput{ResourceArn: &resource}))
 }
 
 func (c client) webACLOf(resource string) (*sdk.GetWebACLForResourceOutput, error) {
@@ -31,7 +31,7 @@ func (c client) webACLOf(resource string) (*sdk.GetWebACLForResourceOutput, erro
 func (c client) resourcesOf(acl summary, kind types.ResourceType) []string {
 	c.t.Helper()
 	in := &sdk.ListResourcesForWebACLInput{WebACLArn: acl.ARN, ResourceType: kind}
-	return apitest.OK(c.ListResourcesForWebACL(c.t.Context(), in))(c.t).ResourceArns
+	return testkit.OK(c.ListResourcesForWebACL(c.t.Context(), in))(c.t).ResourceArns
 }
 
 func TestOtherServicesResourcesAreTakenOnTrust(t *testing.T) {
@@ -58,7 +58,7 @@ func TestOtherServicesResourcesAreTakenOnTrust(t *testing.T) {
 		must(t, owner.deleteWebACL(acl))
 	}
 
-	known := newClient(t, apitest.KnownReferences)
+	known := newClient(t, testkit.KnownReferences)
 	unavailable(t, known.associate(known.webACL("acl"), stage))
 }
 
@@ -71,15 +71,15 @@ func TestBadAssociations(t *testing.T) {
 		"arn:aws:apigateway:us-east-1::/apis/abc123/stages/prod",
 		"arn:aws:cloudfront::111122223333:distribution/E1EXAMPLE",
 	} {
-		for _, err := range []error{c.associate(acl, resource), c.disassociate(resource), apitest.Err(c.webACLOf(resource))} {
-			apitest.Refused(t, err, "wafv2.resource.arn", badARN+"RESOURCE_ARN, parameter: "+resource)
+		for _, err := range []error{c.associate(acl, resource), c.disassociate(resource), testkit.Err(c.webACLOf(resource))} {
+			testkit.Refused(t, err, "wafv2.resource.arn", badARN+"RESOURCE_ARN, parameter: "+resource)
 		}
-		apitest.Refused(t, c.associate(global, resource), "wafv2.resource.arn", "parameter: "+*global.ARN)
+		testkit.Refused(t, c.associate(global, resource), "wafv2.resource.arn", "parameter: "+*global.ARN)
 	}
 	missing(t, c.associate(summary{ARN: absentARN("webacl")}, stage))
 	unavailable(t, c.associate(acl, absentALB))
 	missing(t, c.disassociate(absentALB))
-	missing(t, apitest.Err(c.webACLOf(absentALB)))
+	missing(t, testkit.Err(c.webACLOf(absentALB)))
 }
 
 // loadBalancers makes Application Load Balancers in one VPC, and returns their ARNs.
@@ -89,7 +89,7 @@ func (c client) loadBalancers(names ...string) (arns []string) {
 	subnets := []string{network.Subnet(vpc, "a", "10.0.0.0/24"), network.Subnet(vpc, "b", "10.0.1.0/24")}
 	for _, name := range names {
 		in := &elbv2.CreateLoadBalancerInput{Name: &name, Subnets: subnets}
-		out := apitest.OK(elbv2.NewFromConfig(c.server.Config()).CreateLoadBalancer(c.t.Context(), in))(c.t)
+		out := testkit.OK(elbv2.NewFromConfig(c.server.Config()).CreateLoadBalancer(c.t.Context(), in))(c.t)
 		arns = append(arns, *out.LoadBalancers[0].LoadBalancerArn)
 	}
 	return arns
@@ -97,13 +97,13 @@ func (c client) loadBalancers(names ...string) (arns []string) {
 
 func (c client) deleteLoadBalancer(arn string) {
 	in := &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: &arn}
-	must(c.t, apitest.Err(elbv2.NewFromConfig(c.server.Config()).DeleteLoadBalancer(c.t.Context(), in)))
+	must(c.t, testkit.Err(elbv2.NewFromConfig(c.server.Config()).DeleteLoadBalancer(c.t.Context(), in)))
 }
 
 func TestALoadBalancerHasOneWebACL(t *testing.T) {
-	c := newClient(t, apitest.OnDisk)
+	c := newClient(t, testkit.OnDisk)
 	first, second, lb := c.webACL("first"), c.webACL("second", rulesOf(geo())...), c.loadBalancers("web")[0]
-	equal(t, apitest.OK(c.webACLOf(lb))(t).WebACL, nil)
+	equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, nil)
 	must(t, c.disassociate(lb))
 
 	must(t, c.associate(first, lb))
@@ -113,12 +113,12 @@ func TestALoadBalancerHasOneWebACL(t *testing.T) {
 
 	must(t, c.associate(second, lb))
 	c.server.Restart()
-	equal(t, apitest.OK(c.webACLOf(lb))(t).WebACL, c.getWebACL(second).WebACL)
+	equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, c.getWebACL(second).WebACL)
 	equal(t, c.resourcesOf(first, ""), []string{})
 	must(t, c.deleteWebACL(first))
 
 	must(t, c.disassociate(lb))
-	equal(t, apitest.OK(c.webACLOf(lb))(t).WebACL, nil)
+	equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, nil)
 	must(t, c.deleteWebACL(second))
 }
 
@@ -129,24 +129,24 @@ func TestAnAssociationEndsWithItsLoadBalancer(t *testing.T) {
 	c.deleteLoadBalancer(lb)
 
 	equal(t, c.resourcesOf(acl, ""), []string{})
-	missing(t, apitest.Err(c.webACLOf(lb)))
+	missing(t, testkit.Err(c.webACLOf(lb)))
 	unavailable(t, c.associate(acl, lb))
 	must(t, c.deleteWebACL(acl))
 }
 
 func TestALoadBalancerOfAnotherRegionIsOutOfReach(t *testing.T) {
 	c := newClient(t)
-	elsewhere := c.as(apitest.Account, "eu-west-1")
+	elsewhere := c.as(testkit.Account, "eu-west-1")
 	unavailable(t, elsewhere.associate(elsewhere.webACL("acl"), c.loadBalancers("web")[0]))
 }
 
 func TestOnlyLiveLoadBalancersCountAgainstTheQuota(t *testing.T) {
-	c := newClient(t, apitest.Quota("wafv2-load-balancers-of-web-acl", 2))
+	c := newClient(t, testkit.Quota("wafv2-load-balancers-of-web-acl", 2))
 	acl, lbs := c.webACL("acl"), c.loadBalancers("a", "b", "c")
 	for _, resource := range []string{stage, lbs[0], lbs[1], lbs[1]} {
 		must(t, c.associate(acl, resource))
 	}
-	apitest.Refused(t, c.associate(acl, lbs[2]), "wafv2.quota.exceeded", "NUM_LOAD_BALANCERS_OF_WEB_ACL")
+	testkit.Refused(t, c.associate(acl, lbs[2]), "wafv2.quota.exceeded", "NUM_LOAD_BALANCERS_OF_WEB_ACL")
 	c.deleteLoadBalancer(lbs[0])
 	must(t, c.associate(acl, lbs[2]))
 	equal(t, c.resourcesOf(acl, ""), lbs[1:])

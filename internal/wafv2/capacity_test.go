@@ -7,7 +7,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const overCapacity = "Error reason: You exceeded the capacity limit for a rule group or web ACL., field: "
@@ -90,8 +90,8 @@ func TestCapacity(t *testing.T) {
 		), 1498},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			equal(t, apitest.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: tt.rules}))(t).Capacity, tt.want)
-			acl.LockToken = apitest.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl, tt.rules...)))(t).NextLockToken
+			equal(t, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: tt.rules}))(t).Capacity, tt.want)
+			acl.LockToken = testkit.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl, tt.rules...)))(t).NextLockToken
 			equal(t, c.getWebACL(acl).WebACL.Capacity, tt.want)
 		})
 	}
@@ -102,9 +102,9 @@ func TestWebACLHoldsUpTo5000(t *testing.T) {
 	full := ownGroup(c.ruleGroup("full", 5000).ARN)
 	acl, over := c.webACL("acl", rulesOf(full)...), rulesOf(full, geo())
 
-	apitest.Refused(t, c.tryWebACL("over", over...), "wafv2.web-acl.capacity", overCapacity+"WEB_ACL, parameter: 5001")
-	apitest.Refused(t, apitest.Err(c.UpdateWebACL(t.Context(), c.updateInput(acl, over...))), "wafv2.web-acl.capacity", "5001")
-	equal(t, apitest.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: over}))(t).Capacity, 5001)
+	testkit.Refused(t, c.tryWebACL("over", over...), "wafv2.web-acl.capacity", overCapacity+"WEB_ACL, parameter: 5001")
+	testkit.Refused(t, testkit.Err(c.UpdateWebACL(t.Context(), c.updateInput(acl, over...))), "wafv2.web-acl.capacity", "5001")
+	equal(t, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: over}))(t).Capacity, 5001)
 }
 
 func TestRuleGroupStaysWithinItsCapacity(t *testing.T) {
@@ -113,6 +113,6 @@ func TestRuleGroupStaysWithinItsCapacity(t *testing.T) {
 	group := c.ruleGroup("group", 10, rulesOf(ten...)...)
 
 	const id = "wafv2.rule-group.capacity"
-	apitest.Refused(t, apitest.Err(c.tryRuleGroup("small", 9, rulesOf(ten...)...)), id, overCapacity+"RULE_GROUP, parameter: 10")
-	apitest.Refused(t, apitest.Err(c.updateRuleGroup(group, rulesOf(append(ten, geo())...)...)), id, "parameter: 11")
+	testkit.Refused(t, testkit.Err(c.tryRuleGroup("small", 9, rulesOf(ten...)...)), id, overCapacity+"RULE_GROUP, parameter: 10")
+	testkit.Refused(t, testkit.Err(c.updateRuleGroup(group, rulesOf(append(ten, geo())...)...)), id, "parameter: 11")
 }

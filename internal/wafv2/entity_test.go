@@ -9,11 +9,11 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func absentARN(kind string) *string {
-	return new("arn:aws:wafv2:us-east-1:" + apitest.Account + ":regional/" + kind + "/absent/" + unknownID)
+	return new("arn:aws:wafv2:us-east-1:" + testkit.Account + ":regional/" + kind + "/absent/" + unknownID)
 }
 
 // kind drives the operations that the four types of resource have in common.
@@ -52,9 +52,9 @@ var kinds = []kind{{
 	name: "webacl", quota: "wafv2-web-acls",
 	create: func(c client, name string) error { return c.tryWebACL(name) },
 	get: func(c client, s summary) error {
-		return apitest.Err(c.GetWebACL(c.t.Context(), &sdk.GetWebACLInput{Scope: c.scope, Name: s.Name, Id: s.Id}))
+		return testkit.Err(c.GetWebACL(c.t.Context(), &sdk.GetWebACLInput{Scope: c.scope, Name: s.Name, Id: s.Id}))
 	},
-	update: func(c client, s summary) error { return apitest.Err(c.UpdateWebACL(c.t.Context(), c.updateInput(s))) },
+	update: func(c client, s summary) error { return testkit.Err(c.UpdateWebACL(c.t.Context(), c.updateInput(s))) },
 	delete: client.deleteWebACL,
 	list: func(c client, marker *string, limit *int32) ([]summary, *string, error) {
 		out, err := c.ListWebACLs(c.t.Context(), &sdk.ListWebACLsInput{Scope: c.scope, NextMarker: marker, Limit: limit})
@@ -65,11 +65,11 @@ var kinds = []kind{{
 	},
 }, {
 	name: "rulegroup", quota: "wafv2-rule-groups",
-	create: func(c client, name string) error { return apitest.Err(c.tryRuleGroup(name, 1)) },
+	create: func(c client, name string) error { return testkit.Err(c.tryRuleGroup(name, 1)) },
 	get: func(c client, s summary) error {
-		return apitest.Err(c.GetRuleGroup(c.t.Context(), &sdk.GetRuleGroupInput{Scope: c.scope, Name: s.Name, Id: s.Id}))
+		return testkit.Err(c.GetRuleGroup(c.t.Context(), &sdk.GetRuleGroupInput{Scope: c.scope, Name: s.Name, Id: s.Id}))
 	},
-	update: func(c client, s summary) error { return apitest.Err(c.updateRuleGroup(s)) },
+	update: func(c client, s summary) error { return testkit.Err(c.updateRuleGroup(s)) },
 	delete: client.deleteRuleGroup,
 	list: func(c client, marker *string, limit *int32) ([]summary, *string, error) {
 		out, err := c.ListRuleGroups(c.t.Context(), &sdk.ListRuleGroupsInput{Scope: c.scope, NextMarker: marker, Limit: limit})
@@ -80,9 +80,9 @@ var kinds = []kind{{
 	},
 }, {
 	name: "ipset", quota: "wafv2-ip-sets",
-	create: func(c client, name string) error { return apitest.Err(c.tryIPSet(name, "IPV4")) },
+	create: func(c client, name string) error { return testkit.Err(c.tryIPSet(name, "IPV4")) },
 	get: func(c client, s summary) error {
-		return apitest.Err(c.GetIPSet(c.t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: s.Name, Id: s.Id}))
+		return testkit.Err(c.GetIPSet(c.t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: s.Name, Id: s.Id}))
 	},
 	update: func(c client, s summary) error { return c.updateIPSet(s) },
 	delete: client.deleteIPSet,
@@ -95,9 +95,9 @@ var kinds = []kind{{
 	},
 }, {
 	name: "regexpatternset", quota: "wafv2-regex-pattern-sets",
-	create: func(c client, name string) error { return apitest.Err(c.tryRegexSet(name)) },
+	create: func(c client, name string) error { return testkit.Err(c.tryRegexSet(name)) },
 	get: func(c client, s summary) error {
-		return apitest.Err(c.GetRegexPatternSet(c.t.Context(), &sdk.GetRegexPatternSetInput{Scope: c.scope, Name: s.Name, Id: s.Id}))
+		return testkit.Err(c.GetRegexPatternSet(c.t.Context(), &sdk.GetRegexPatternSetInput{Scope: c.scope, Name: s.Name, Id: s.Id}))
 	},
 	update: func(c client, s summary) error { return c.updateRegexSet(s) },
 	delete: client.deleteRegexSet,
@@ -118,16 +118,16 @@ func forEachKind(t *testing.T, test func(t *testing.T, k kind)) {
 
 func stale(t testing.TB, err error) {
 	t.Helper()
-	apitest.Refused(t, err, "wafv2.resource.lock-token", "WAFOptimisticLockException: AWS WAF couldn’t save your changes")
+	testkit.Refused(t, err, "wafv2.resource.lock-token", "WAFOptimisticLockException: AWS WAF couldn’t save your changes")
 }
 
 func TestLifeOfAResource(t *testing.T) {
 	forEachKind(t, func(t *testing.T, k kind) {
-		c := newClient(t, apitest.OnDisk)
+		c := newClient(t, testkit.OnDisk)
 		first := k.make(c, "one")
 		equal(t, *first.ARN, "arn:aws:wafv2:us-east-1:111122223333:regional/"+k.name+"/one/"+*first.Id)
 		equal(t, first.Description, new(""))
-		apitest.Refused(t, k.create(c, "one"), "wafv2.resource.duplicate", "WAFDuplicateItemException")
+		testkit.Refused(t, k.create(c, "one"), "wafv2.resource.duplicate", "WAFDuplicateItemException")
 
 		must(t, k.update(c, first))
 		c.server.Restart()
@@ -148,8 +148,8 @@ func TestScopesRegionsAndAccountsAreApart(t *testing.T) {
 		regional := k.make(c, "one")
 		for prefix, other := range map[string]client{
 			"arn:aws:wafv2:us-east-1:111122223333:global/":       c.global(),
-			"arn:aws:wafv2:us-east-1:444455556666:regional/":     c.as("444455556666", apitest.Region),
-			"arn:aws-cn:wafv2:cn-north-1:111122223333:regional/": c.as(apitest.Account, "cn-north-1"),
+			"arn:aws:wafv2:us-east-1:444455556666:regional/":     c.as("444455556666", testkit.Region),
+			"arn:aws-cn:wafv2:cn-north-1:111122223333:regional/": c.as(testkit.Account, "cn-north-1"),
 		} {
 			missing(t, k.get(other, regional))
 			if arn := *k.make(other, "one").ARN; !strings.HasPrefix(arn, prefix) {
@@ -157,10 +157,10 @@ func TestScopesRegionsAndAccountsAreApart(t *testing.T) {
 			}
 		}
 
-		paris := c.as(apitest.Account, "eu-west-3").global()
+		paris := c.as(testkit.Account, "eu-west-3").global()
 		_, _, listErr := k.list(paris, nil, nil)
 		for _, err := range []error{k.create(paris, "two"), k.get(paris, regional), k.update(paris, regional), k.delete(paris, regional), listErr} {
-			apitest.Refused(t, err, "wafv2.scope.region", "Error reason: The scope is not valid., field: SCOPE_VALUE, parameter: CLOUDFRONT")
+			testkit.Refused(t, err, "wafv2.scope.region", "Error reason: The scope is not valid., field: SCOPE_VALUE, parameter: CLOUDFRONT")
 		}
 	})
 }
@@ -186,7 +186,7 @@ func TestOnlyAnEmptyPageHasNoMarker(t *testing.T) {
 
 func TestEachScopeHasItsOwnQuota(t *testing.T) {
 	forEachKind(t, func(t *testing.T, k kind) {
-		c := newClient(t, apitest.Quota(k.quota, 1))
+		c := newClient(t, testkit.Quota(k.quota, 1))
 		only := k.make(c, "one")
 		exceeded(t, k.create(c, "two"), "NUM_")
 		must(t, k.create(c.global(), "two"))
@@ -197,7 +197,7 @@ func TestEachScopeHasItsOwnQuota(t *testing.T) {
 
 func TestOneLockTokenHasOneWinner(t *testing.T) {
 	forEachKind(t, func(t *testing.T, k kind) {
-		c := newClient(t, apitest.OnDisk)
+		c := newClient(t, testkit.OnDisk)
 		contended, errs := k.make(c, "contended"), make([]error, 32)
 		var clients sync.WaitGroup
 		for i := range errs {
@@ -241,16 +241,16 @@ func TestConflictFaultFindsTheResourceByARN(t *testing.T) {
 
 func inUse(t testing.TB, err error) {
 	t.Helper()
-	apitest.Refused(t, err, "wafv2.resource.in-use", "WAFAssociatedItemException: AWS WAF couldn’t perform the operation because your resource is")
+	testkit.Refused(t, err, "wafv2.resource.in-use", "WAFAssociatedItemException: AWS WAF couldn’t perform the operation because your resource is")
 }
 
 func unavailable(t testing.TB, err error) {
 	t.Helper()
-	apitest.Refused(t, err, "wafv2.resource.unavailable", "WAFUnavailableEntityException: AWS WAF couldn’t retrieve the resource")
+	testkit.Refused(t, err, "wafv2.resource.unavailable", "WAFUnavailableEntityException: AWS WAF couldn’t retrieve the resource")
 }
 
 func TestReferencesBlockDeletes(t *testing.T) {
-	c := newClient(t, apitest.OnDisk)
+	c := newClient(t, testkit.OnDisk)
 	addresses, patterns := c.ipSet("set"), c.regexSet("set")
 	group := c.ruleGroup("group", 100, rulesOf(or(geo(), not(inRegexSet(uriPath, patterns.ARN))))...)
 	acl := c.webACL("acl", rulesOf(ownGroup(group.ARN), scopedDown(managed(commonRules), not(inIPSet(addresses.ARN))))...)
@@ -258,7 +258,7 @@ func TestReferencesBlockDeletes(t *testing.T) {
 
 	inUse(t, c.deleteIPSet(addresses))
 	inUse(t, c.deleteRuleGroup(group))
-	apitest.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl)))(t)
+	testkit.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl)))(t)
 	must(t, c.deleteIPSet(addresses))
 
 	inUse(t, c.deleteRegexSet(patterns))
@@ -272,10 +272,10 @@ func TestReferencesMustResolve(t *testing.T) {
 		missing(t, c.tryWebACL("acl", rulesOf(s)...))
 	}
 	for _, arn := range []*string{
-		c.global().ipSet("other-scope").ARN, c.as(apitest.Account, "eu-west-1").ipSet("other-region").ARN,
+		c.global().ipSet("other-scope").ARN, c.as(testkit.Account, "eu-west-1").ipSet("other-region").ARN,
 		c.regexSet("other-type").ARN, new("not an ARN, but long enough"),
 	} {
-		apitest.Refused(t, c.tryWebACL("acl", rulesOf(inIPSet(arn))...), "wafv2.resource.arn", badARN+"RESOURCE_ARN, parameter: "+*arn)
+		testkit.Refused(t, c.tryWebACL("acl", rulesOf(inIPSet(arn))...), "wafv2.resource.arn", badARN+"RESOURCE_ARN, parameter: "+*arn)
 	}
 }
 

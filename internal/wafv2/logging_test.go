@@ -6,7 +6,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const bucket = "arn:aws:s3:::aws-waf-logs-example"
@@ -24,10 +24,10 @@ func keeping(conditions ...types.Condition) *types.LoggingFilter {
 }
 
 func TestLifeOfALoggingConfiguration(t *testing.T) {
-	c := newClient(t, apitest.OnDisk)
+	c := newClient(t, testkit.OnDisk)
 	acl := c.webACL("acl")
 	get, remove := &sdk.GetLoggingConfigurationInput{ResourceArn: acl.ARN}, &sdk.DeleteLoggingConfigurationInput{ResourceArn: acl.ARN}
-	missing(t, apitest.Err(c.GetLoggingConfiguration(t.Context(), get)))
+	missing(t, testkit.Err(c.GetLoggingConfiguration(t.Context(), get)))
 
 	method := field{Method: &types.Method{}}
 	sent := loggingTo(acl, bucket)
@@ -38,9 +38,9 @@ func TestLifeOfALoggingConfiguration(t *testing.T) {
 	)
 	want := *sent
 	want.LogScope, want.LogType, want.RedactedFields = "CUSTOMER", "WAF_LOGS", []field{method, queryString, header("authorization")}
-	equal(t, apitest.OK(c.putLogging(sent))(t).LoggingConfiguration, &want)
+	equal(t, testkit.OK(c.putLogging(sent))(t).LoggingConfiguration, &want)
 	c.server.Restart()
-	equal(t, apitest.OK(c.GetLoggingConfiguration(t.Context(), get))(t).LoggingConfiguration, &want)
+	equal(t, testkit.OK(c.GetLoggingConfiguration(t.Context(), get))(t).LoggingConfiguration, &want)
 
 	for _, destination := range []string{
 		"arn:aws:logs:us-east-1:111122223333:log-group:aws-waf-logs-a",
@@ -48,13 +48,13 @@ func TestLifeOfALoggingConfiguration(t *testing.T) {
 		"arn:aws:firehose:us-east-1:111122223333:deliverystream/aws-waf-logs-a",
 		bucket + "/prefix",
 	} {
-		apitest.OK(c.putLogging(loggingTo(acl, destination)))(t)
+		testkit.OK(c.putLogging(loggingTo(acl, destination)))(t)
 		want.LogDestinationConfigs, want.RedactedFields, want.LoggingFilter = []string{destination}, nil, nil
-		equal(t, apitest.OK(c.GetLoggingConfiguration(t.Context(), get))(t).LoggingConfiguration, &want)
+		equal(t, testkit.OK(c.GetLoggingConfiguration(t.Context(), get))(t).LoggingConfiguration, &want)
 	}
 
-	apitest.OK(c.DeleteLoggingConfiguration(t.Context(), remove))(t)
-	missing(t, apitest.Err(c.DeleteLoggingConfiguration(t.Context(), remove)))
+	testkit.OK(c.DeleteLoggingConfiguration(t.Context(), remove))(t)
+	missing(t, testkit.Err(c.DeleteLoggingConfiguration(t.Context(), remove)))
 }
 
 func TestLoggingIsListedByScopeAndOwnerAndGoesWithItsWebACL(t *testing.T) {
@@ -63,11 +63,11 @@ func TestLoggingIsListedByScopeAndOwnerAndGoesWithItsWebACL(t *testing.T) {
 	lake := loggingTo(b, bucket)
 	lake.LogScope = "SECURITY_LAKE"
 	for _, config := range []*types.LoggingConfiguration{loggingTo(a, bucket), loggingTo(b, bucket), loggingTo(global, bucket), lake} {
-		apitest.OK(c.putLogging(config))(t)
+		testkit.OK(c.putLogging(config))(t)
 	}
 	list := func(scope types.Scope, owner types.LogScope) (arns []*string) {
 		for in := (&sdk.ListLoggingConfigurationsInput{Scope: scope, LogScope: owner, Limit: new(int32(1))}); ; {
-			page := apitest.OK(c.ListLoggingConfigurations(t.Context(), in))(t)
+			page := testkit.OK(c.ListLoggingConfigurations(t.Context(), in))(t)
 			for _, config := range page.LoggingConfigurations {
 				arns = append(arns, config.ResourceArn)
 			}
@@ -106,10 +106,10 @@ func TestBadLoggingConfigurations(t *testing.T) {
 		{with(keeping(types.Condition{})), "wafv2.logging.one-condition", "Condition"},
 		{loggingTo(summary{ARN: absentARN("webacl")}, bucket), "wafv2.resource.not-found", "WAFNonexistentItemException"},
 	} {
-		apitest.Refused(t, apitest.Err(c.putLogging(tt.config)), tt.id, tt.want)
+		testkit.Refused(t, testkit.Err(c.putLogging(tt.config)), tt.id, tt.want)
 	}
 
 	global := c.global().webACL("acl")
-	err := apitest.Err(c.as(apitest.Account, "eu-west-1").putLogging(loggingTo(global, bucket)))
-	apitest.Refused(t, err, "wafv2.resource.arn", badARN+"RESOURCE_ARN, parameter: "+*global.ARN)
+	err := testkit.Err(c.as(testkit.Account, "eu-west-1").putLogging(loggingTo(global, bucket)))
+	testkit.Refused(t, err, "wafv2.resource.arn", badARN+"RESOURCE_ARN, parameter: "+*global.ARN)
 }

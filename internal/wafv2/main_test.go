@@ -12,12 +12,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(apitest.Main(m, &wafv2.Rules))
+	os.Exit(testkit.Main(m, &wafv2.Rules))
 }
 
 // unknownID is well formed, but is no resource's ID and no resource's lock token.
@@ -27,12 +27,12 @@ const unknownID = "00000000-0000-4000-a000-000000000000"
 type client struct {
 	*sdk.Client
 	t      testing.TB
-	server *apitest.Server
+	server *testkit.Server
 	scope  types.Scope
 }
 
-func newClient(t testing.TB, options ...apitest.Option) client {
-	server := apitest.New(t, options...)
+func newClient(t testing.TB, options ...testkit.Option) client {
+	server := testkit.New(t, options...)
 	return client{Client: sdk.NewFromConfig(server.Config()), t: t, server: server, scope: types.ScopeRegional}
 }
 
@@ -47,10 +47,10 @@ func (c client) as(account, region string) client {
 }
 
 // withoutRules disables every rule that can be disabled.
-func withoutRules() (options []apitest.Option) {
+func withoutRules() (options []testkit.Option) {
 	for _, entry := range wafv2.Rules.Entries() {
 		if !entry.Fixed {
-			options = append(options, apitest.Disable(entry.ID))
+			options = append(options, testkit.Disable(entry.ID))
 		}
 	}
 	return options
@@ -66,17 +66,17 @@ func (c client) webACLInput(name string, rules ...types.Rule) *sdk.CreateWebACLI
 }
 
 func (c client) tryWebACL(name string, rules ...types.Rule) error {
-	return apitest.Err(c.CreateWebACL(c.t.Context(), c.webACLInput(name, rules...)))
+	return testkit.Err(c.CreateWebACL(c.t.Context(), c.webACLInput(name, rules...)))
 }
 
 func (c client) webACL(name string, rules ...types.Rule) summary {
 	c.t.Helper()
-	return *apitest.OK(c.CreateWebACL(c.t.Context(), c.webACLInput(name, rules...)))(c.t).Summary
+	return *testkit.OK(c.CreateWebACL(c.t.Context(), c.webACLInput(name, rules...)))(c.t).Summary
 }
 
 func (c client) getWebACL(acl summary) *sdk.GetWebACLOutput {
 	c.t.Helper()
-	return apitest.OK(c.GetWebACL(c.t.Context(), &sdk.GetWebACLInput{ARN: acl.ARN}))(c.t)
+	return testkit.OK(c.GetWebACL(c.t.Context(), &sdk.GetWebACLInput{ARN: acl.ARN}))(c.t)
 }
 
 func (c client) updateInput(acl summary, rules ...types.Rule) *sdk.UpdateWebACLInput {
@@ -87,7 +87,7 @@ func (c client) updateInput(acl summary, rules ...types.Rule) *sdk.UpdateWebACLI
 }
 
 func (c client) deleteWebACL(acl summary) error {
-	return apitest.Err(c.DeleteWebACL(c.t.Context(), &sdk.DeleteWebACLInput{
+	return testkit.Err(c.DeleteWebACL(c.t.Context(), &sdk.DeleteWebACLInput{
 		Name: acl.Name, Id: acl.Id, LockToken: acl.LockToken, Scope: c.scope,
 	}))
 }
@@ -100,7 +100,7 @@ func (c client) tryRuleGroup(name string, capacity int64, rules ...types.Rule) (
 
 func (c client) ruleGroup(name string, capacity int64, rules ...types.Rule) summary {
 	c.t.Helper()
-	return summary(*apitest.OK(c.tryRuleGroup(name, capacity, rules...))(c.t).Summary)
+	return summary(*testkit.OK(c.tryRuleGroup(name, capacity, rules...))(c.t).Summary)
 }
 
 func (c client) updateRuleGroup(g summary, rules ...types.Rule) (*sdk.UpdateRuleGroupOutput, error) {
@@ -110,7 +110,7 @@ func (c client) updateRuleGroup(g summary, rules ...types.Rule) (*sdk.UpdateRule
 }
 
 func (c client) deleteRuleGroup(g summary) error {
-	return apitest.Err(c.DeleteRuleGroup(c.t.Context(), &sdk.DeleteRuleGroupInput{
+	return testkit.Err(c.DeleteRuleGroup(c.t.Context(), &sdk.DeleteRuleGroupInput{
 		Name: g.Name, Id: g.Id, LockToken: g.LockToken, Scope: c.scope,
 	}))
 }
@@ -123,17 +123,17 @@ func (c client) tryIPSet(name string, version types.IPAddressVersion, addresses 
 
 func (c client) ipSet(name string) summary {
 	c.t.Helper()
-	return summary(*apitest.OK(c.tryIPSet(name, "IPV4"))(c.t).Summary)
+	return summary(*testkit.OK(c.tryIPSet(name, "IPV4"))(c.t).Summary)
 }
 
 func (c client) updateIPSet(set summary, addresses ...string) error {
-	return apitest.Err(c.UpdateIPSet(c.t.Context(), &sdk.UpdateIPSetInput{
+	return testkit.Err(c.UpdateIPSet(c.t.Context(), &sdk.UpdateIPSetInput{
 		Name: set.Name, Id: set.Id, LockToken: set.LockToken, Scope: c.scope, Addresses: append([]string{}, addresses...),
 	}))
 }
 
 func (c client) deleteIPSet(set summary) error {
-	return apitest.Err(c.DeleteIPSet(c.t.Context(), &sdk.DeleteIPSetInput{
+	return testkit.Err(c.DeleteIPSet(c.t.Context(), &sdk.DeleteIPSetInput{
 		Name: set.Name, Id: set.Id, LockToken: set.LockToken, Scope: c.scope,
 	}))
 }
@@ -146,17 +146,17 @@ func (c client) tryRegexSet(name string, patterns ...string) (*sdk.CreateRegexPa
 
 func (c client) regexSet(name string) summary {
 	c.t.Helper()
-	return summary(*apitest.OK(c.tryRegexSet(name, "^a"))(c.t).Summary)
+	return summary(*testkit.OK(c.tryRegexSet(name, "^a"))(c.t).Summary)
 }
 
 func (c client) updateRegexSet(set summary, patterns ...string) error {
-	return apitest.Err(c.UpdateRegexPatternSet(c.t.Context(), &sdk.UpdateRegexPatternSetInput{
+	return testkit.Err(c.UpdateRegexPatternSet(c.t.Context(), &sdk.UpdateRegexPatternSetInput{
 		Name: set.Name, Id: set.Id, LockToken: set.LockToken, Scope: c.scope, RegularExpressionList: regexes(patterns...),
 	}))
 }
 
 func (c client) deleteRegexSet(set summary) error {
-	return apitest.Err(c.DeleteRegexPatternSet(c.t.Context(), &sdk.DeleteRegexPatternSetInput{
+	return testkit.Err(c.DeleteRegexPatternSet(c.t.Context(), &sdk.DeleteRegexPatternSetInput{
 		Name: set.Name, Id: set.Id, LockToken: set.LockToken, Scope: c.scope,
 	}))
 }
@@ -165,7 +165,7 @@ func (c client) deleteRegexSet(set summary) error {
 func (c client) script(faults string) {
 	c.t.Helper()
 	body := strings.NewReader("faults: [" + faults + "]")
-	request := apitest.OK(http.NewRequestWithContext(c.t.Context(), http.MethodPut, c.server.URL+"/_fakelb/faults", body))(c.t)
+	request := testkit.OK(http.NewRequestWithContext(c.t.Context(), http.MethodPut, c.server.URL+"/_fakelb/faults", body))(c.t)
 	reply, err := c.server.Config().HTTPClient.Do(request)
 	must(c.t, err)
 	defer reply.Body.Close()
@@ -188,7 +188,7 @@ func equal[T any](t testing.TB, got, want T) {
 
 func missing(t testing.TB, err error) {
 	t.Helper()
-	apitest.Refused(t, err, "wafv2.resource.not-found",
+	testkit.Refused(t, err, "wafv2.resource.not-found",
 		"WAFNonexistentItemException: AWS WAF couldn’t perform the operation because your resource doesn’t exist.")
 }
 

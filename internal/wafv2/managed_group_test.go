@@ -8,7 +8,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func (c client) describeManaged(name string, version *string) (*sdk.DescribeManagedRuleGroupOutput, error) {
@@ -25,7 +25,7 @@ func TestEveryListedGroupAndVersionCanBeUsed(t *testing.T) {
 	c := newClient(t)
 	var groups []types.ManagedRuleGroupSummary
 	for list := (&sdk.ListAvailableManagedRuleGroupsInput{Scope: c.scope, Limit: new(int32(4))}); ; {
-		page := apitest.OK(c.ListAvailableManagedRuleGroups(t.Context(), list))(t)
+		page := testkit.OK(c.ListAvailableManagedRuleGroups(t.Context(), list))(t)
 		groups = append(groups, page.ManagedRuleGroups...)
 		if list.NextMarker = page.NextMarker; list.NextMarker == nil {
 			break
@@ -34,27 +34,27 @@ func TestEveryListedGroupAndVersionCanBeUsed(t *testing.T) {
 	equal(t, len(groups), 15)
 
 	for _, g := range groups {
-		described := apitest.OK(c.describeManaged(*g.Name, nil))(t)
-		listed := apitest.OK(c.ListAvailableManagedRuleGroupVersions(t.Context(), &sdk.ListAvailableManagedRuleGroupVersionsInput{
+		described := testkit.OK(c.describeManaged(*g.Name, nil))(t)
+		listed := testkit.OK(c.ListAvailableManagedRuleGroupVersions(t.Context(), &sdk.ListAvailableManagedRuleGroupVersionsInput{
 			Scope: c.scope, VendorName: g.VendorName, Name: g.Name,
 		}))(t)
 		equal(t, len(listed.Versions) > 0, g.VersioningSupported)
 		equal(t, listed.CurrentDefaultVersion, described.VersionName)
 		for _, version := range append(listed.Versions, types.ManagedRuleGroupVersion{}) {
 			in := &sdk.CheckCapacityInput{Scope: c.scope, Rules: rulesOf(versioned(*g.Name, version.Name))}
-			equal(t, apitest.OK(c.CheckCapacity(t.Context(), in))(t).Capacity, *described.Capacity)
+			equal(t, testkit.OK(c.CheckCapacity(t.Context(), in))(t).Capacity, *described.Capacity)
 		}
 	}
 }
 
 func TestDescribeManagedRuleGroup(t *testing.T) {
 	c := newClient(t)
-	list := apitest.OK(c.describeManaged("AWSManagedRulesAnonymousIpList", nil))(t)
+	list := testkit.OK(c.describeManaged("AWSManagedRulesAnonymousIpList", nil))(t)
 	block := &types.RuleAction{Block: &types.BlockAction{}}
 	equal(t, list.Rules, []types.RuleSummary{{Name: new("AnonymousIPList"), Action: block}, {Name: new("HostingProviderIPList"), Action: block}})
 	equal(t, []*string{list.VersionName, list.SnsTopicArn, list.LabelNamespace}, []*string{nil, nil, nil})
 
-	bot := apitest.OK(c.describeManaged(botControl, new("Version_3.2")))(t)
+	bot := testkit.OK(c.describeManaged(botControl, new("Version_3.2")))(t)
 	equal(t, bot.VersionName, new("Version_3.2"))
 	equal(t, bot.LabelNamespace, new("awswaf:managed:aws:bot-control:"))
 	for _, label := range []string{"bot:category:advertising", "CategoryAdvertising"} {
@@ -63,18 +63,18 @@ func TestDescribeManagedRuleGroup(t *testing.T) {
 		}
 	}
 
-	apitest.Refused(t, apitest.Err(c.describeManaged("Nothing", nil)), "wafv2.managed-group.not-found",
+	testkit.Refused(t, testkit.Err(c.describeManaged("Nothing", nil)), "wafv2.managed-group.not-found",
 		"WAFNonexistentItemException: ManagedRules with name Nothing by vendor AWS does not exist. Please check your inputs.")
-	apitest.Refused(t, apitest.Err(c.describeManaged(commonRules, new("latest"))), "wafv2.managed-group.version", "WAFNonexistentItemException")
+	testkit.Refused(t, testkit.Err(c.describeManaged(commonRules, new("latest"))), "wafv2.managed-group.version", "WAFNonexistentItemException")
 }
 
 func TestManagedProducts(t *testing.T) {
 	c := newClient(t)
 	byVendor := func(vendor string) []types.ManagedProductDescriptor {
 		in := &sdk.DescribeManagedProductsByVendorInput{Scope: c.scope, VendorName: &vendor}
-		return apitest.OK(c.DescribeManagedProductsByVendor(t.Context(), in))(t).ManagedProducts
+		return testkit.OK(c.DescribeManagedProductsByVendor(t.Context(), in))(t).ManagedProducts
 	}
-	all := apitest.OK(c.DescribeAllManagedProducts(t.Context(), &sdk.DescribeAllManagedProductsInput{Scope: c.scope}))(t).ManagedProducts
+	all := testkit.OK(c.DescribeAllManagedProducts(t.Context(), &sdk.DescribeAllManagedProductsInput{Scope: c.scope}))(t).ManagedProducts
 	equal(t, len(all), 15)
 	equal(t, byVendor("AWS"), all)
 	equal(t, byVendor("Other"), []types.ManagedProductDescriptor{})
@@ -84,10 +84,10 @@ func TestAMarketplaceGroupIsTakenOnTrust(t *testing.T) {
 	soldBy := func(vendor string) []types.Rule {
 		return rulesOf(changed(managed("all_rules"), func(s statement) { s.ManagedRuleGroupStatement.VendorName = &vendor }))
 	}
-	c, known := newClient(t), newClient(t, apitest.KnownReferences)
+	c, known := newClient(t), newClient(t, testkit.KnownReferences)
 	must(t, c.tryWebACL("subscribed", soldBy("Vendor")...))
-	apitest.Refused(t, c.tryWebACL("mistyped", soldBy("aws")...), "wafv2.managed-group.unknown", "WAFNonexistentItemException")
-	apitest.Refused(t, known.tryWebACL("subscribed", soldBy("Vendor")...), "wafv2.managed-group.unknown", "WAFNonexistentItemException")
+	testkit.Refused(t, c.tryWebACL("mistyped", soldBy("aws")...), "wafv2.managed-group.unknown", "WAFNonexistentItemException")
+	testkit.Refused(t, known.tryWebACL("subscribed", soldBy("Vendor")...), "wafv2.managed-group.unknown", "WAFNonexistentItemException")
 }
 
 func statusInspection(success, failure int32) *types.ResponseInspection {
@@ -118,20 +118,20 @@ func TestBadManagedStatements(t *testing.T) {
 func TestResponseInspection(t *testing.T) {
 	c := newClient(t).global()
 	must(t, c.tryWebACL("good", rulesOf(takeover(statusInspection(200, 401)))...))
-	apitest.Refused(t, c.tryWebACL("bad", rulesOf(takeover(statusInspection(302, 302)))...),
+	testkit.Refused(t, c.tryWebACL("bad", rulesOf(takeover(statusInspection(302, 302)))...),
 		"wafv2.managed-group.duplicate-response-indicator", "parameter: 302")
 
 	two := statusInspection(200, 401)
 	two.BodyContains = &types.ResponseInspectionBodyContains{SuccessStrings: []string{"yes"}, FailureStrings: []string{"no"}}
-	apitest.Refused(t, c.tryWebACL("bad", rulesOf(takeover(two))...), "wafv2.managed-group.one-response-inspection", "ResponseInspection")
+	testkit.Refused(t, c.tryWebACL("bad", rulesOf(takeover(two))...), "wafv2.managed-group.one-response-inspection", "ResponseInspection")
 }
 
 func TestAnOrdinaryAccountIsNoVendor(t *testing.T) {
 	c, ctx, name, id := newClient(t), t.Context(), new("set"), new(unknownID)
-	equal(t, apitest.OK(c.ListManagedRuleSets(ctx, &sdk.ListManagedRuleSetsInput{Scope: c.scope}))(t).ManagedRuleSets, []types.ManagedRuleSetSummary{})
-	missing(t, apitest.Err(c.GetManagedRuleSet(ctx, &sdk.GetManagedRuleSetInput{Scope: c.scope, Name: name, Id: id})))
-	missing(t, apitest.Err(c.PutManagedRuleSetVersions(ctx, &sdk.PutManagedRuleSetVersionsInput{Scope: c.scope, Name: name, Id: id, LockToken: id})))
-	missing(t, apitest.Err(c.UpdateManagedRuleSetVersionExpiryDate(ctx, &sdk.UpdateManagedRuleSetVersionExpiryDateInput{
+	equal(t, testkit.OK(c.ListManagedRuleSets(ctx, &sdk.ListManagedRuleSetsInput{Scope: c.scope}))(t).ManagedRuleSets, []types.ManagedRuleSetSummary{})
+	missing(t, testkit.Err(c.GetManagedRuleSet(ctx, &sdk.GetManagedRuleSetInput{Scope: c.scope, Name: name, Id: id})))
+	missing(t, testkit.Err(c.PutManagedRuleSetVersions(ctx, &sdk.PutManagedRuleSetVersionsInput{Scope: c.scope, Name: name, Id: id, LockToken: id})))
+	missing(t, testkit.Err(c.UpdateManagedRuleSetVersionExpiryDate(ctx, &sdk.UpdateManagedRuleSetVersionExpiryDateInput{
 		Scope: c.scope, Name: name, Id: id, LockToken: id, VersionToExpire: new("v1"), ExpiryTimestamp: new(time.Now()),
 	})))
 }
@@ -139,10 +139,10 @@ func TestAnOrdinaryAccountIsNoVendor(t *testing.T) {
 func TestAnOrdinaryAccountHasNoMobileSDK(t *testing.T) {
 	c, ctx := newClient(t), t.Context()
 	for _, err := range []error{
-		apitest.Err(c.ListMobileSdkReleases(ctx, &sdk.ListMobileSdkReleasesInput{Platform: "IOS"})),
-		apitest.Err(c.GetMobileSdkRelease(ctx, &sdk.GetMobileSdkReleaseInput{Platform: "IOS", ReleaseVersion: new("LATEST")})),
-		apitest.Err(c.GenerateMobileSdkReleaseUrl(ctx, &sdk.GenerateMobileSdkReleaseUrlInput{Platform: "IOS", ReleaseVersion: new("LATEST")})),
+		testkit.Err(c.ListMobileSdkReleases(ctx, &sdk.ListMobileSdkReleasesInput{Platform: "IOS"})),
+		testkit.Err(c.GetMobileSdkRelease(ctx, &sdk.GetMobileSdkReleaseInput{Platform: "IOS", ReleaseVersion: new("LATEST")})),
+		testkit.Err(c.GenerateMobileSdkReleaseUrl(ctx, &sdk.GenerateMobileSdkReleaseUrlInput{Platform: "IOS", ReleaseVersion: new("LATEST")})),
 	} {
-		apitest.Refused(t, err, "wafv2.mobile-sdk.not-authorized", "WAFInvalidOperationException: This account is not authorized to use Mobile-SDK")
+		testkit.Refused(t, err, "wafv2.mobile-sdk.not-authorized", "WAFInvalidOperationException: This account is not authorized to use Mobile-SDK")
 	}
 }

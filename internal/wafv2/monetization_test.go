@@ -8,7 +8,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
@@ -60,14 +60,14 @@ func TestMonetizationConfigs(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			in := c.webACLInput(tt.name, monetize...)
 			in.MonetizationConfig = tt.config
-			if err := apitest.Err(c.CreateWebACL(t.Context(), in)); tt.id == "" {
+			if err := testkit.Err(c.CreateWebACL(t.Context(), in)); tt.id == "" {
 				must(t, err)
 			} else {
-				apitest.Refused(t, err, "wafv2.monetization."+tt.id, "WAFInvalidParameterException")
+				testkit.Refused(t, err, "wafv2.monetization."+tt.id, "WAFInvalidParameterException")
 			}
 		})
 	}
-	apitest.Refused(t, apitest.Err(c.tryRuleGroup("group", 10, monetize...)), "wafv2.monetization.config-required",
+	testkit.Refused(t, testkit.Err(c.tryRuleGroup("group", 10, monetize...)), "wafv2.monetization.config-required",
 		": MonetizeAction requires MonetizationConfig to be configured on the RuleGroup.")
 }
 
@@ -81,27 +81,27 @@ func TestMonetizationIsForCloudFront(t *testing.T) {
 	in := c.webACLInput("acl")
 	in.MonetizationConfig = accounts("1", connectedAccount)
 	list := &sdk.ListSettlementRecordsInput{Scope: c.scope, Currency: "USDC", TimeWindow: window(-time.Hour, 0)}
-	for _, err := range []error{apitest.Err(c.CreateWebACL(t.Context(), in)), apitest.Err(c.ListSettlementRecords(t.Context(), list))} {
-		apitest.Refused(t, err, "wafv2.monetization.scope", "WAFInvalidOperationException: Monetization is not available for regional resources.")
+	for _, err := range []error{testkit.Err(c.CreateWebACL(t.Context(), in)), testkit.Err(c.ListSettlementRecords(t.Context(), list))} {
+		testkit.Refused(t, err, "wafv2.monetization.scope", "WAFInvalidOperationException: Monetization is not available for regional resources.")
 	}
 }
 
 func TestThereIsNoRevenue(t *testing.T) {
 	c, ctx, quarter := newClient(t).global(), t.Context(), window(-90*24*time.Hour, 0)
-	equal(t, apitest.OK(c.ListSettlementRecords(ctx, &sdk.ListSettlementRecordsInput{
+	equal(t, testkit.OK(c.ListSettlementRecords(ctx, &sdk.ListSettlementRecordsInput{
 		Scope: c.scope, Currency: "USDC", TimeWindow: quarter,
 		Filters: []types.MonetizationFilter{
 			{Name: new("ChainName"), Values: []string{"BASE"}}, {Name: new("SettlementStatus"), Values: []string{"FAILED"}},
 			{Name: new("HttpSourceName"), Values: []string{"CF"}}, {Name: new("Intent"), Values: []string{"any text"}},
 		},
 	}))(t).Settlements, []types.SettlementRecord{})
-	equal(t, apitest.OK(c.GetRevenueStatistics(ctx, &sdk.GetRevenueStatisticsInput{
+	equal(t, testkit.OK(c.GetRevenueStatistics(ctx, &sdk.GetRevenueStatisticsInput{
 		Scope: c.scope, Currency: "USDC", TimeWindow: quarter, StatisticType: "TOP_PATHS_BY_REVENUE",
 	}))(t).RevenuePathStatistics, []types.RevenuePathStatistics{})
-	equal(t, apitest.OK(c.GetRevenueStatisticsTimeSeries(ctx, &sdk.GetRevenueStatisticsTimeSeriesInput{
+	equal(t, testkit.OK(c.GetRevenueStatisticsTimeSeries(ctx, &sdk.GetRevenueStatisticsTimeSeriesInput{
 		Scope: c.scope, Currency: "USDC", TimeWindow: quarter, StatisticType: "DATE_HISTOGRAM", Interval: "DAILY",
 	}))(t).DataPoints, []types.DataPointEntry{})
-	equal(t, apitest.OK(c.GetRevenueStatisticsSummary(ctx, &sdk.GetRevenueStatisticsSummaryInput{
+	equal(t, testkit.OK(c.GetRevenueStatisticsSummary(ctx, &sdk.GetRevenueStatisticsSummaryInput{
 		Scope: c.scope, Currency: "USDC", TimeWindow: quarter,
 	}))(t).RevenueBreakdown.TotalAmount, new("0"))
 }
@@ -130,6 +130,6 @@ func TestBadRevenueQueries(t *testing.T) {
 	} {
 		in := &input{Scope: c.scope, Currency: "USDC", TimeWindow: window(-time.Hour, 0), StatisticType: "TOP_SOURCES_BY_REVENUE", GroupBy: "NAME"}
 		tt.change(in)
-		apitest.Refused(t, apitest.Err(c.GetRevenueStatistics(t.Context(), in)), tt.id, tt.want)
+		testkit.Refused(t, testkit.Err(c.GetRevenueStatistics(t.Context(), in)), tt.id, tt.want)
 	}
 }

@@ -9,12 +9,12 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func exceeded(t testing.TB, err error, limit string) {
 	t.Helper()
-	apitest.Refused(t, err, "wafv2.quota.exceeded",
+	testkit.Refused(t, err, "wafv2.quota.exceeded",
 		"WAFLimitsExceededException: AWS WAF couldn’t perform the operation because you exceeded your resource limit "+limit)
 }
 
@@ -34,7 +34,7 @@ func TestQuotasHoldAtTheLimitAndRefuseAbove(t *testing.T) {
 		for i, size := range sizes {
 			in.CustomResponseBodies[fmt.Sprint(i)] = types.CustomResponseBody{ContentType: "TEXT_PLAIN", Content: new(strings.Repeat("x", size))}
 		}
-		return apitest.Err(c.CreateWebACL(t.Context(), in))
+		return testkit.Err(c.CreateWebACL(t.Context(), in))
 	}
 
 	for _, tt := range []struct {
@@ -43,22 +43,22 @@ func TestQuotasHoldAtTheLimitAndRefuseAbove(t *testing.T) {
 		try     func(c client, name string, n int) error
 	}{
 		{"NUM_ADDRESSES_IN_IP_SET", 10_000, func(c client, name string, n int) error {
-			return apitest.Err(c.tryIPSet(name, "IPV6", numbered("2001:db8:%x::/48", n)...))
+			return testkit.Err(c.tryIPSet(name, "IPV6", numbered("2001:db8:%x::/48", n)...))
 		}},
 		{"NUM_PATTERNS_IN_REGEX_PATTERN_SET", 10, func(c client, name string, n int) error {
-			return apitest.Err(c.tryRegexSet(name, numbered("p%d", n)...))
+			return testkit.Err(c.tryRegexSet(name, numbered("p%d", n)...))
 		}},
 		{"NUM_CHARACTERS_IN_REGEX", 200, func(c client, name string, n int) error {
-			return apitest.Err(c.tryRegexSet(name, strings.Repeat("é", n)))
+			return testkit.Err(c.tryRegexSet(name, strings.Repeat("é", n)))
 		}},
 		{"NUM_RATEBASED_STATEMENT_IN_WEBACL", 10, func(c client, name string, n int) error {
 			return c.tryWebACL(name, many(rate("IP"), n)...)
 		}},
 		{"NUM_RATEBASED_STATEMENT_IN_RULE_GROUP", 4, func(c client, name string, n int) error {
-			return apitest.Err(c.tryRuleGroup(name, 100, many(rate("IP"), n)...))
+			return testkit.Err(c.tryRuleGroup(name, 100, many(rate("IP"), n)...))
 		}},
 		{"NUM_CAPACITY_UNITS_IN_RULE_GROUP", 5000, func(c client, name string, n int) error {
-			return apitest.Err(c.tryRuleGroup(name, int64(n)))
+			return testkit.Err(c.tryRuleGroup(name, int64(n)))
 		}},
 		{"NUM_REFERENCED_STATEMENT_IN_CONTAINER", 50, func(c client, name string, n int) error {
 			sets := slices.Repeat([]statement{inIPSet(c.ipSet(name).ARN)}, n-2)
@@ -74,10 +74,10 @@ func TestQuotasHoldAtTheLimitAndRefuseAbove(t *testing.T) {
 		{"NUM_TOKEN_DOMAINS_IN_WEBACL", 10, func(c client, name string, n int) error {
 			in := c.webACLInput(name)
 			in.TokenDomains = numbered("d%d.example.com", n)
-			return apitest.Err(c.CreateWebACL(t.Context(), in))
+			return testkit.Err(c.CreateWebACL(t.Context(), in))
 		}},
 		{"NUM_TOKEN_DOMAINS_IN_API_KEY", 5, func(c client, _ string, n int) error {
-			return apitest.Err(c.CreateAPIKey(t.Context(), &sdk.CreateAPIKeyInput{Scope: c.scope, TokenDomains: numbered("d%d.example.com", n)}))
+			return testkit.Err(c.CreateAPIKey(t.Context(), &sdk.CreateAPIKeyInput{Scope: c.scope, TokenDomains: numbered("d%d.example.com", n)}))
 		}},
 		{"NUM_CUSTOM_HEADERS_IN_ACTION", 10, func(c client, name string, n int) error {
 			return c.tryWebACL(name, acting(geo(), inserting(numbered("h%d", n)...))...)

@@ -9,11 +9,11 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestRandomRulesSurviveARestartUnchanged(t *testing.T) {
-	c := newClient(t, apitest.OnDisk, apitest.Quota("wafv2-capacity-of-web-acl", 1e6))
+	c := newClient(t, testkit.OnDisk, testkit.Quota("wafv2-capacity-of-web-acl", 1e6))
 	g := &generator{
 		Rand: rand.New(rand.NewPCG(1, 2)), used: map[string]bool{},
 		ipSet: c.ipSet("set").ARN, regexSet: c.regexSet("set").ARN, group: c.ruleGroup("group", 10, rulesOf(geo())...).ARN,
@@ -30,10 +30,10 @@ func TestRandomRulesSurviveARestartUnchanged(t *testing.T) {
 	for acl, rules := range inACLs {
 		got := c.getWebACL(acl).WebACL
 		equal(t, got.Rules, rules)
-		equal(t, got.Capacity, apitest.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: rules}))(t).Capacity)
+		equal(t, got.Capacity, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: rules}))(t).Capacity)
 	}
 	for group, rules := range inGroups {
-		equal(t, apitest.OK(c.GetRuleGroup(t.Context(), &sdk.GetRuleGroupInput{ARN: group.ARN}))(t).RuleGroup.Rules, rules)
+		equal(t, testkit.OK(c.GetRuleGroup(t.Context(), &sdk.GetRuleGroupInput{ARN: group.ARN}))(t).RuleGroup.Rules, rules)
 	}
 	for _, union := range []reflect.Type{reflect.TypeFor[statement](), reflect.TypeFor[field](), reflect.TypeFor[customKey]()} {
 		for member := range union.Fields() {

@@ -7,7 +7,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestRuleGroupListsItsLabels(t *testing.T) {
@@ -15,7 +15,7 @@ func TestRuleGroupListsItsLabels(t *testing.T) {
 	rules := labelled(and(hasLabel("LABEL", "seen"), not(hasLabel("NAMESPACE", "trusted:"))), "geo:home")
 	g := c.ruleGroup("group", 50, rules...)
 	get := func() *types.RuleGroup {
-		return apitest.OK(c.GetRuleGroup(t.Context(), &sdk.GetRuleGroupInput{ARN: g.ARN}))(t).RuleGroup
+		return testkit.OK(c.GetRuleGroup(t.Context(), &sdk.GetRuleGroupInput{ARN: g.ARN}))(t).RuleGroup
 	}
 	want := &types.RuleGroup{
 		ARN: g.ARN, Id: g.Id, Name: g.Name, Description: new(""), Capacity: new(int64(50)), VisibilityConfig: metric("group"), Rules: rules,
@@ -25,7 +25,7 @@ func TestRuleGroupListsItsLabels(t *testing.T) {
 	}
 	equal(t, get(), want)
 
-	apitest.OK(c.updateRuleGroup(g))(t)
+	testkit.OK(c.updateRuleGroup(g))(t)
 	want.Rules, want.AvailableLabels, want.ConsumedLabels = []types.Rule{}, nil, nil
 	equal(t, get(), want)
 }
@@ -33,7 +33,7 @@ func TestRuleGroupListsItsLabels(t *testing.T) {
 func TestRuleGroupHoldsNoGroup(t *testing.T) {
 	c := newClient(t)
 	for _, s := range []statement{managed(commonRules), ownGroup(c.ruleGroup("inner", 1).ARN)} {
-		apitest.Refused(t, apitest.Err(c.tryRuleGroup("outer", 1000, rulesOf(s)...)), "wafv2.rule-group.nested-group", badReference)
+		testkit.Refused(t, testkit.Err(c.tryRuleGroup("outer", 1000, rulesOf(s)...)), "wafv2.rule-group.nested-group", badReference)
 	}
 }
 
@@ -41,7 +41,7 @@ func TestOverridesNameRulesOfOwnGroups(t *testing.T) {
 	c := newClient(t)
 	arn := c.ruleGroup("group", 1, rulesOf(geo())...).ARN
 	must(t, c.tryWebACL("right", rulesOf(ownGroup(arn, counted("r0")))...))
-	apitest.Refused(t, c.tryWebACL("wrong", rulesOf(ownGroup(arn, counted("R0")))...),
+	testkit.Refused(t, c.tryWebACL("wrong", rulesOf(ownGroup(arn, counted("R0")))...),
 		"wafv2.rule-group.override-name", "references., field: RULE_GROUP_REFERENCE_STATEMENT, parameter: R0")
 }
 
@@ -54,24 +54,24 @@ const sharingPolicy = `{
 }`
 
 func (c client) putPolicy(arn *string, policy string) error {
-	return apitest.Err(c.PutPermissionPolicy(c.t.Context(), &sdk.PutPermissionPolicyInput{ResourceArn: arn, Policy: &policy}))
+	return testkit.Err(c.PutPermissionPolicy(c.t.Context(), &sdk.PutPermissionPolicyInput{ResourceArn: arn, Policy: &policy}))
 }
 
 func TestLifeOfAPermissionPolicy(t *testing.T) {
 	c := newClient(t)
 	g := c.ruleGroup("group", 1)
 	get, remove := &sdk.GetPermissionPolicyInput{ResourceArn: g.ARN}, &sdk.DeletePermissionPolicyInput{ResourceArn: g.ARN}
-	missing(t, apitest.Err(c.GetPermissionPolicy(t.Context(), get)))
+	missing(t, testkit.Err(c.GetPermissionPolicy(t.Context(), get)))
 	missing(t, c.putPolicy(absentARN("rulegroup"), sharingPolicy))
-	apitest.Refused(t, c.putPolicy(c.webACL("acl").ARN, sharingPolicy), "wafv2.resource.arn", "webacl/acl")
+	testkit.Refused(t, c.putPolicy(c.webACL("acl").ARN, sharingPolicy), "wafv2.resource.arn", "webacl/acl")
 
 	must(t, c.putPolicy(g.ARN, strings.NewReplacer(`[{`, `{`, `}]`, `}`, `, "wafv2:GetRuleGroup"`, ``).Replace(sharingPolicy)))
 	must(t, c.putPolicy(g.ARN, sharingPolicy))
-	apitest.OK(c.updateRuleGroup(g))(t)
-	equal(t, *apitest.OK(c.GetPermissionPolicy(t.Context(), get))(t).Policy, sharingPolicy)
+	testkit.OK(c.updateRuleGroup(g))(t)
+	equal(t, *testkit.OK(c.GetPermissionPolicy(t.Context(), get))(t).Policy, sharingPolicy)
 
-	apitest.OK(c.DeletePermissionPolicy(t.Context(), remove))(t)
-	missing(t, apitest.Err(c.DeletePermissionPolicy(t.Context(), remove)))
+	testkit.OK(c.DeletePermissionPolicy(t.Context(), remove))(t)
+	missing(t, testkit.Err(c.DeletePermissionPolicy(t.Context(), remove)))
 }
 
 func TestBadPermissionPolicies(t *testing.T) {
@@ -87,7 +87,7 @@ func TestBadPermissionPolicies(t *testing.T) {
 		{"an action too few", `"wafv2:UpdateWebACL", `, ``},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			apitest.Refused(t, c.putPolicy(arn, strings.Replace(sharingPolicy, tt.old, tt.new, 1)), "wafv2.permission-policy.content",
+			testkit.Refused(t, c.putPolicy(arn, strings.Replace(sharingPolicy, tt.old, tt.new, 1)), "wafv2.permission-policy.content",
 				"WAFInvalidPermissionPolicyException: The policy specification doesn't meet the requirements")
 		})
 	}

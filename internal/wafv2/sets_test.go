@@ -7,7 +7,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestAddressesComeBackAsASet(t *testing.T) {
@@ -22,19 +22,19 @@ func TestAddressesComeBackAsASet(t *testing.T) {
 		{"repeated", "IPV4", []string{"192.0.2.1/32", "192.0.2.1/32"}, []string{"192.0.2.1/32"}},
 		{"expanded", "IPV6", []string{"2001:DB8::/32", "2001:db8:0::/32"}, []string{"2001:0db8:0000:0000:0000:0000:0000:0000/32"}},
 	} {
-		set := apitest.OK(c.tryIPSet(tt.name, tt.version, tt.sent...))(t).Summary
-		got := apitest.OK(c.GetIPSet(t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t).IPSet
+		set := testkit.OK(c.tryIPSet(tt.name, tt.version, tt.sent...))(t).Summary
+		got := testkit.OK(c.GetIPSet(t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t).IPSet
 		slices.Sort(got.Addresses)
 		equal(t, got, &types.IPSet{ARN: set.ARN, Id: set.Id, Name: set.Name, Description: new(""), IPAddressVersion: tt.version, Addresses: tt.want})
 	}
 }
 
 func TestAddressOrderIsStableButNotAsSent(t *testing.T) {
-	c := newClient(t, apitest.OnDisk)
+	c := newClient(t, testkit.OnDisk)
 	set, sent := c.ipSet("set"), numbered("10.%d.0.0/16", 20)
 	must(t, c.updateIPSet(set, sent...))
 	get := func() []string {
-		return apitest.OK(c.GetIPSet(t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t).IPSet.Addresses
+		return testkit.OK(c.GetIPSet(t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t).IPSet.Addresses
 	}
 	first := get()
 	if len(first) != len(sent) || slices.Equal(first, sent) {
@@ -57,8 +57,8 @@ func TestBadAddresses(t *testing.T) {
 		"2001:db8::/32":  "wafv2.ip-set.address-version",
 	} {
 		want := badFormat + "IP_ADDRESS, parameter: " + address
-		apitest.Refused(t, apitest.Err(c.tryIPSet("new", "IPV4", "10.0.0.0/8", address)), id, want)
-		apitest.Refused(t, c.updateIPSet(set, address), id, want)
+		testkit.Refused(t, testkit.Err(c.tryIPSet("new", "IPV4", "10.0.0.0/8", address)), id, want)
+		testkit.Refused(t, c.updateIPSet(set, address), id, want)
 	}
 }
 
@@ -66,7 +66,7 @@ func TestPatternsKeepTheirOrder(t *testing.T) {
 	c := newClient(t)
 	set, patterns := c.regexSet("set"), []string{"zzz.*", `^[(?!]\(?=(a|b)\d+`, "mmm"}
 	must(t, c.updateRegexSet(set, patterns...))
-	got := apitest.OK(c.GetRegexPatternSet(t.Context(), &sdk.GetRegexPatternSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t)
+	got := testkit.OK(c.GetRegexPatternSet(t.Context(), &sdk.GetRegexPatternSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t)
 	equal(t, got.RegexPatternSet.RegularExpressionList, regexes(patterns...))
 }
 
@@ -81,7 +81,7 @@ func TestABadPatternWinsOverATakenName(t *testing.T) {
 		".*":             "wafv2.regex.bare-wildcard",
 	} {
 		want := badFormat + "REGEX_PATTERN_SET, parameter: " + pattern
-		apitest.Refused(t, apitest.Err(c.tryRegexSet("taken", pattern)), id, want)
-		apitest.Refused(t, c.updateRegexSet(set, "fine", pattern), id, want)
+		testkit.Refused(t, testkit.Err(c.tryRegexSet("taken", pattern)), id, want)
+		testkit.Refused(t, c.updateRegexSet(set, "fine", pattern), id, want)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
@@ -30,14 +30,14 @@ func refusedEverywhere(t *testing.T, tests []badRules) {
 		t.Run(tt.name, func(t *testing.T) {
 			errs := []error{
 				c.tryWebACL("new", tt.rules...),
-				apitest.Err(c.UpdateWebACL(t.Context(), c.updateInput(acl, tt.rules...))),
-				apitest.Err(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: tt.rules})),
+				testkit.Err(c.UpdateWebACL(t.Context(), c.updateInput(acl, tt.rules...))),
+				testkit.Err(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: tt.rules})),
 			}
 			if tt.rules[0].Statement.ManagedRuleGroupStatement == nil {
-				errs = append(errs, apitest.Err(c.tryRuleGroup("new", 1000, tt.rules...)), apitest.Err(c.updateRuleGroup(group, tt.rules...)))
+				errs = append(errs, testkit.Err(c.tryRuleGroup("new", 1000, tt.rules...)), testkit.Err(c.updateRuleGroup(group, tt.rules...)))
 			}
 			for _, err := range errs {
-				apitest.Refused(t, err, tt.id, tt.want)
+				testkit.Refused(t, err, tt.id, tt.want)
 			}
 			if entry, _ := wafv2.Rules.Find(tt.id); !entry.Fixed {
 				must(t, lenient.tryWebACL(numbered("acl%d", len(tests))[i], tt.rules...))
@@ -203,7 +203,7 @@ func TestRulesAtTheEdgeOfValid(t *testing.T) {
 		}),
 	} {
 		t.Run(name, func(t *testing.T) {
-			acl := apitest.OK(c.CreateWebACL(t.Context(), c.webACLInput(name, rules...)))(t).Summary
+			acl := testkit.OK(c.CreateWebACL(t.Context(), c.webACLInput(name, rules...)))(t).Summary
 			equal(t, c.getWebACL(*acl).WebACL.Rules, rules)
 		})
 	}
@@ -221,7 +221,7 @@ func TestInvalidParameterHasItsMembers(t *testing.T) {
 }
 
 func TestModelConstraintsComeBeforeTheScope(t *testing.T) {
-	c := newClient(t).as(apitest.Account, "eu-west-1").global()
+	c := newClient(t).as(testkit.Account, "eu-west-1").global()
 	for want, s := range map[string]statement{
 		"'9' at 'rules.1.member.statement.rateBasedStatement.limit' failed to satisfy constraint: " +
 			"Member must have value greater than or equal to 10": changed(rate("IP"), func(s statement) { s.RateBasedStatement.Limit = new(int64(9)) }),

@@ -6,7 +6,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func tagsOf(keys ...string) []types.Tag {
@@ -14,12 +14,12 @@ func tagsOf(keys ...string) []types.Tag {
 }
 
 func (c client) tag(arn *string, tags ...types.Tag) error {
-	return apitest.Err(c.TagResource(c.t.Context(), &sdk.TagResourceInput{ResourceARN: arn, Tags: tags}))
+	return testkit.Err(c.TagResource(c.t.Context(), &sdk.TagResourceInput{ResourceARN: arn, Tags: tags}))
 }
 
 func (c client) tags(arn *string) []types.Tag {
 	c.t.Helper()
-	return apitest.OK(c.ListTagsForResource(c.t.Context(), &sdk.ListTagsForResourceInput{ResourceARN: arn}))(c.t).TagInfoForResource.TagList
+	return testkit.OK(c.ListTagsForResource(c.t.Context(), &sdk.ListTagsForResourceInput{ResourceARN: arn}))(c.t).TagInfoForResource.TagList
 }
 
 func TestTagsOutliveUpdatesAndLeaveTheTokenAlone(t *testing.T) {
@@ -31,7 +31,7 @@ func TestTagsOutliveUpdatesAndLeaveTheTokenAlone(t *testing.T) {
 		team := types.Tag{Key: new("team"), Value: new("web")}
 		must(t, c.tag(s.ARN, tagsOf("team", "old", "env")...))
 		must(t, c.tag(s.ARN, team))
-		apitest.OK(c.UntagResource(t.Context(), &sdk.UntagResourceInput{ResourceARN: s.ARN, TagKeys: []string{"old", "never"}}))(t)
+		testkit.OK(c.UntagResource(t.Context(), &sdk.UntagResourceInput{ResourceARN: s.ARN, TagKeys: []string{"old", "never"}}))(t)
 		must(t, k.update(c, s))
 		equal(t, c.tags(s.ARN), append(tagsOf("env"), team))
 
@@ -43,11 +43,11 @@ func TestTagsComeInPages(t *testing.T) {
 	c := newClient(t)
 	in := c.webACLInput("acl")
 	in.Tags = tagsOf("c", "a", "b")
-	list := &sdk.ListTagsForResourceInput{ResourceARN: apitest.OK(c.CreateWebACL(t.Context(), in))(t).Summary.ARN, Limit: new(int32(2))}
+	list := &sdk.ListTagsForResourceInput{ResourceARN: testkit.OK(c.CreateWebACL(t.Context(), in))(t).Summary.ARN, Limit: new(int32(2))}
 
-	first := apitest.OK(c.ListTagsForResource(t.Context(), list))(t)
+	first := testkit.OK(c.ListTagsForResource(t.Context(), list))(t)
 	list.NextMarker = first.NextMarker
-	last := apitest.OK(c.ListTagsForResource(t.Context(), list))(t)
+	last := testkit.OK(c.ListTagsForResource(t.Context(), list))(t)
 	equal(t, first.TagInfoForResource.TagList, tagsOf("a", "b"))
 	equal(t, last.TagInfoForResource.TagList, tagsOf("c"))
 	equal(t, last.NextMarker, new(""))
@@ -57,8 +57,8 @@ func TestBadTags(t *testing.T) {
 	c := newClient(t)
 	in := c.webACLInput("acl")
 	in.Tags = tagsOf("aws:owner")
-	for _, err := range []error{apitest.Err(c.CreateWebACL(t.Context(), in)), c.tag(c.ipSet("set").ARN, in.Tags...)} {
-		apitest.Refused(t, err, "wafv2.tags.reserved-prefix", "WAFTagOperationException: You tried to tag your resources with system tag keys.")
+	for _, err := range []error{testkit.Err(c.CreateWebACL(t.Context(), in)), c.tag(c.ipSet("set").ARN, in.Tags...)} {
+		testkit.Refused(t, err, "wafv2.tags.reserved-prefix", "WAFTagOperationException: You tried to tag your resources with system tag keys.")
 	}
-	apitest.Refused(t, c.tag(new("arn:aws:s3:::some-bucket"), tagsOf("a")...), "wafv2.resource.arn", "arn:aws:s3:::some-bucket")
+	testkit.Refused(t, c.tag(new("arn:aws:s3:::some-bucket"), tagsOf("a")...), "wafv2.resource.arn", "arn:aws:s3:::some-bucket")
 }

@@ -7,7 +7,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestSamplesReachBackThreeHours(t *testing.T) {
@@ -19,16 +19,16 @@ func TestSamplesReachBackThreeHours(t *testing.T) {
 		})
 	}
 	hour := window(-time.Hour, 0)
-	got := apitest.OK(samples(c.scope, hour))(t)
+	got := testkit.OK(samples(c.scope, hour))(t)
 	equal(t, got.SampledRequests, []types.SampledHTTPRequest{})
 	equal(t, got.TimeWindow, hour)
 
-	cut := apitest.OK(samples(c.scope, window(-24*time.Hour, 0)))(t).TimeWindow
+	cut := testkit.OK(samples(c.scope, window(-24*time.Hour, 0)))(t).TimeWindow
 	equal(t, cut.EndTime.Sub(*cut.StartTime).Round(time.Hour), 3*time.Hour)
 
-	apitest.Refused(t, apitest.Err(samples(c.scope, window(-5*time.Hour, -4*time.Hour))), "wafv2.samples.retention",
+	testkit.Refused(t, testkit.Err(samples(c.scope, window(-5*time.Hour, -4*time.Hour))), "wafv2.samples.retention",
 		"WAFInvalidParameterException: Start time and end time must be strictly after current time - 3 hours")
-	missing(t, apitest.Err(samples("CLOUDFRONT", hour)))
+	missing(t, testkit.Err(samples("CLOUDFRONT", hour)))
 }
 
 func TestNoBotHasVisitedAnyPath(t *testing.T) {
@@ -37,9 +37,9 @@ func TestNoBotHasVisitedAnyPath(t *testing.T) {
 		Scope: c.scope, WebAclArn: c.webACL("acl").ARN, TimeWindow: window(-time.Hour, 0),
 		Limit: new(int32(10)), NumberOfTopTrafficBotsPerPath: new(int32(1)),
 	}
-	equal(t, apitest.OK(c.GetTopPathStatisticsByTraffic(t.Context(), in))(t).PathStatistics, []types.PathStatistics{})
+	equal(t, testkit.OK(c.GetTopPathStatisticsByTraffic(t.Context(), in))(t).PathStatistics, []types.PathStatistics{})
 	in.WebAclArn = absentARN("webacl")
-	missing(t, apitest.Err(c.GetTopPathStatisticsByTraffic(t.Context(), in)))
+	missing(t, testkit.Err(c.GetTopPathStatisticsByTraffic(t.Context(), in)))
 }
 
 func TestManagedKeysAreForRulesThatCountAddresses(t *testing.T) {
@@ -52,12 +52,12 @@ func TestManagedKeysAreForRulesThatCountAddresses(t *testing.T) {
 		})
 	}
 	for _, groupRule := range []*string{nil, new("r2")} {
-		got := apitest.OK(keys(groupRule, "r0"))(t)
+		got := testkit.OK(keys(groupRule, "r0"))(t)
 		equal(t, got.ManagedKeysIPV4, &types.RateBasedStatementManagedKeysIPSet{IPAddressVersion: "IPV4", Addresses: []string{}})
 		equal(t, got.ManagedKeysIPV6, &types.RateBasedStatementManagedKeysIPSet{IPAddressVersion: "IPV6", Addresses: []string{}})
 	}
-	apitest.Refused(t, apitest.Err(keys(nil, "r1")), "wafv2.rate.managed-keys-type", "WAFUnsupportedAggregateKeyTypeException")
-	missing(t, apitest.Err(keys(nil, "r2")))
-	missing(t, apitest.Err(keys(new("r0"), "r0")))
-	missing(t, apitest.Err(keys(new("r2"), "r1")))
+	testkit.Refused(t, testkit.Err(keys(nil, "r1")), "wafv2.rate.managed-keys-type", "WAFUnsupportedAggregateKeyTypeException")
+	missing(t, testkit.Err(keys(nil, "r2")))
+	missing(t, testkit.Err(keys(new("r0"), "r0")))
+	missing(t, testkit.Err(keys(new("r2"), "r1")))
 }

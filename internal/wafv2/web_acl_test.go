@@ -7,7 +7,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // plainWebACL is what Get returns for a web ACL that has only what it must have.
@@ -37,7 +37,7 @@ func injecting(resourceType string) *types.AssociationConfig {
 }
 
 func TestWebACLKeepsEverySettingUntilAnUpdateOmitsIt(t *testing.T) {
-	c := newClient(t, apitest.OnDisk).global()
+	c := newClient(t, testkit.OnDisk).global()
 	in := c.webACLInput("acl", rulesOf(bots("TARGETED"))...)
 	in.Description, in.TokenDomains = new("Front door"), []string{"example.org", "localhost", "example.com"}
 	in.DefaultAction = &types.DefaultAction{Block: blockWithBody("no")}
@@ -49,7 +49,7 @@ func TestWebACLKeepsEverySettingUntilAnUpdateOmitsIt(t *testing.T) {
 	in.AssociationConfig.RequestBody = cloudFrontBodies
 	in.MonetizationConfig = wallets(wallet("BASE", ethereumWallet, "0.001"))
 	in.OnSourceDDoSProtectionConfig = &types.OnSourceDDoSProtectionConfig{ALBLowReputationMode: "ALWAYS_ON"}
-	acl := *apitest.OK(c.CreateWebACL(t.Context(), in))(t).Summary
+	acl := *testkit.OK(c.CreateWebACL(t.Context(), in))(t).Summary
 	c.server.Restart()
 
 	equal(t, c.getWebACL(acl).WebACL, &types.WebACL{
@@ -62,7 +62,7 @@ func TestWebACLKeepsEverySettingUntilAnUpdateOmitsIt(t *testing.T) {
 		MonetizationConfig: in.MonetizationConfig, OnSourceDDoSProtectionConfig: in.OnSourceDDoSProtectionConfig,
 	})
 
-	next := apitest.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl)))(t).NextLockToken
+	next := testkit.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl)))(t).NextLockToken
 	got, want := c.getWebACL(acl), plainWebACL(acl)
 	want.ApplicationConfig = in.ApplicationConfig
 	equal(t, got.WebACL, want)
@@ -73,12 +73,12 @@ func TestApplicationConfigCannotChange(t *testing.T) {
 	c := newClient(t)
 	in := c.webACLInput("acl")
 	in.ApplicationConfig = application("shop")
-	update := c.updateInput(*apitest.OK(c.CreateWebACL(t.Context(), in))(t).Summary)
+	update := c.updateInput(*testkit.OK(c.CreateWebACL(t.Context(), in))(t).Summary)
 
 	update.ApplicationConfig = application("blog")
-	apitest.Refused(t, apitest.Err(c.UpdateWebACL(t.Context(), update)), "wafv2.web-acl.application-config", "ApplicationConfig")
+	testkit.Refused(t, testkit.Err(c.UpdateWebACL(t.Context(), update)), "wafv2.web-acl.application-config", "ApplicationConfig")
 	update.ApplicationConfig = application("shop")
-	apitest.OK(c.UpdateWebACL(t.Context(), update))(t)
+	testkit.OK(c.UpdateWebACL(t.Context(), update))(t)
 }
 
 func TestRulesAreNormalized(t *testing.T) {
@@ -131,7 +131,7 @@ func TestBadWebACLSettings(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			in := c.webACLInput("acl")
 			tt.change(in)
-			apitest.Refused(t, apitest.Err(c.CreateWebACL(t.Context(), in)), tt.id, tt.want)
+			testkit.Refused(t, testkit.Err(c.CreateWebACL(t.Context(), in)), tt.id, tt.want)
 		})
 	}
 }
@@ -148,18 +148,18 @@ func TestIntegrationURLNeedsAGroupWithAClientSDK(t *testing.T) {
 func TestGetNeedsAnARNOrAllThreeParts(t *testing.T) {
 	c := newClient(t)
 	acl := c.webACL("acl")
-	err := apitest.Err(c.GetWebACL(t.Context(), &sdk.GetWebACLInput{Name: acl.Name, Scope: c.scope}))
-	apitest.Refused(t, err, "wafv2.resource.identifier", "WAFInvalidParameterException")
-	missing(t, apitest.Err(c.GetWebACL(t.Context(), &sdk.GetWebACLInput{Name: new("other"), Id: acl.Id, Scope: c.scope})))
-	missing(t, apitest.Err(c.as("444455556666", apitest.Region).GetWebACL(t.Context(), &sdk.GetWebACLInput{ARN: acl.ARN})))
+	err := testkit.Err(c.GetWebACL(t.Context(), &sdk.GetWebACLInput{Name: acl.Name, Scope: c.scope}))
+	testkit.Refused(t, err, "wafv2.resource.identifier", "WAFInvalidParameterException")
+	missing(t, testkit.Err(c.GetWebACL(t.Context(), &sdk.GetWebACLInput{Name: new("other"), Id: acl.Id, Scope: c.scope})))
+	missing(t, testkit.Err(c.as("444455556666", testkit.Region).GetWebACL(t.Context(), &sdk.GetWebACLInput{ARN: acl.ARN})))
 }
 
 func TestDeletingFirewallManagerGroupsOnlyTurnsTheToken(t *testing.T) {
 	c := newClient(t)
 	acl := c.webACL("acl")
 	in := &sdk.DeleteFirewallManagerRuleGroupsInput{WebACLArn: acl.ARN, WebACLLockToken: acl.LockToken}
-	next := apitest.OK(c.DeleteFirewallManagerRuleGroups(t.Context(), in))(t).NextWebACLLockToken
-	stale(t, apitest.Err(c.DeleteFirewallManagerRuleGroups(t.Context(), in)))
+	next := testkit.OK(c.DeleteFirewallManagerRuleGroups(t.Context(), in))(t).NextWebACLLockToken
+	stale(t, testkit.Err(c.DeleteFirewallManagerRuleGroups(t.Context(), in)))
 
 	got := c.getWebACL(acl)
 	equal(t, got.LockToken, next)

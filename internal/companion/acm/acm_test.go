@@ -10,28 +10,28 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/acm"
 	"github.com/aws/aws-sdk-go-v2/service/acm/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/companion/acm"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(apitest.Main(m, &acm.Rules))
+	os.Exit(testkit.Main(m, &acm.Rules))
 }
 
-func start(t *testing.T) (*apitest.Server, *sdk.Client) {
-	server := apitest.New(t, apitest.OnDisk)
+func start(t *testing.T) (*testkit.Server, *sdk.Client) {
+	server := testkit.New(t, testkit.OnDisk)
 	return server, sdk.NewFromConfig(server.Config())
 }
 
 func request(t *testing.T, client *sdk.Client) *string {
-	return apitest.OK(client.RequestCertificate(t.Context(), &sdk.RequestCertificateInput{
+	return testkit.OK(client.RequestCertificate(t.Context(), &sdk.RequestCertificateInput{
 		DomainName: new("example.com"), SubjectAlternativeNames: []string{"*.example.com"},
 		ValidationMethod: types.ValidationMethodDns, IdempotencyToken: new("once"),
 	}))(t).CertificateArn
 }
 
 func describe(t *testing.T, client *sdk.Client, arn *string) *types.CertificateDetail {
-	return apitest.OK(client.DescribeCertificate(t.Context(), &sdk.DescribeCertificateInput{CertificateArn: arn}))(t).Certificate
+	return testkit.OK(client.DescribeCertificate(t.Context(), &sdk.DescribeCertificateInput{CertificateArn: arn}))(t).Certificate
 }
 
 func TestRequestedCertificateIsIssuedAtOnce(t *testing.T) {
@@ -57,20 +57,20 @@ func TestRequestedCertificateIsIssuedAtOnce(t *testing.T) {
 
 func TestImport(t *testing.T) {
 	server, client := start(t)
-	body, key := apitest.Certificate(t, "old.example.com")
-	newBody, newKey := apitest.Certificate(t, "new.example.com")
+	body, key := testkit.Certificate(t, "old.example.com")
+	newBody, newKey := testkit.Certificate(t, "new.example.com")
 	put := func(arn *string, body, key string, tags ...types.Tag) (*sdk.ImportCertificateOutput, error) {
 		return client.ImportCertificate(t.Context(), &sdk.ImportCertificateInput{
 			CertificateArn: arn, Certificate: []byte(body), PrivateKey: []byte(key), Tags: tags,
 		})
 	}
-	arn := apitest.OK(put(nil, body, key))(t).CertificateArn
-	apitest.Refused(t, apitest.Err(put(nil, "junk", key)), "acm.import.malformed", "PEM")
-	apitest.Refused(t, apitest.Err(put(nil, body, newKey)), "acm.import.key-mismatch", "does not match")
-	apitest.Refused(t, apitest.Err(put(arn, body, key, types.Tag{Key: new("k")})), "acm.import.tags-on-reimport", "re-import")
+	arn := testkit.OK(put(nil, body, key))(t).CertificateArn
+	testkit.Refused(t, testkit.Err(put(nil, "junk", key)), "acm.import.malformed", "PEM")
+	testkit.Refused(t, testkit.Err(put(nil, body, newKey)), "acm.import.key-mismatch", "does not match")
+	testkit.Refused(t, testkit.Err(put(arn, body, key, types.Tag{Key: new("k")})), "acm.import.tags-on-reimport", "re-import")
 
-	apitest.OK(put(arn, newBody, newKey))(t)
-	if got := apitest.OK(client.GetCertificate(t.Context(), &sdk.GetCertificateInput{CertificateArn: arn}))(t); *got.Certificate != newBody {
+	testkit.OK(put(arn, newBody, newKey))(t)
+	if got := testkit.OK(client.GetCertificate(t.Context(), &sdk.GetCertificateInput{CertificateArn: arn}))(t); *got.Certificate != newBody {
 		t.Errorf("got the body %s, want the second one", *got.Certificate)
 	}
 	server.Advance(48 * time.Hour)
@@ -81,7 +81,7 @@ func TestImport(t *testing.T) {
 	// As on AWS, only RSA keys are listed unless others are asked for.
 	elliptic := &types.Filters{KeyTypes: []types.KeyAlgorithm{types.KeyAlgorithmEcPrime256v1}}
 	for want, includes := range []*types.Filters{nil, elliptic} {
-		listed := apitest.OK(client.ListCertificates(t.Context(), &sdk.ListCertificatesInput{Includes: includes}))(t).CertificateSummaryList
+		listed := testkit.OK(client.ListCertificates(t.Context(), &sdk.ListCertificatesInput{Includes: includes}))(t).CertificateSummaryList
 		if len(listed) != want {
 			t.Errorf("%d are listed for %v, want %d", len(listed), includes, want)
 		}
@@ -92,25 +92,25 @@ func TestCertificateInUseCannotBeDeleted(t *testing.T) {
 	server, client := start(t)
 	arn := request(t, client)
 	remove := func() error {
-		return apitest.Err(client.DeleteCertificate(t.Context(), &sdk.DeleteCertificateInput{CertificateArn: arn}))
+		return testkit.Err(client.DeleteCertificate(t.Context(), &sdk.DeleteCertificateInput{CertificateArn: arn}))
 	}
 	release := server.UseCertificate(*arn)
 	if users := describe(t, client, arn).InUseBy; len(users) != 1 {
 		t.Errorf("it is in use by %v, want one load balancer", users)
 	}
-	apitest.Refused(t, remove(), "acm.certificate.in-use", "ResourceInUseException")
+	testkit.Refused(t, remove(), "acm.certificate.in-use", "ResourceInUseException")
 	release()
 	if err := remove(); err != nil {
 		t.Fatal(err)
 	}
-	apitest.Refused(t, remove(), "acm.certificate.not-found", *arn)
+	testkit.Refused(t, remove(), "acm.certificate.not-found", *arn)
 }
 
 func TestTags(t *testing.T) {
 	_, client := start(t)
 	arn := request(t, client)
 	add := func(tags ...types.Tag) error {
-		return apitest.Err(client.AddTagsToCertificate(t.Context(), &sdk.AddTagsToCertificateInput{CertificateArn: arn, Tags: tags}))
+		return testkit.Err(client.AddTagsToCertificate(t.Context(), &sdk.AddTagsToCertificateInput{CertificateArn: arn, Tags: tags}))
 	}
 	var fifty []types.Tag
 	for i := range 50 {
@@ -119,11 +119,11 @@ func TestTags(t *testing.T) {
 	if err := add(fifty...); err != nil {
 		t.Fatal(err)
 	}
-	apitest.Refused(t, add(types.Tag{Key: new("more")}), "acm.tag.too-many", "50")
-	apitest.Refused(t, add(types.Tag{Key: new("aws:name")}), "acm.tag.reserved", "aws:name")
+	testkit.Refused(t, add(types.Tag{Key: new("more")}), "acm.tag.too-many", "50")
+	testkit.Refused(t, add(types.Tag{Key: new("aws:name")}), "acm.tag.reserved", "aws:name")
 
-	apitest.OK(client.RemoveTagsFromCertificate(t.Context(), &sdk.RemoveTagsFromCertificateInput{CertificateArn: arn, Tags: fifty[1:]}))(t)
-	left := apitest.OK(client.ListTagsForCertificate(t.Context(), &sdk.ListTagsForCertificateInput{CertificateArn: arn}))(t).Tags
+	testkit.OK(client.RemoveTagsFromCertificate(t.Context(), &sdk.RemoveTagsFromCertificateInput{CertificateArn: arn, Tags: fifty[1:]}))(t)
+	left := testkit.OK(client.ListTagsForCertificate(t.Context(), &sdk.ListTagsForCertificateInput{CertificateArn: arn}))(t).Tags
 	if len(left) != 1 || *left[0].Key != "k0" {
 		t.Errorf("%d tags are left, want k0 alone", len(left))
 	}

@@ -6,7 +6,7 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestElasticIPMovesBetweenItsUsers(t *testing.T) {
@@ -39,7 +39,7 @@ func TestALoadBalancerHoldsItsSubnetGroupAndAddress(t *testing.T) {
 	c.do("AttachInternetGateway InternetGatewayId=$gateway VpcId=$vpc")
 	c.save("eip", "AllocateAddress", "allocationId")
 	balancers := elbv2.NewFromConfig(c.server.Config())
-	arn := apitest.OK(balancers.CreateLoadBalancer(t.Context(), &elbv2.CreateLoadBalancerInput{
+	arn := testkit.OK(balancers.CreateLoadBalancer(t.Context(), &elbv2.CreateLoadBalancerInput{
 		Name: new("web"), Type: types.LoadBalancerTypeEnumNetwork, SecurityGroups: []string{c.saved["group"]},
 		SubnetMappings: []types.SubnetMapping{{SubnetId: new(c.saved["subnet"]), AllocationId: new(c.saved["eip"])}},
 	}))(t).LoadBalancers[0].LoadBalancerArn
@@ -53,7 +53,7 @@ func TestALoadBalancerHoldsItsSubnetGroupAndAddress(t *testing.T) {
 		"DisassociateAddress AssociationId=$link":        "network-interface.managed",
 	})
 
-	apitest.OK(balancers.DeleteLoadBalancer(t.Context(), &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: arn}))(t)
+	testkit.OK(balancers.DeleteLoadBalancer(t.Context(), &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: arn}))(t)
 	c.refuses(map[string]string{"DisassociateAddress AssociationId=$link": "association.not-found"})
 	c.do("DeleteSubnet SubnetId=$subnet", "DeleteSecurityGroup GroupId=$group", "ReleaseAddress AllocationId=$eip")
 }

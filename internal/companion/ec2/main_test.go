@@ -12,26 +12,26 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(apitest.Main(m, &ec2.Rules))
+	os.Exit(testkit.Main(m, &ec2.Rules))
 }
 
 // client speaks EC2's protocol by hand, because the SDK's EC2 package takes over a minute to compile.
 // A request is written "Action Name=value ...", in which $name stands for a saved value.
 type client struct {
 	*testing.T
-	server *apitest.Server
+	server *testkit.Server
 	saved  map[string]string
 }
 
 // newClient starts with $vpc (10.0.0.0/16), and $subnet (10.0.1.0/24) and $group in it.
-func newClient(t *testing.T, options ...apitest.Option) *client {
-	c := &client{T: t, server: apitest.New(t, options...), saved: map[string]string{}}
+func newClient(t *testing.T, options ...testkit.Option) *client {
+	c := &client{T: t, server: testkit.New(t, options...), saved: map[string]string{}}
 	c.save("vpc", "CreateVpc CidrBlock=10.0.0.0/16", "vpc/vpcId")
 	c.save("subnet", "CreateSubnet VpcId=$vpc CidrBlock=10.0.1.0/24 AvailabilityZone=us-east-1b", "subnet/subnetId")
 	c.save("group", "CreateSecurityGroup VpcId=$vpc GroupName=web GroupDescription=web", "groupId")
@@ -79,14 +79,14 @@ func (c *client) send(request string) (reply element, ruleID string) {
 		name, value, _ := strings.Cut(field, "=")
 		form.Set(name, value)
 	}
-	r := apitest.OK(http.NewRequestWithContext(c.Context(), http.MethodPost, c.server.URL, strings.NewReader(form.Encode())))(c)
-	r.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential="+apitest.Account+"/20250101/"+apitest.Region+"/ec2/aws4_request")
+	r := testkit.OK(http.NewRequestWithContext(c.Context(), http.MethodPost, c.server.URL, strings.NewReader(form.Encode())))(c)
+	r.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential="+testkit.Account+"/20250101/"+testkit.Region+"/ec2/aws4_request")
 	response, err := c.server.Config().HTTPClient.Do(r)
 	if err != nil {
 		c.Fatal(err)
 	}
 	defer response.Body.Close()
-	if err := xml.Unmarshal(apitest.OK(io.ReadAll(response.Body))(c), &reply); err != nil {
+	if err := xml.Unmarshal(testkit.OK(io.ReadAll(response.Body))(c), &reply); err != nil {
 		c.Fatal(err)
 	}
 	return reply, response.Header.Get(server.RuleHeader)

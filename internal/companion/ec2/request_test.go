@@ -10,14 +10,14 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestUnknownIDsAndFilters(t *testing.T) {
-	newClient(t, apitest.KnownReferences).refuses(map[string]string{
+	newClient(t, testkit.KnownReferences).refuses(map[string]string{
 		"DescribeVpcs VpcId.1=vpc-1":                                         "vpc.not-found",
 		"DescribeSubnets SubnetId.1=subnet-1":                                "subnet.not-found",
 		"DescribeSecurityGroups GroupId.1=sg-1":                              "security-group.not-found",
@@ -125,10 +125,10 @@ func TestTags(t *testing.T) {
 func TestFixturesChooseIDs(t *testing.T) {
 	c := newClient(t)
 	create := func(id string) error {
-		by := engine.Caller{Account: apitest.Account, Region: apitest.Region}
-		return apitest.Err(c.server.Running().Engine().Update(t.Context(), by, func(c *call.Context) error {
+		by := engine.Caller{Account: testkit.Account, Region: testkit.Region}
+		return testkit.Err(c.server.Running().Engine().Update(t.Context(), by, func(c *call.Context) error {
 			c.WantedID = id
-			return apitest.Err((&ec2.Service{}).CreateVpc(c, &ec2api.CreateVpcInput{CidrBlock: new("10.9.0.0/16")}))
+			return testkit.Err((&ec2.Service{}).CreateVpc(c, &ec2api.CreateVpcInput{CidrBlock: new("10.9.0.0/16")}))
 		}))
 	}
 	if err := create("vpc-mine"); err != nil {
@@ -136,7 +136,7 @@ func TestFixturesChooseIDs(t *testing.T) {
 	}
 	c.expect("DescribeVpcs VpcId.1=vpc-mine", "vpcSet/cidrBlock=10.9.0.0/16")
 	for _, id := range []string{"vpc-mine", "subnet-1"} {
-		apitest.Failed(t, create(id), "ec2.resource.unusable-id")
+		testkit.Failed(t, create(id), "ec2.resource.unusable-id")
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
@@ -71,11 +71,11 @@ func TestGroupRefusals(t *testing.T) {
 func TestAMadeUpGroupCanBeDescribedWhileALoadBalancerHasIt(t *testing.T) {
 	c := newClient(t)
 	classic := elb.NewFromConfig(c.server.Config())
-	apitest.OK(classic.CreateLoadBalancer(t.Context(), &elb.CreateLoadBalancerInput{
+	testkit.OK(classic.CreateLoadBalancer(t.Context(), &elb.CreateLoadBalancerInput{
 		LoadBalancerName: new("web"), Subnets: []string{"subnet-1"}, SecurityGroups: []string{"sg-1"},
 		Listeners: []types.Listener{{Protocol: new("HTTP"), LoadBalancerPort: 80, InstancePort: new(int32(80))}},
 	}))(t)
-	lb := apitest.OK(classic.DescribeLoadBalancers(t.Context(), nil))(t).LoadBalancerDescriptions[0]
+	lb := testkit.OK(classic.DescribeLoadBalancers(t.Context(), nil))(t).LoadBalancerDescriptions[0]
 
 	c.expect("DescribeSecurityGroups Filter.1.Name=group-name Filter.1.Value.1="+*lb.SourceSecurityGroup.GroupName+
 		" Filter.2.Name=vpc-id Filter.2.Value.1="+*lb.VPCId+" Filter.3.Name=owner-id Filter.3.Value.1="+*lb.SourceSecurityGroup.OwnerAlias,
@@ -83,6 +83,6 @@ func TestAMadeUpGroupCanBeDescribedWhileALoadBalancerHasIt(t *testing.T) {
 	c.expect("DescribeSecurityGroups GroupId.1=sg-1", "securityGroupInfo/groupId=sg-1")
 	c.expect("DescribeSecurityGroups GroupId.1=sg-1 GroupId.2=$group", "securityGroupInfo/groupId=sg-1 $group")
 
-	apitest.OK(classic.DeleteLoadBalancer(t.Context(), &elb.DeleteLoadBalancerInput{LoadBalancerName: new("web")}))(t)
+	testkit.OK(classic.DeleteLoadBalancer(t.Context(), &elb.DeleteLoadBalancerInput{LoadBalancerName: new("web")}))(t)
 	c.refuses(map[string]string{"DescribeSecurityGroups GroupId.1=sg-1": "security-group.not-found"})
 }

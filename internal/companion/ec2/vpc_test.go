@@ -3,11 +3,11 @@ package ec2_test
 import (
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestEveryRegionHasADefaultVPC(t *testing.T) {
-	c := newClient(t, apitest.OnDisk)
+	c := newClient(t, testkit.OnDisk)
 	c.save("default", "DescribeVpcs Filter.1.Name=isDefault Filter.1.Value.1=true", "vpcSet/vpcId")
 	c.save("gateway", "DescribeInternetGateways Filter.1.Name=attachment.vpc-id Filter.1.Value.1=$default", "internetGatewaySet/internetGatewayId")
 	c.server.Restart()

@@ -9,32 +9,32 @@ import (
 
 	sdk "github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/companion/logs"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(apitest.Main(m, &logs.Rules))
+	os.Exit(testkit.Main(m, &logs.Rules))
 }
 
 const arn = "arn:aws:logs:us-east-1:111122223333:log-group:waf"
 
 func start(t *testing.T, names ...string) *sdk.Client {
-	client := sdk.NewFromConfig(apitest.New(t).Config())
+	client := sdk.NewFromConfig(testkit.New(t).Config())
 	for _, name := range names {
-		apitest.OK(client.CreateLogGroup(t.Context(), &sdk.CreateLogGroupInput{LogGroupName: &name, Tags: map[string]string{"a": "1"}}))(t)
+		testkit.OK(client.CreateLogGroup(t.Context(), &sdk.CreateLogGroupInput{LogGroupName: &name, Tags: map[string]string{"a": "1"}}))(t)
 	}
 	return client
 }
 
 func TestGroupsAreListedByPrefixInPages(t *testing.T) {
 	client := start(t, "waf-2", "app", "waf", "web")
-	apitest.OK(client.PutRetentionPolicy(t.Context(), &sdk.PutRetentionPolicyInput{LogGroupName: new("waf"), RetentionInDays: new(int32(7))}))(t)
+	testkit.OK(client.PutRetentionPolicy(t.Context(), &sdk.PutRetentionPolicyInput{LogGroupName: new("waf"), RetentionInDays: new(int32(7))}))(t)
 
 	var got []string
 	in := &sdk.DescribeLogGroupsInput{LogGroupNamePrefix: new("waf"), Limit: new(int32(1))}
 	for pages := sdk.NewDescribeLogGroupsPaginator(client, in); pages.HasMorePages(); {
-		group := apitest.OK(pages.NextPage(t.Context()))(t).LogGroups[0]
+		group := testkit.OK(pages.NextPage(t.Context()))(t).LogGroups[0]
 		got = append(got, fmt.Sprint(*group.Arn, " ", group.RetentionInDays != nil))
 	}
 	if want := []string{arn + ":* true", arn + "-2:* false"}; !slices.Equal(got, want) {
@@ -44,22 +44,22 @@ func TestGroupsAreListedByPrefixInPages(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	client, ctx, name := start(t, "waf"), t.Context(), new("waf")
-	apitest.Refused(t, apitest.Err(client.CreateLogGroup(ctx, &sdk.CreateLogGroupInput{LogGroupName: name})), "logs.group.duplicate", "exists")
+	testkit.Refused(t, testkit.Err(client.CreateLogGroup(ctx, &sdk.CreateLogGroupInput{LogGroupName: name})), "logs.group.duplicate", "exists")
 	_, err := client.PutRetentionPolicy(ctx, &sdk.PutRetentionPolicyInput{LogGroupName: name, RetentionInDays: new(int32(2))})
-	apitest.Refused(t, err, "logs.group.retention", "1 3 5 7")
+	testkit.Refused(t, err, "logs.group.retention", "1 3 5 7")
 
 	remove := func(protected bool) error {
 		in := &sdk.PutLogGroupDeletionProtectionInput{LogGroupIdentifier: new(arn), DeletionProtectionEnabled: &protected}
 		if _, err := client.PutLogGroupDeletionProtection(ctx, in); err != nil {
 			return err
 		}
-		return apitest.Err(client.DeleteLogGroup(ctx, &sdk.DeleteLogGroupInput{LogGroupName: name}))
+		return testkit.Err(client.DeleteLogGroup(ctx, &sdk.DeleteLogGroupInput{LogGroupName: name}))
 	}
-	apitest.Refused(t, remove(true), "logs.group.protected", "deletion protection")
+	testkit.Refused(t, remove(true), "logs.group.protected", "deletion protection")
 	if err := remove(false); err != nil {
 		t.Fatal(err)
 	}
-	apitest.Refused(t, remove(false), "logs.group.not-found", "ResourceNotFoundException")
+	testkit.Refused(t, remove(false), "logs.group.not-found", "ResourceNotFoundException")
 }
 
 func TestTags(t *testing.T) {
@@ -68,11 +68,11 @@ func TestTags(t *testing.T) {
 	for i := range 50 {
 		fifty[fmt.Sprint("k", i)] = "v"
 	}
-	apitest.Refused(t, apitest.Err(client.TagResource(ctx, &sdk.TagResourceInput{ResourceArn: new(arn), Tags: fifty})), "logs.tag.too-many", "50")
+	testkit.Refused(t, testkit.Err(client.TagResource(ctx, &sdk.TagResourceInput{ResourceArn: new(arn), Tags: fifty})), "logs.tag.too-many", "50")
 
-	apitest.OK(client.UntagResource(ctx, &sdk.UntagResourceInput{ResourceArn: new(arn), TagKeys: []string{"a"}}))(t)
-	apitest.OK(client.TagResource(ctx, &sdk.TagResourceInput{ResourceArn: new(arn), Tags: fifty}))(t)
-	if got := apitest.OK(client.ListTagsForResource(ctx, &sdk.ListTagsForResourceInput{ResourceArn: new(arn)}))(t).Tags; !maps.Equal(got, fifty) {
+	testkit.OK(client.UntagResource(ctx, &sdk.UntagResourceInput{ResourceArn: new(arn), TagKeys: []string{"a"}}))(t)
+	testkit.OK(client.TagResource(ctx, &sdk.TagResourceInput{ResourceArn: new(arn), Tags: fifty}))(t)
+	if got := testkit.OK(client.ListTagsForResource(ctx, &sdk.ListTagsForResourceInput{ResourceArn: new(arn)}))(t).Tags; !maps.Equal(got, fifty) {
 		t.Errorf("got the tags %v", got)
 	}
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/aws-sdk-go-v2/service/sts/types"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	service "github.com/fakelb/fakelb/internal/companion/sts"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(apitest.Main(m, &service.Rules))
+	os.Exit(testkit.Main(m, &service.Rules))
 }
 
 const (
@@ -29,12 +29,12 @@ func assume(t *testing.T, config aws.Config, in sts.AssumeRoleInput) (*sts.Assum
 }
 
 func TestIdentityFollowsTheKeyAndTheRegion(t *testing.T) {
-	server := apitest.New(t)
+	server := testkit.New(t)
 	for _, tt := range []struct{ key, region, want string }{
 		{"test", "us-east-1", "arn:aws:iam::000000000000:user/fakelb"},
 		{"444455556666", "cn-north-1", "arn:aws-cn:iam::444455556666:user/fakelb"},
 	} {
-		got := apitest.OK(sts.NewFromConfig(server.ConfigFor(tt.key, tt.region)).GetCallerIdentity(t.Context(), nil))(t)
+		got := testkit.OK(sts.NewFromConfig(server.ConfigFor(tt.key, tt.region)).GetCallerIdentity(t.Context(), nil))(t)
 		if *got.Arn != tt.want {
 			t.Errorf("%s in %s is %s, want %s", tt.key, tt.region, *got.Arn, tt.want)
 		}
@@ -42,9 +42,9 @@ func TestIdentityFollowsTheKeyAndTheRegion(t *testing.T) {
 }
 
 func TestTemporaryKeysCarryTheirAccount(t *testing.T) {
-	server := apitest.New(t)
+	server := testkit.New(t)
 	client := sts.NewFromConfig(server.Config())
-	assumed := apitest.OK(assume(t, server.Config(), sts.AssumeRoleInput{RoleArn: new(role), DurationSeconds: new(int32(7200))}))(t)
+	assumed := testkit.OK(assume(t, server.Config(), sts.AssumeRoleInput{RoleArn: new(role), DurationSeconds: new(int32(7200))}))(t)
 	if *assumed.AssumedRoleUser.Arn != session {
 		t.Errorf("the session is %s", *assumed.AssumedRoleUser.Arn)
 	}
@@ -54,27 +54,27 @@ func TestTemporaryKeysCarryTheirAccount(t *testing.T) {
 		lasts           time.Duration
 	}{
 		"role": {assumed.Credentials, session, "444455556666", 2 * time.Hour},
-		"web": {apitest.OK(client.AssumeRoleWithWebIdentity(t.Context(), &sts.AssumeRoleWithWebIdentityInput{
+		"web": {testkit.OK(client.AssumeRoleWithWebIdentity(t.Context(), &sts.AssumeRoleWithWebIdentityInput{
 			RoleArn: new(role), RoleSessionName: new("ci"), WebIdentityToken: new("any token"),
 		}))(t).Credentials, session, "444455556666", time.Hour},
 		"user": {
-			apitest.OK(client.GetSessionToken(t.Context(), nil))(t).Credentials,
-			"arn:aws:iam::" + apitest.Account + ":user/fakelb", apitest.Account, 12 * time.Hour,
+			testkit.OK(client.GetSessionToken(t.Context(), nil))(t).Credentials,
+			"arn:aws:iam::" + testkit.Account + ":user/fakelb", testkit.Account, 12 * time.Hour,
 		},
 	} {
-		config := apitest.WithKeys(server.Config(), tt.keys)
-		caller := apitest.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t)
+		config := testkit.WithKeys(server.Config(), tt.keys)
+		caller := testkit.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t)
 		if *caller.Arn != tt.caller || *caller.Account != tt.account || time.Until(*tt.keys.Expiration).Round(time.Hour) != tt.lasts {
 			t.Errorf("%s: the caller is %s in %s until %s", name, *caller.Arn, *caller.Account, tt.keys.Expiration)
 		}
-		apitest.OK(elbv2.NewFromConfig(config).CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{Name: &name, TargetType: "lambda"}))(t)
-		owner := elbv2.NewFromConfig(server.ConfigFor(tt.account, apitest.Region))
-		apitest.OK(owner.DescribeTargetGroups(t.Context(), &elbv2.DescribeTargetGroupsInput{Names: []string{name}}))(t)
+		testkit.OK(elbv2.NewFromConfig(config).CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{Name: &name, TargetType: "lambda"}))(t)
+		owner := elbv2.NewFromConfig(server.ConfigFor(tt.account, testkit.Region))
+		testkit.OK(owner.DescribeTargetGroups(t.Context(), &elbv2.DescribeTargetGroupsInput{Names: []string{name}}))(t)
 	}
 }
 
 func TestWhatCannotBeAssumed(t *testing.T) {
-	config := apitest.New(t).Config()
+	config := testkit.New(t).Config()
 	tag := func(key string) types.Tag { return types.Tag{Key: &key, Value: new("web")} }
 	for _, tt := range []struct {
 		in         sts.AssumeRoleInput
@@ -87,16 +87,16 @@ func TestWhatCannotBeAssumed(t *testing.T) {
 		{sts.AssumeRoleInput{RoleArn: new(role), Tags: []types.Tag{tag("team"), tag("Team")}}, "duplicate-tag", "case insensitive"},
 		{sts.AssumeRoleInput{RoleArn: new(role), TransitiveTagKeys: []string{"team"}}, "transitive-tag", "must be included"},
 	} {
-		apitest.Refused(t, apitest.Err(assume(t, config, tt.in)), "sts.role."+tt.rule, tt.want)
+		testkit.Refused(t, testkit.Err(assume(t, config, tt.in)), "sts.role."+tt.rule, tt.want)
 	}
 }
 
 func TestWhatARoleMayNotAskFor(t *testing.T) {
-	config := apitest.New(t).Config()
-	config = apitest.WithKeys(config, apitest.OK(assume(t, config, sts.AssumeRoleInput{RoleArn: new(role)}))(t).Credentials)
-	apitest.OK(assume(t, config, sts.AssumeRoleInput{RoleArn: new(role), DurationSeconds: new(int32(3600))}))(t)
-	apitest.Refused(t, apitest.Err(assume(t, config, sts.AssumeRoleInput{RoleArn: new(role), DurationSeconds: new(int32(3601))})),
+	config := testkit.New(t).Config()
+	config = testkit.WithKeys(config, testkit.OK(assume(t, config, sts.AssumeRoleInput{RoleArn: new(role)}))(t).Credentials)
+	testkit.OK(assume(t, config, sts.AssumeRoleInput{RoleArn: new(role), DurationSeconds: new(int32(3600))}))(t)
+	testkit.Refused(t, testkit.Err(assume(t, config, sts.AssumeRoleInput{RoleArn: new(role), DurationSeconds: new(int32(3601))})),
 		"sts.role.chained-duration", "exceeds the 1 hour session limit")
-	apitest.Refused(t, apitest.Err(sts.NewFromConfig(config).GetSessionToken(t.Context(), nil)),
+	testkit.Refused(t, testkit.Err(sts.NewFromConfig(config).GetSessionToken(t.Context(), nil)),
 		"sts.session-token.from-role", "AccessDenied: Cannot call GetSessionToken with session credentials")
 }

@@ -23,24 +23,24 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/companion/upstream"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/journal"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(apitest.Main(m, &upstream.Rules))
+	os.Exit(testkit.Main(m, &upstream.Rules))
 }
 
-func behind(address string) apitest.Option {
-	return func(t testing.TB, c *server.Config) { c.Upstream = apitest.OK(url.Parse(address))(t) }
+func behind(address string) testkit.Option {
+	return func(t testing.TB, c *server.Config) { c.Upstream = testkit.OK(url.Parse(address))(t) }
 }
 
 // pair returns a server, and another that stands in for its upstream emulator.
-func pair(t *testing.T, options ...apitest.Option) (front, back *apitest.Server) {
-	back = apitest.New(t)
-	return apitest.New(t, append(options, behind(back.URL))...), back
+func pair(t *testing.T, options ...testkit.Option) (front, back *testkit.Server) {
+	back = testkit.New(t)
+	return testkit.New(t, append(options, behind(back.URL))...), back
 }
 
 func stub(t *testing.T, handler http.HandlerFunc) *httptest.Server {
@@ -49,7 +49,7 @@ func stub(t *testing.T, handler http.HandlerFunc) *httptest.Server {
 	return s
 }
 
-func createALB(t *testing.T, s *apitest.Server, name string, groups []string, subnets ...string) (*elbv2.CreateLoadBalancerOutput, error) {
+func createALB(t *testing.T, s *testkit.Server, name string, groups []string, subnets ...string) (*elbv2.CreateLoadBalancerOutput, error) {
 	in := &elbv2.CreateLoadBalancerInput{Name: &name, Subnets: subnets, SecurityGroups: groups}
 	return elbv2.NewFromConfig(s.Config()).CreateLoadBalancer(t.Context(), in)
 }
@@ -73,9 +73,9 @@ func TestRequestAndReplyPassUnchanged(t *testing.T) {
 		w.WriteHeader(http.StatusTeapot)
 		_, _ = fmt.Fprintln(w, r.Method, r.Host, r.RequestURI, r.Header.Get("Authorization"), string(body) == upload)
 	})
-	front := apitest.New(t, behind(back.URL))
+	front := testkit.New(t, behind(back.URL))
 
-	request := apitest.OK(http.NewRequestWithContext(t.Context(), http.MethodPut, front.URL+target, strings.NewReader(upload)))(t)
+	request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodPut, front.URL+target, strings.NewReader(upload)))(t)
 	request.Host = "bucket.localhost"
 	request.Header.Set("Authorization", authorization)
 	response, err := front.Config().HTTPClient.Do(request)
@@ -84,7 +84,7 @@ func TestRequestAndReplyPassUnchanged(t *testing.T) {
 	}
 	defer response.Body.Close()
 
-	got := fmt.Sprint(response.StatusCode, " ", response.Header.Get("ETag"), " ", string(apitest.OK(io.ReadAll(response.Body))(t)))
+	got := fmt.Sprint(response.StatusCode, " ", response.Header.Get("ETag"), " ", string(testkit.OK(io.ReadAll(response.Body))(t)))
 	if want := fmt.Sprintln(http.StatusTeapot, "tag PUT bucket.localhost", target, authorization, true); got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
@@ -92,9 +92,9 @@ func TestRequestAndReplyPassUnchanged(t *testing.T) {
 
 func TestCompanionCallsGoUpstreamAndAreRecorded(t *testing.T) {
 	front, back := pair(t)
-	apitest.OK(sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil))(t)
-	apitest.OK(acm.NewFromConfig(front.Config()).ListCertificates(t.Context(), nil))(t)
-	apitest.OK(elbv2.NewFromConfig(front.Config()).DescribeLoadBalancers(t.Context(), nil))(t)
+	testkit.OK(sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil))(t)
+	testkit.OK(acm.NewFromConfig(front.Config()).ListCertificates(t.Context(), nil))(t)
+	testkit.OK(elbv2.NewFromConfig(front.Config()).DescribeLoadBalancers(t.Context(), nil))(t)
 
 	forwarded := []string{"sts.GetCallerIdentity 200", "acm.ListCertificates 200"}
 	if got := calls(back); !slices.Equal(got, forwarded) {
@@ -105,7 +105,7 @@ func TestCompanionCallsGoUpstreamAndAreRecorded(t *testing.T) {
 	}
 }
 
-func calls(s *apitest.Server) (names []string) {
+func calls(s *testkit.Server) (names []string) {
 	for _, e := range s.Running().Journal().List(journal.Filter{}) {
 		names = append(names, fmt.Sprintf("%s.%s %d", e.Service, e.Operation, e.Status))
 	}
@@ -118,60 +118,60 @@ func TestRulesHoldOnTheUpstreamsNetwork(t *testing.T) {
 	vpc, isolated := ec2.VPC("10.0.0.0/16"), ec2.IsolatedVPC("10.1.0.0/16")
 	a, alsoA, b := ec2.Subnet(vpc, "a", "10.0.0.0/24"), ec2.Subnet(vpc, "a", "10.0.1.0/24"), ec2.Subnet(vpc, "e", "10.0.2.0/24")
 
-	wantError(t, apitest.Err(createALB(t, front, "web", nil, a, alsoA)), "same Availability Zone")
-	wantError(t, apitest.Err(createALB(t, front, "web", []string{ec2.SecurityGroup(isolated, "other")}, a, b)), "ecurity group")
-	wantError(t, apitest.Err(createALB(t, front, "web", nil,
+	wantError(t, testkit.Err(createALB(t, front, "web", nil, a, alsoA)), "same Availability Zone")
+	wantError(t, testkit.Err(createALB(t, front, "web", []string{ec2.SecurityGroup(isolated, "other")}, a, b)), "ecurity group")
+	wantError(t, testkit.Err(createALB(t, front, "web", nil,
 		ec2.Subnet(isolated, "a", "10.1.0.0/24"), ec2.Subnet(isolated, "b", "10.1.1.0/24"))), "no internet gateway")
 
-	lb := apitest.OK(createALB(t, front, "web", nil, a, b))(t).LoadBalancers[0]
+	lb := testkit.OK(createALB(t, front, "web", nil, a, b))(t).LoadBalancers[0]
 	inZoneE := func(z types.AvailabilityZone) bool { return *z.SubnetId == b && *z.ZoneName == "us-east-1e" }
 	if *lb.VpcId != vpc || !slices.ContainsFunc(lb.AvailabilityZones, inZoneE) {
 		t.Errorf("got VPC %s and zones %v", *lb.VpcId, lb.AvailabilityZones)
 	}
-	apitest.OK(ec2.Do("DescribeSecurityGroups", &ec2api.DescribeSecurityGroupsInput{GroupIds: lb.SecurityGroups}))(t)
+	testkit.OK(ec2.Do("DescribeSecurityGroups", &ec2api.DescribeSecurityGroupsInput{GroupIds: lb.SecurityGroups}))(t)
 }
 
 func TestUnknownIDsAreTrustedButDeletedOnesAreNot(t *testing.T) {
 	front, back := pair(t)
-	apitest.OK(createALB(t, front, "made-up", []string{"sg-1"}, "subnet-1", "subnet-2"))(t)
+	testkit.OK(createALB(t, front, "made-up", []string{"sg-1"}, "subnet-1", "subnet-2"))(t)
 
 	vpc := back.EC2().VPC("10.0.0.0/16")
 	a, b := back.EC2().Subnet(vpc, "a", "10.0.0.0/24"), back.EC2().Subnet(vpc, "b", "10.0.1.0/24")
-	apitest.OK(createALB(t, front, "before", nil, a, b))(t)
-	apitest.OK(back.EC2().Do("DeleteSubnet", &ec2api.DeleteSubnetInput{SubnetId: b}))(t)
-	wantError(t, apitest.Err(createALB(t, front, "after", nil, a, b)), "SubnetNotFound")
+	testkit.OK(createALB(t, front, "before", nil, a, b))(t)
+	testkit.OK(back.EC2().Do("DeleteSubnet", &ec2api.DeleteSubnetInput{SubnetId: b}))(t)
+	wantError(t, testkit.Err(createALB(t, front, "after", nil, a, b)), "SubnetNotFound")
 
-	strict := apitest.New(t, behind(back.URL), apitest.KnownReferences)
-	wantError(t, apitest.Err(createALB(t, strict, "made-up", nil, a, "subnet-2")), "SubnetNotFound")
+	strict := testkit.New(t, behind(back.URL), testkit.KnownReferences)
+	wantError(t, testkit.Err(createALB(t, strict, "made-up", nil, a, "subnet-2")), "SubnetNotFound")
 }
 
 func TestManyInstancesTakeFewLookUps(t *testing.T) {
-	front, back := pair(t, apitest.KnownReferences)
+	front, back := pair(t, testkit.KnownReferences)
 	vpc := back.EC2().VPC("10.0.0.0/16")
 	subnet := back.EC2().Subnet(vpc, "a", "10.0.0.0/24")
 	client := elbv2.NewFromConfig(front.Config())
-	in := &elbv2.RegisterTargetsInput{TargetGroupArn: apitest.OK(client.CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{
+	in := &elbv2.RegisterTargetsInput{TargetGroupArn: testkit.OK(client.CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{
 		Name: new("web"), Protocol: types.ProtocolEnumHttp, Port: new(int32(80)), VpcId: &vpc,
 	}))(t).TargetGroups[0].TargetGroupArn}
 	for range 50 {
 		in.Targets = append(in.Targets, types.TargetDescription{Id: new(back.EC2().Instance(subnet))})
 	}
 
-	apitest.OK(client.RegisterTargets(t.Context(), in))(t)
+	testkit.OK(client.RegisterTargets(t.Context(), in))(t)
 	if n := len(calls(back)); n > 20 {
 		t.Errorf("50 targets took %d look-ups", n)
 	}
 	stopped := back.EC2().Instance(subnet)
 	back.EC2().Stop(stopped)
 	in.Targets = append(in.Targets, types.TargetDescription{Id: &stopped})
-	wantError(t, apitest.Err(client.RegisterTargets(t.Context(), in)), stopped)
+	wantError(t, testkit.Err(client.RegisterTargets(t.Context(), in)), stopped)
 }
 
 func TestElasticIPServesOneLoadBalancer(t *testing.T) {
-	front, back := pair(t, apitest.KnownReferences)
+	front, back := pair(t, testkit.KnownReferences)
 	subnet, address := back.EC2().Subnet(back.EC2().VPC("10.0.0.0/16"), "a", "10.0.0.0/24"), back.EC2().ElasticIP()
 	create := func(name string) error {
-		return apitest.Err(elbv2.NewFromConfig(front.Config()).CreateLoadBalancer(t.Context(), &elbv2.CreateLoadBalancerInput{
+		return testkit.Err(elbv2.NewFromConfig(front.Config()).CreateLoadBalancer(t.Context(), &elbv2.CreateLoadBalancerInput{
 			Name: &name, Type: types.LoadBalancerTypeEnumNetwork, SubnetMappings: []types.SubnetMapping{{SubnetId: &subnet, AllocationId: &address}},
 		}))
 	}
@@ -182,19 +182,19 @@ func TestElasticIPServesOneLoadBalancer(t *testing.T) {
 }
 
 func TestClassicLoadBalancerUsesTheUpstreamsDefaultVPCAndCertificates(t *testing.T) {
-	front, back := pair(t, apitest.KnownReferences)
-	body, key := apitest.Certificate(t, "example.com")
-	fromIAM := apitest.OK(iam.NewFromConfig(back.Config()).UploadServerCertificate(t.Context(), &iam.UploadServerCertificateInput{
+	front, back := pair(t, testkit.KnownReferences)
+	body, key := testkit.Certificate(t, "example.com")
+	fromIAM := testkit.OK(iam.NewFromConfig(back.Config()).UploadServerCertificate(t.Context(), &iam.UploadServerCertificateInput{
 		ServerCertificateName: new("web"), Path: new("/elb/"), CertificateBody: &body, PrivateKey: &key,
 	}))(t).ServerCertificateMetadata.Arn
-	fromACM := apitest.OK(acm.NewFromConfig(back.Config()).RequestCertificate(t.Context(), &acm.RequestCertificateInput{
+	fromACM := testkit.OK(acm.NewFromConfig(back.Config()).RequestCertificate(t.Context(), &acm.RequestCertificateInput{
 		DomainName: new("example.com"),
 	}))(t).CertificateArn
 
 	client := elb.NewFromConfig(front.Config())
 	for i, certificate := range []string{*fromIAM, *fromACM} {
 		create := func(certificate string) error {
-			return apitest.Err(client.CreateLoadBalancer(t.Context(), &elb.CreateLoadBalancerInput{
+			return testkit.Err(client.CreateLoadBalancer(t.Context(), &elb.CreateLoadBalancerInput{
 				LoadBalancerName: new(fmt.Sprint("web", i)), AvailabilityZones: []string{"us-east-1a"},
 				Listeners: []elbtypes.Listener{
 					{Protocol: new("HTTPS"), LoadBalancerPort: 443, InstancePort: new(int32(80)), SSLCertificateId: &certificate},
@@ -207,9 +207,9 @@ func TestClassicLoadBalancerUsesTheUpstreamsDefaultVPCAndCertificates(t *testing
 		}
 	}
 
-	for _, lb := range apitest.OK(client.DescribeLoadBalancers(t.Context(), nil))(t).LoadBalancerDescriptions {
+	for _, lb := range testkit.OK(client.DescribeLoadBalancers(t.Context(), nil))(t).LoadBalancerDescriptions {
 		in := &ec2api.DescribeSecurityGroupsInput{GroupNames: []string{*lb.SourceSecurityGroup.GroupName}}
-		groups := apitest.OK(back.EC2().Do("DescribeSecurityGroups", in))(t).(*ec2api.DescribeSecurityGroupsOutput).SecurityGroups
+		groups := testkit.OK(back.EC2().Do("DescribeSecurityGroups", in))(t).(*ec2api.DescribeSecurityGroupsOutput).SecurityGroups
 		if *groups[0].GroupId != lb.SecurityGroups[0] {
 			t.Errorf("%s has the groups %v, want %s", *lb.LoadBalancerName, lb.SecurityGroups, *groups[0].GroupId)
 		}
@@ -221,18 +221,18 @@ func TestBrokenUpstreamIsNamedAndNotRetried(t *testing.T) {
 	down.Close()
 	hangsUp := stub(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	for address, cause := range map[string]string{down.URL: "", hangsUp.URL: ": it hung up"} {
-		front := apitest.New(t, behind(strings.Replace(address, "//", "//user:secret@", 1)))
+		front := testkit.New(t, behind(strings.Replace(address, "//", "//user:secret@", 1)))
 		for _, err := range []error{
-			apitest.Err(sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil)),
-			apitest.Err(acm.NewFromConfig(front.Config()).ListCertificates(t.Context(), nil)),
-			apitest.Err(createALB(t, front, "web", nil, "subnet-1", "subnet-2")),
+			testkit.Err(sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil)),
+			testkit.Err(acm.NewFromConfig(front.Config()).ListCertificates(t.Context(), nil)),
+			testkit.Err(createALB(t, front, "web", nil, "subnet-1", "subnet-2")),
 		} {
-			apitest.Refused(t, err, "upstream.unavailable", "cannot reach its upstream emulator at "+address+cause)
+			testkit.Refused(t, err, "upstream.unavailable", "cannot reach its upstream emulator at "+address+cause)
 			if retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err) == aws.TrueTernary {
 				t.Errorf("the SDK would retry %v", err)
 			}
 		}
-		apitest.OK(elbv2.NewFromConfig(front.Config()).DescribeLoadBalancers(t.Context(), nil))(t)
+		testkit.OK(elbv2.NewFromConfig(front.Config()).DescribeLoadBalancers(t.Context(), nil))(t)
 	}
 }
 
@@ -242,8 +242,8 @@ func TestOddRepliesAreNotTakenForAbsence(t *testing.T) {
 			w.WriteHeader(status)
 			_, _ = io.WriteString(w, "<html>Welcome</html>")
 		})
-		err := apitest.Err(createALB(t, apitest.New(t, behind(back.URL)), "web", nil, "subnet-1", "subnet-2"))
-		apitest.Refused(t, err, "upstream.look-up", fmt.Sprintf("for ec2.DescribeSubnets, and got status %d: <html>Welcome", status))
+		err := testkit.Err(createALB(t, testkit.New(t, behind(back.URL)), "web", nil, "subnet-1", "subnet-2"))
+		testkit.Refused(t, err, "upstream.look-up", fmt.Sprintf("for ec2.DescribeSubnets, and got status %d: <html>Welcome", status))
 	}
 }
 
@@ -254,19 +254,19 @@ func TestLookUpEndsWithItsCall(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	})
-	client := elbv2.NewFromConfig(apitest.New(t, behind(back.URL)).Config())
+	client := elbv2.NewFromConfig(testkit.New(t, behind(back.URL)).Config())
 	in := &elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{"subnet-1", "subnet-2"}}
-	wantError(t, apitest.Err(client.CreateLoadBalancer(ctx, in)), "canceled")
+	wantError(t, testkit.Err(client.CreateLoadBalancer(ctx, in)), "canceled")
 
 	// The account's lock is free again.
-	apitest.OK(client.CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{Name: new("f"), TargetType: types.TargetTypeEnumLambda}))(t)
+	testkit.OK(client.CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{Name: new("f"), TargetType: types.TargetTypeEnumLambda}))(t)
 }
 
 func TestUpstreamThatLeadsBackIsRefused(t *testing.T) {
-	var front *apitest.Server
+	var front *testkit.Server
 	back := stub(t, func(w http.ResponseWriter, r *http.Request) { front.Running().ServeHTTP(w, r) })
-	front = apitest.New(t, behind(back.URL))
-	apitest.Refused(t, apitest.Err(sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil)), "upstream.unavailable", "leads back")
+	front = testkit.New(t, behind(back.URL))
+	testkit.Refused(t, testkit.Err(sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil)), "upstream.unavailable", "leads back")
 }
 
 func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
@@ -275,11 +275,11 @@ func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
 	vpc := ec2.VPC("10.0.0.0/16")
 	a, b := ec2.Subnet(vpc, "a", "10.0.1.0/24"), ec2.Subnet(vpc, "a", "10.0.2.0/24")
 
-	config := front.ConfigFor("test", apitest.Region)
-	config = apitest.WithKeys(config, apitest.OK(sts.NewFromConfig(config).AssumeRole(t.Context(), &sts.AssumeRoleInput{
-		RoleArn: new("arn:aws:iam::" + apitest.Account + ":role/deploy"), RoleSessionName: new("ci"),
+	config := front.ConfigFor("test", testkit.Region)
+	config = testkit.WithKeys(config, testkit.OK(sts.NewFromConfig(config).AssumeRole(t.Context(), &sts.AssumeRoleInput{
+		RoleArn: new("arn:aws:iam::" + testkit.Account + ":role/deploy"), RoleSessionName: new("ci"),
 	}))(t).Credentials)
-	if caller := apitest.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t); *caller.Account != apitest.Account {
+	if caller := testkit.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t); *caller.Account != testkit.Account {
 		t.Errorf("the caller is %s", *caller.Arn)
 	}
 	if forwarded := back.Running().Journal().List(journal.Filter{}); len(forwarded) > 0 {

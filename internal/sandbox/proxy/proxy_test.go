@@ -15,8 +15,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"go.uber.org/goleak"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/sandbox/proxy"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
@@ -33,7 +33,7 @@ func echo(name string) http.HandlerFunc {
 func listen(t *testing.T, handler http.Handler) *url.URL {
 	s := httptest.NewServer(handler)
 	t.Cleanup(s.Close)
-	return apitest.OK(url.Parse(s.URL))(t)
+	return testkit.OK(url.Parse(s.URL))(t)
 }
 
 // nextProxy stands for the user's proxy, or for the traffic port. Each of its tunnels leads to behind.
@@ -47,7 +47,7 @@ func nextProxy(t *testing.T, name string, behind net.Addr) *url.URL {
 			http.Error(w, "", http.StatusProxyAuthRequired)
 			return
 		}
-		far := apitest.OK(new(net.Dialer).DialContext(r.Context(), "tcp", behind.String()))(t)
+		far := testkit.OK(new(net.Dialer).DialContext(r.Context(), "tcp", behind.String()))(t)
 		near, _, _ := http.NewResponseController(w).Hijack()
 		fmt.Fprint(near, "HTTP/1.1 200 OK\r\n\r\n")
 		go func() { _, _ = io.Copy(far, near); far.Close() }()
@@ -61,7 +61,7 @@ func start(t *testing.T, cfg proxy.Config, trusted ...*x509.Certificate) (*proxy
 	if cfg.Onward == nil {
 		cfg.Onward = func(u *url.URL) (*url.URL, error) { return nil, fmt.Errorf("%s would be reached", u.Host) }
 	}
-	p := apitest.OK(proxy.Start(cfg))(t)
+	p := testkit.OK(proxy.Start(cfg))(t)
 	t.Cleanup(func() { _ = p.Close() })
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(p.Certificate())
@@ -74,12 +74,12 @@ func start(t *testing.T, cfg proxy.Config, trusted ...*x509.Certificate) (*proxy
 func wantReply(t *testing.T, client *http.Client, address, want string) {
 	t.Helper()
 	var got string
-	reply, err := client.Do(apitest.OK(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))(t))
+	reply, err := client.Do(testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))(t))
 	if err != nil {
 		got = err.Error()
 	} else {
 		defer reply.Body.Close()
-		got = strings.Join(strings.Fields(string(apitest.OK(io.ReadAll(reply.Body))(t))), " ")
+		got = strings.Join(strings.Fields(string(testkit.OK(io.ReadAll(reply.Body))(t))), " ")
 	}
 	if !strings.HasSuffix(got, want) {
 		t.Errorf("%s: got %q, want %q", address, got, want)
@@ -87,12 +87,12 @@ func wantReply(t *testing.T, client *http.Client, address, want string) {
 }
 
 func TestAnSDKWithoutAnEndpointReachesFakelb(t *testing.T) {
-	server := apitest.New(t)
-	_, client := start(t, proxy.Config{Endpoint: apitest.OK(url.Parse(server.URL))(t)})
+	server := testkit.New(t)
+	_, client := start(t, proxy.Config{Endpoint: testkit.OK(url.Parse(server.URL))(t)})
 	for _, region := range []string{"us-east-1", "cn-north-1", "us-gov-west-1", "us-iso-east-1", "us-isob-east-1", "eusc-de-east-1"} {
-		config := server.ConfigFor(apitest.Account, region)
+		config := server.ConfigFor(testkit.Account, region)
 		config.BaseEndpoint, config.HTTPClient = nil, client
-		if got := apitest.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t); *got.Account != apitest.Account {
+		if got := testkit.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t); *got.Account != testkit.Account {
 			t.Errorf("%s: got %s", region, *got.Arn)
 		}
 	}

@@ -8,23 +8,23 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // send makes a request of one of fakelb's own routes.
-func send(t *testing.T, s *apitest.Server, method, path, body string) (status int, header http.Header, reply string) {
+func send(t *testing.T, s *testkit.Server, method, path, body string) (status int, header http.Header, reply string) {
 	t.Helper()
-	request := apitest.OK(http.NewRequestWithContext(t.Context(), method, s.URL+"/_fakelb"+path, strings.NewReader(body)))(t)
+	request := testkit.OK(http.NewRequestWithContext(t.Context(), method, s.URL+"/_fakelb"+path, strings.NewReader(body)))(t)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	return response.StatusCode, response.Header, string(apitest.OK(io.ReadAll(response.Body))(t))
+	return response.StatusCode, response.Header, string(testkit.OK(io.ReadAll(response.Body))(t))
 }
 
 func TestRoutes(t *testing.T) {
-	s := apitest.New(t)
+	s := testkit.New(t)
 	for _, c := range []struct {
 		method, path      string
 		status            int
@@ -58,7 +58,7 @@ func TestRoutes(t *testing.T) {
 }
 
 func TestThePolicyAllowsOnlyTheServerItself(t *testing.T) {
-	_, header, _ := send(t, apitest.New(t), http.MethodGet, "/", "")
+	_, header, _ := send(t, testkit.New(t), http.MethodGet, "/", "")
 	policy := header.Get("Content-Security-Policy")
 	for _, want := range []string{"default-src 'none'", "require-trusted-types-for 'script'", "trusted-types 'none'"} {
 		if !strings.Contains(policy, want) {
@@ -73,7 +73,7 @@ func TestThePolicyAllowsOnlyTheServerItself(t *testing.T) {
 }
 
 func TestThePageLeadsToEveryFileAndNoOther(t *testing.T) {
-	s := apitest.New(t)
+	s := testkit.New(t)
 	reference := regexp.MustCompile(`(?:src=|href=|from )"(?:console/|\./)?([^"#]+)"`)
 	reached := map[string]bool{"index.html": true}
 	for queue := []string{"/"}; len(queue) > 0; queue = queue[1:] {
@@ -87,7 +87,7 @@ func TestThePageLeadsToEveryFileAndNoOther(t *testing.T) {
 			}
 		}
 	}
-	for _, file := range apitest.OK(os.ReadDir("assets"))(t) {
+	for _, file := range testkit.OK(os.ReadDir("assets"))(t) {
 		if !reached[file.Name()] {
 			t.Errorf("nothing refers to %s", file.Name())
 		}

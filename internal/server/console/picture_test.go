@@ -9,21 +9,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/console"
 	"github.com/fakelb/fakelb/internal/server/journal"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
-func fixture(text string) apitest.Option {
+func fixture(text string) testkit.Option {
 	return func(_ testing.TB, c *server.Config) {
 		c.Fixtures = append(c.Fixtures, server.File{Name: "fixture.yaml", Data: []byte(text)})
 	}
 }
 
 // shop is the shop's fixture with more calls, which can use what it saves.
-func shop(t *testing.T, calls ...string) apitest.Option {
-	text := apitest.OK(os.ReadFile("../../../fixtures/shop.yaml"))(t)
+func shop(t *testing.T, calls ...string) testkit.Option {
+	text := testkit.OK(os.ReadFile("../../../fixtures/shop.yaml"))(t)
 	for _, call := range calls {
 		text = fmt.Appendf(text, "  - %s\n", call)
 	}
@@ -38,7 +38,7 @@ func repeat(n int, call string) (calls []string) {
 	return calls
 }
 
-func draw(t *testing.T, s *apitest.Server, query string) (p console.Picture) {
+func draw(t *testing.T, s *testkit.Server, query string) (p console.Picture) {
 	t.Helper()
 	status, _, body := send(t, s, http.MethodGet, "/console/picture?"+query, "")
 	if err := json.Unmarshal([]byte(body), &p); err != nil || status != http.StatusOK {
@@ -63,7 +63,7 @@ func names(p console.Picture) (names []string) {
 }
 
 func TestAShopIsDrawnFromWebACLToTargets(t *testing.T) {
-	s := apitest.New(t, shop(t))
+	s := testkit.New(t, shop(t))
 	send(t, s, http.MethodPut, "/targets", `{"health": [
 		{"id": "10.0.2.22", "state": "unhealthy", "reason": "Target.Timeout", "description": "Request timed out"},
 		{"id": "i-0c4f1e7a92b35d601", "state": "unhealthy"}]}`)
@@ -122,7 +122,7 @@ func TestRulesInWords(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			input := strings.Join(strings.Fields(c.input), " ")
-			s := apitest.New(t, shop(t, "{call: elbv2.CreateRule, input: {ListenerArn: '${https}', Priority: 1, "+input+"}}"))
+			s := testkit.New(t, shop(t, "{call: elbv2.CreateRule, input: {ListenerArn: '${https}', Priority: 1, "+input+"}}"))
 			shows(t, "the rule", draw(t, s, "").Balancers[0].Listeners.Items[1].Rules.Items[0], "{1 "+c.want+"}")
 		})
 	}
@@ -135,7 +135,7 @@ func TestNetworkAndGatewayLoadBalancers(t *testing.T) {
 		listener = "{call: elbv2.CreateListener, input: {LoadBalancerArn: '${b}', " +
 			"DefaultActions: [{Type: forward, TargetGroupArn: '${g}'}], %s}}"
 	)
-	p := draw(t, apitest.New(t, shop(t,
+	p := draw(t, testkit.New(t, shop(t,
 		fmt.Sprintf(group, "Name: to-shop, Protocol: TCP, Port: 80, TargetType: alb"),
 		"{call: elbv2.RegisterTargets, input: {TargetGroupArn: '${g}', Targets: [{Id: '${shop}'}]}}",
 		fmt.Sprintf(balancer, "Name: front, Type: network"), fmt.Sprintf(listener, "Protocol: TCP, Port: 80"),
@@ -150,7 +150,7 @@ func TestNetworkAndGatewayLoadBalancers(t *testing.T) {
 
 func TestWhatBelongsToNoLoadBalancer(t *testing.T) {
 	const acl = "{call: wafv2.CreateWebACL, input: {DefaultAction: {Block: {}}, VisibilityConfig: *visible, "
-	s := apitest.New(t, shop(t,
+	s := testkit.New(t, shop(t,
 		"{call: elbv2.CreateTargetGroup, input: {Name: resize, TargetType: lambda}, save: {g: TargetGroups.0.TargetGroupArn}}",
 		"{call: elbv2.RegisterTargets, input: {TargetGroupArn: '${g}', Targets: [{Id: 'arn:aws:lambda:us-east-1:111122223333:function:f'}]}}",
 		acl+"Name: spare, Scope: REGIONAL}}", acl+"Name: cdn, Scope: CLOUDFRONT}}"))
@@ -166,7 +166,7 @@ func TestWhatBelongsToNoLoadBalancer(t *testing.T) {
 
 func TestAccountsAndRegionsAreApart(t *testing.T) {
 	const group = "\ncalls: [{call: elbv2.CreateTargetGroup, input: {Name: resize, TargetType: lambda}}]"
-	s := apitest.New(t, shop(t),
+	s := testkit.New(t, shop(t),
 		fixture("account: '111122223333'\nregion: us-west-2"+group), fixture("account: '444455556666'\nregion: eu-west-1"+group))
 	before, calls := s.State(), s.Running().Journal().List(journal.Filter{})
 	for query, want := range map[string]string{
@@ -186,7 +186,7 @@ func TestAccountsAndRegionsAreApart(t *testing.T) {
 }
 
 func TestPagesAndSearch(t *testing.T) {
-	s := apitest.New(t, apitest.Quota("classic-load-balancers", 1000), shop(t, repeat(450, `{call: elb.CreateLoadBalancer, input: `+
+	s := testkit.New(t, testkit.Quota("classic-load-balancers", 1000), shop(t, repeat(450, `{call: elb.CreateLoadBalancer, input: `+
 		`{LoadBalancerName: Old-#, AvailabilityZones: [us-east-1a], Listeners: [{Protocol: TCP, LoadBalancerPort: 80, InstancePort: 80}]}}`)...))
 	for query, want := range map[string]string{
 		"":                        "[452 1 46 10 Old-1]",
@@ -206,7 +206,7 @@ func TestLongListsAreCutAndCounted(t *testing.T) {
 		"Conditions: [{Field: path-pattern, Values: [/#]}], Actions: [{Type: forward, TargetGroupArn: '${blue}'}]}}")
 	calls = append(calls, repeat(30, "{call: elbv2.RegisterTargets, input: {TargetGroupArn: '${blue}', Targets: [{Id: 10.0.2.99, Port: #}]}}")...)
 	calls = append(calls, repeat(20, "{call: elbv2.CreateTargetGroup, input: {Name: spare-#, TargetType: lambda}}")...)
-	s := apitest.New(t, apitest.Quota("rules-per-application-load-balancer", 200), shop(t, calls...))
+	s := testkit.New(t, testkit.Quota("rules-per-application-load-balancer", 200), shop(t, calls...))
 	send(t, s, http.MethodPut, "/targets", `{"health": [{"id": "10.0.2.99", "port": 30, "state": "unhealthy"}]}`)
 
 	p := draw(t, s, "")

@@ -14,10 +14,10 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/aws/wire"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // An input is a tree of objects, dictionaries, lists and plain values, under the names that members have on the wire.
@@ -40,12 +40,12 @@ func (op operation) String() string {
 // client can make any call of any API.
 type client struct {
 	t          *testing.T
-	server     *apitest.Server
+	server     *testkit.Server
 	operations []operation
 }
 
-func newClient(t *testing.T, options ...apitest.Option) *client {
-	c := &client{t: t, server: apitest.New(t, options...)}
+func newClient(t *testing.T, options ...testkit.Option) *client {
+	c := &client{t: t, server: testkit.New(t, options...)}
 	for _, api := range server.APIs() {
 		for i, op := range api.Operations {
 			c.operations = append(c.operations, operation{&api.Operations[i], api, slot{Type: reflect.TypeOf(op.NewInput()).Elem()}})
@@ -80,7 +80,7 @@ func (c *client) send(op operation, input object) reply {
 		t.Fatalf("%s %s\nis not valid by the model: %v", op, body, err)
 	}
 	header := http.Header{"Authorization": {
-		fmt.Sprintf("AWS4-HMAC-SHA256 Credential=%s/20250101/%s/%s/aws4_request", apitest.Account, apitest.Region, op.api.SigningName),
+		fmt.Sprintf("AWS4-HMAC-SHA256 Credential=%s/20250101/%s/%s/aws4_request", testkit.Account, testkit.Region, op.api.SigningName),
 	}}
 	read := readXML
 	if request.Form == nil {
@@ -101,21 +101,21 @@ func (c *client) send(op operation, input object) reply {
 
 func (c *client) post(path string, header http.Header, body []byte) (status int, reply []byte) {
 	t := c.t
-	request := apitest.OK(http.NewRequestWithContext(t.Context(), http.MethodPost, c.server.URL+path, bytes.NewReader(body)))(t)
+	request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodPost, c.server.URL+path, bytes.NewReader(body)))(t)
 	maps.Copy(request.Header, header)
 	response, err := c.server.Config().HTTPClient.Do(request)
 	if err != nil {
 		t.Fatalf("%s\ngot no reply: %v", body, err)
 	}
 	defer response.Body.Close()
-	return response.StatusCode, apitest.OK(io.ReadAll(response.Body))(t)
+	return response.StatusCode, testkit.OK(io.ReadAll(response.Body))(t)
 }
 
 func (op operation) encode(t *testing.T, input object) (wire.Request, []byte) {
 	f := form{Values: url.Values{"Action": {op.Name}, "Version": {op.api.Selector}}}
 	switch op.api.Protocol.(type) {
 	case wire.JSON:
-		body := apitest.OK(json.Marshal(input))(t)
+		body := testkit.OK(json.Marshal(input))(t)
 		return wire.Request{Body: body}, body
 	case wire.Query:
 		f.item = ".member"
@@ -124,7 +124,7 @@ func (op operation) encode(t *testing.T, input object) (wire.Request, []byte) {
 		f.put(name, value)
 	}
 	body := f.Encode()
-	return wire.Request{Form: apitest.OK(wire.ParseForm(body))(t)}, []byte(body)
+	return wire.Request{Form: testkit.OK(wire.ParseForm(body))(t)}, []byte(body)
 }
 
 type form struct {

@@ -7,19 +7,19 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestPagesAreCurrent(t *testing.T) {
-	pages := apitest.OK(render())(t)
+	pages := testkit.OK(render())(t)
 	if len(pages) == 0 {
 		t.Fatal("there are no pages")
 	}
 	for name, want := range pages {
-		got := apitest.OK(os.ReadFile(filepath.Join(docsDir, name)))(t)
+		got := testkit.OK(os.ReadFile(filepath.Join(docsDir, name)))(t)
 		if !bytes.Equal(withoutCR(got), withoutCR(want)) {
-			t.Errorf("docs/%s is out of date: run `go generate ./internal/docgen`", name)
+			t.Errorf("docs/%s is out of date: run `go generate ./tools/docgen`", name)
 		}
 	}
 }

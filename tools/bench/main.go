@@ -86,7 +86,7 @@ func (b *bench) build() error {
 	if b.asReleased {
 		build.Args, build.Env = append(build.Args, "-trimpath", "-ldflags=-s -w"), append(os.Environ(), "CGO_ENABLED=0")
 	}
-	build.Args = append(build.Args, "github.com/fakelb/fakelb/cmd/fakelb", "github.com/fakelb/fakelb/internal/bench/floor")
+	build.Args = append(build.Args, "github.com/fakelb/fakelb/cmd/fakelb", "github.com/fakelb/fakelb/tools/bench/floor")
 	build.Stderr = os.Stderr
 	return build.Run()
 }

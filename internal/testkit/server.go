@@ -1,5 +1,5 @@
-// Package apitest helps fakelb's own tests drive a server through the real SDK.
-package apitest
+// Package testkit helps fakelb's own tests drive a server through the real SDK.
+package testkit
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package apitest
+package testkit
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ import (
 
 // OK takes a call's results and returns a function that gives its output, or fails the test with its error:
 //
-//	out := apitest.OK(client.DescribeTargetGroups(ctx, in))(t)
+//	out := testkit.OK(client.DescribeTargetGroups(ctx, in))(t)
 func OK[T any](output T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()

@@ -3,5 +3,5 @@
 //
 // Both are short by default. For a longer search, from another seed:
 //
-//	go test ./internal/modeltest -seed 7 -effort 50
+//	go test ./internal/testkit/modeltest -seed 7 -effort 50
 package modeltest

@@ -1,4 +1,4 @@
-package apitest
+package testkit
 
 import (
 	"crypto/ecdsa"

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
@@ -20,13 +20,13 @@ const (
 
 func TestNoInputMakesTheServerFail(t *testing.T) {
 	t.Parallel()
-	var noRules []apitest.Option
+	var noRules []testkit.Option
 	for _, r := range server.Rules().Entries() {
 		if !r.Fixed {
-			noRules = append(noRules, apitest.Disable(r.ID))
+			noRules = append(noRules, testkit.Disable(r.ID))
 		}
 	}
-	for name, options := range map[string][]apitest.Option{"default rules": nil, "no rules": noRules} {
+	for name, options := range map[string][]testkit.Option{"default rules": nil, "no rules": noRules} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newSiege(t, options)
@@ -50,7 +50,7 @@ type siege struct {
 	succeeded       map[string]bool // by operation
 }
 
-func newSiege(t *testing.T, options []apitest.Option) *siege {
+func newSiege(t *testing.T, options []testkit.Option) *siege {
 	p := &precedents{structures: map[reflect.Type][]object{}, subjects: map[string][]vocabulary{}, values: vocabulary{}}
 	a := newAccount(t, p.observe, options...)
 	p.identifiers = p.values.identifiers()
@@ -102,7 +102,7 @@ func (s *siege) explain(after operation) {
 	}
 	host := s.forger.values.lookUp("DNSName")[0]
 	for _, scheme := range []string{"http", "https"} {
-		body := apitest.OK(json.Marshal(object{"url": scheme + "://" + host + "/api/a?b=c", "method": "POST", "body": `{"a": 1}`}))(s.t)
+		body := testkit.OK(json.Marshal(object{"url": scheme + "://" + host + "/api/a?b=c", "method": "POST", "body": `{"a": 1}`}))(s.t)
 		if status, text := s.post("/_fakelb/explain", nil, body); status >= http.StatusInternalServerError {
 			s.t.Errorf("after %s, explain got status %d: %s", after, status, text)
 		}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fakelb/fakelb/internal/apitest"
 	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 func TestRandomSequencesKeepTheAccountWhole(t *testing.T) {
 	t.Parallel()
 	w := &walk{
-		account: newAccount(t, func(operation, object, reply) {}, apitest.OnDisk),
+		account: newAccount(t, func(operation, object, reply) {}, testkit.OnDisk),
 		dice:    newDice(t), surveySteps: readSteps(t, "survey"),
 	}
 	w.state = w.server.State()
@@ -130,7 +130,7 @@ func (w *walk) checkReferences() {
 				w.t.Errorf("%s is gone, but %s says: %s", id, call, text)
 			}
 		}
-		for _, tables := range w.state.Accounts[apitest.Account] {
+		for _, tables := range w.state.Accounts[testkit.Account] {
 			w.checkRecords(tables, id)
 		}
 	}

@@ -1,6 +1,6 @@
 // Command docgen writes the pages of the manual that list what the code declares: operations, rules and quotas.
 //
-// Run it with `go generate ./internal/docgen`.
+// Run it with `go generate ./tools/docgen`.
 package main
 
 import (
@@ -22,7 +22,7 @@ const docsDir = "../../docs"
 //go:embed pages/*.md
 var templates embed.FS
 
-const notice = "<!-- Generated from the code by `go generate ./internal/docgen`. Edit internal/docgen/pages instead. -->\n\n"
+const notice = "<!-- Generated from the code by `go generate ./tools/docgen`. Edit tools/docgen/pages instead. -->\n\n"
 
 func main() {
 	pages, err := render()

@@ -14,7 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fakelb/fakelb/internal/apitest"
+	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 // step is one call of a file in testdata. A value "$name" in its input stands for what a step has saved as name.
@@ -29,7 +29,7 @@ type step struct {
 
 func readSteps(t *testing.T, name string) (steps []step) {
 	t.Helper()
-	if err := yaml.Unmarshal(apitest.OK(os.ReadFile("testdata/"+name+".yaml"))(t), &steps); err != nil {
+	if err := yaml.Unmarshal(testkit.OK(os.ReadFile("testdata/"+name+".yaml"))(t), &steps); err != nil {
 		t.Fatal(err)
 	}
 	return steps
@@ -68,10 +68,10 @@ type account struct {
 }
 
 // newAccount makes the calls of ground.yaml and resources.yaml, all of which must succeed, and shows each to observe.
-func newAccount(t *testing.T, observe func(operation, object, reply), options ...apitest.Option) *account {
+func newAccount(t *testing.T, observe func(operation, object, reply), options ...testkit.Option) *account {
 	t.Helper()
 	certificate, key := selfSigned(t)
-	options = append(options, apitest.Quota("reserved-capacity-units-per-region", 1000))
+	options = append(options, testkit.Quota("reserved-capacity-units-per-region", 1000))
 	a := &account{
 		client: newClient(t, options...), saved: vocabulary{}, members: map[string]string{},
 		latest: map[string]string{"certificatePEM": certificate, "keyPEM": key},
@@ -110,11 +110,11 @@ func (a *account) perform(s step, input object) reply {
 
 // selfSigned returns a certificate and its private key, in PEM.
 func selfSigned(t *testing.T) (certificate, key string) {
-	private := apitest.OK(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
+	private := testkit.OK(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
 	template := &x509.Certificate{DNSNames: []string{"www.example.com"}, NotBefore: time.Now(), NotAfter: time.Now().Add(24 * time.Hour)}
 	encode := func(kind string, der []byte) string {
 		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}))
 	}
-	return encode("CERTIFICATE", apitest.OK(x509.CreateCertificate(rand.Reader, template, template, private.Public(), private))(t)),
-		encode("PRIVATE KEY", apitest.OK(x509.MarshalPKCS8PrivateKey(private))(t))
+	return encode("CERTIFICATE", testkit.OK(x509.CreateCertificate(rand.Reader, template, template, private.Public(), private))(t)),
+		encode("PRIVATE KEY", testkit.OK(x509.MarshalPKCS8PrivateKey(private))(t))
 }
