@@ -22,16 +22,17 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/credential"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/sandbox"
 	"github.com/fakelb/fakelb/internal/server"
 )
 
 // The account and region of [Server.Config].
 const (
-	Account = place.DefaultAccount
-	Region  = place.DefaultRegion
+	Account = accounts.Default
+	Region  = regions.Default
 )
 
 // Server is a fakelb on a free loopback port. Its methods are safe for concurrent use.

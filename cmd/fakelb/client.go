@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/server"
 )
 
@@ -70,7 +70,7 @@ func (f *clientFlags) account() string {
 
 // accountOfKey returns the account that the environment's access key selects, or "".
 func accountOfKey() string {
-	if key := os.Getenv("AWS_ACCESS_KEY_ID"); place.IsAccount(key) {
+	if key := os.Getenv("AWS_ACCESS_KEY_ID"); accounts.IsID(key) {
 		return key
 	}
 	return ""

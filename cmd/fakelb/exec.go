@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/sandbox"
 	"github.com/fakelb/fakelb/internal/server"
 )
@@ -119,10 +119,10 @@ func (e *execCommand) runAgainstRunningServer(c *console, cfg sandbox.Config, su
 }
 
 func accountOf(key string) string {
-	if place.IsAccount(key) {
+	if accounts.IsID(key) {
 		return key
 	}
-	return place.DefaultAccount
+	return accounts.Default
 }
 
 // aim points the sandbox at a server, and chooses its account and region: those that the user named, else the

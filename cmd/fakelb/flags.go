@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 )
 
 // choice is the value of a flag that takes one of a few words.
@@ -47,7 +47,7 @@ func (a *accountID) String() string { return string(*a) }
 func (a *accountID) Type() string   { return "ID" }
 
 func (a *accountID) Set(text string) error {
-	if *a = accountID(text); !place.IsAccount(text) {
+	if *a = accountID(text); !accounts.IsID(text) {
 		return fmt.Errorf("%q is not 12 digits", text)
 	}
 	return nil

@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/credential"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/sandbox"
 	"github.com/fakelb/fakelb/internal/server"
 )
@@ -21,13 +22,13 @@ type identityFlags struct {
 
 func (f *identityFlags) declare(flags *pflag.FlagSet) {
 	flags.Var(&f.Account, "account",
-		"the account, 12 digits (default $AWS_ACCESS_KEY_ID if it is one, else the fixtures', else "+place.DefaultAccount+")")
+		"the account, 12 digits (default $AWS_ACCESS_KEY_ID if it is one, else the fixtures', else "+accounts.Default+")")
 	flags.StringVar(&f.Region, "region", "",
-		"the region's `NAME` (default $AWS_REGION or $AWS_DEFAULT_REGION, else the fixtures', else "+place.DefaultRegion+")")
+		"the region's `NAME` (default $AWS_REGION or $AWS_DEFAULT_REGION, else the fixtures', else "+regions.Default+")")
 }
 
 func (f *identityFlags) validate() error {
-	if region := f.named().Region; region != "" && !place.IsRegion(region) {
+	if region := f.named().Region; region != "" && !regions.IsName(region) {
 		return fmt.Errorf("%q is not a region", region)
 	}
 	return nil
@@ -48,7 +49,7 @@ func withFixtures(home server.Home, fixtures []server.Home) server.Home {
 	bestRank := 0
 	for _, f := range fixtures {
 		rank := 1
-		if f != (server.Home{Account: place.DefaultAccount, Region: place.DefaultRegion}) {
+		if f != (server.Home{Account: accounts.Default, Region: regions.Default}) {
 			rank++
 		}
 		if cmp.Or(home.Account, f.Account) == f.Account && cmp.Or(home.Region, f.Region) == f.Region {
@@ -58,7 +59,7 @@ func withFixtures(home server.Home, fixtures []server.Home) server.Home {
 			best, bestRank = f, rank
 		}
 	}
-	if best.Account == place.DefaultAccount { // as in a file that names none
+	if best.Account == accounts.Default { // as in a file that names none
 		best.Account = ""
 	}
 	return server.Home{Account: cmp.Or(home.Account, best.Account), Region: cmp.Or(home.Region, best.Region)}
@@ -66,5 +67,5 @@ func withFixtures(home server.Home, fixtures []server.Home) server.Home {
 
 // clientAt fills what home lacks with the defaults. The key is never the user's real one.
 func clientAt(endpoint string, home server.Home) sandbox.Client {
-	return sandbox.Client{Endpoint: endpoint, Key: cmp.Or(home.Account, credential.AnyKey), Region: cmp.Or(home.Region, place.DefaultRegion)}
+	return sandbox.Client{Endpoint: endpoint, Key: cmp.Or(home.Account, credential.AnyKey), Region: cmp.Or(home.Region, regions.Default)}
 }

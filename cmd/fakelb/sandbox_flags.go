@@ -11,7 +11,7 @@ import (
 	textencoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/sandbox"
 )
 
@@ -40,7 +40,7 @@ func (f *sandboxFlags) declare(flags *pflag.FlagSet) {
 func (f *sandboxFlags) addProfiles(settings string) error {
 	for setting := range strings.SplitSeq(settings, ",") {
 		name, account, _ := strings.Cut(setting, "=")
-		if name == "" || strings.ContainsAny(name, `[]"`) || strings.ContainsFunc(name, unicode.IsControl) || !place.IsAccount(account) {
+		if name == "" || strings.ContainsAny(name, `[]"`) || strings.ContainsFunc(name, unicode.IsControl) || !accounts.IsID(account) {
 			return errors.New("must be NAME=ACCOUNT, with an account of 12 digits")
 		}
 		f.Profile[name] = account

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
@@ -91,7 +91,7 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 
 func (lb *loadBalancer) newDNSName(region string) string {
 	const lowest, span = 100_000_000, 2_000_000_000 // nine or ten digits
-	name := lb.Name + "-" + strconv.Itoa(lowest+rand.N(span)) + "." + region + ".elb." + place.DNSSuffix(region)
+	name := lb.Name + "-" + strconv.Itoa(lowest+rand.N(span)) + "." + region + ".elb." + regions.DNSSuffix(region)
 	if lb.Scheme == internal {
 		return "internal-" + name
 	}
@@ -147,7 +147,7 @@ func (s *Service) describe(c *call.Context, lb *loadBalancer) api.LoadBalancerDe
 	d := api.LoadBalancerDescription{
 		LoadBalancerName:          &lb.Name,
 		DNSName:                   &lb.DNSName,
-		CanonicalHostedZoneNameID: new(place.HostedZonesOf(c.Region).Application),
+		CanonicalHostedZoneNameID: new(regions.HostedZonesOf(c.Region).Application),
 		Scheme:                    &lb.Scheme,
 		CreatedTime:               &lb.CreatedAt,
 		VPCId:                     &lb.VPCID,

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -91,7 +91,7 @@ func (s *Service) defaultSubnets(c *call.Context, vpcID string, zones []string) 
 	for i, zone := range zones {
 		switch ids[i] = byZone[zone]; {
 		case ids[i] != "":
-		case slices.Contains(place.Zones(c.Region), zone):
+		case slices.Contains(regions.Zones(c.Region), zone):
 			return nil, noDefaultSubnet.Err(zone)
 		default:
 			return nil, unknownZone.Err(zone, c.Region)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -69,7 +69,7 @@ func checkLoadBalancerName(c *call.Context, name string) {
 
 func (lb *loadBalancer) newDNSName(region string) string {
 	const lowest, span = 100_000_000, 2_000_000_000 // nine or ten digits
-	switch domain := place.DNSSuffix(region); {
+	switch domain := regions.DNSSuffix(region); {
 	case lb.isGateway():
 		return ""
 	case lb.isNetwork():
@@ -82,7 +82,7 @@ func (lb *loadBalancer) newDNSName(region string) string {
 }
 
 func (lb *loadBalancer) hostedZone(region string) string {
-	switch zones := place.HostedZonesOf(region); {
+	switch zones := regions.HostedZonesOf(region); {
 	case lb.isGateway():
 		return ""
 	case lb.isNetwork():

@@ -13,8 +13,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"gopkg.in/ini.v1"
 
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/credential"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 )
 
 // DefaultProfile is the one that clients use unless they are told of another.
@@ -70,10 +71,10 @@ func (p Profiles) read(path string, nameOf func(section string) (name string, is
 		}
 		keys, profile := section.KeysHash(), p[name]
 		role, _ := arn.Parse(keys["role_arn"])
-		if account := cmp.Or(role.AccountID, keys["sso_account_id"], keys["aws_account_id"]); place.IsAccount(account) {
+		if account := cmp.Or(role.AccountID, keys["sso_account_id"], keys["aws_account_id"]); accounts.IsID(account) {
 			profile.Account = account
 		}
-		if place.IsRegion(keys["region"]) {
+		if regions.IsName(keys["region"]) {
 			profile.Region = keys["region"]
 		}
 		p[name] = profile

@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
@@ -49,7 +49,7 @@ func accountOf(r *http.Request) (string, error) {
 		return "", fmt.Errorf("the query is malformed: %w", err)
 	}
 	account, changes := query.Get("account"), r.Method != http.MethodGet && r.Method != http.MethodHead
-	if !place.IsAccount(account) && (account != "" || changes && query.Has("account")) {
+	if !accounts.IsID(account) && (account != "" || changes && query.Has("account")) {
 		return "", fmt.Errorf("account %.40q is not 12 digits", account)
 	}
 	known := []string{"account", "fixtures"}

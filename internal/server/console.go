@@ -9,7 +9,7 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/server/console"
 )
 
@@ -31,7 +31,7 @@ func (s *Server) routeConsole(admin *mux.Router) {
 func (s *Server) getPicture(r *http.Request, account string) (any, error) {
 	query := r.URL.Query()
 	q := console.Query{Account: account, Region: query.Get("region"), Find: query.Get("find")}
-	if q.Region != "" && !place.IsRegion(q.Region) {
+	if q.Region != "" && !regions.IsName(q.Region) {
 		return nil, fmt.Errorf("%.40q is not a region", q.Region)
 	}
 	var err error

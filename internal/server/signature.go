@@ -4,8 +4,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/credential"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 )
 
 // signature is what a request's signature says of it. It is never checked.
@@ -20,7 +21,7 @@ type signature struct {
 // signatureOf reads the scope "KEY/DATE/REGION/SERVICE/aws4_request" of a signed or presigned request.
 func signatureOf(r *http.Request) signature {
 	s := signature{
-		account: place.DefaultAccount, region: place.DefaultRegion, session: credential.ParseToken(r.Header.Get("X-Amz-Security-Token")),
+		account: accounts.Default, region: regions.Default, session: credential.ParseToken(r.Header.Get("X-Amz-Security-Token")),
 	}
 	_, scope, signed := strings.Cut(r.Header.Get("Authorization"), "Credential=")
 	if !signed && r.URL.RawQuery != "" {
@@ -37,10 +38,10 @@ func signatureOf(r *http.Request) signature {
 	key, _ := cutLast(scope, '/')
 
 	// The copies let go of the header, which the journal would otherwise keep, signature and all.
-	if key, _, _ = strings.Cut(key, "/"); place.IsAccount(key) {
+	if key, _, _ = strings.Cut(key, "/"); accounts.IsID(key) {
 		s.account = strings.Clone(key)
 	}
-	if place.IsRegion(region) {
+	if regions.IsName(region) {
 		s.region = strings.Clone(region)
 	}
 	return s

@@ -11,7 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 )
 
 const exportFormat = "fakelb-state"
@@ -134,7 +135,7 @@ func (e *Export) offsets() (o Offsets, err error) {
 	}
 	o.Own = map[string]time.Duration{}
 	for id, text := range e.AccountClockOffsets {
-		if o.Own[id], err = parse(text); err != nil || !place.IsAccount(id) {
+		if o.Own[id], err = parse(text); err != nil || !accounts.IsID(id) {
 			return o, cmp.Or(err, notAnAccount(id))
 		}
 	}
@@ -154,7 +155,7 @@ func (s *Store) decodeExport(only string, export *Export) (_ map[string]snapshot
 		return nil, fmt.Errorf("it must have the format %q, a version and accounts", exportFormat)
 	case export.Version > FormatVersion:
 		return nil, newerFormat(export.Version)
-	case export.Account != "" && !place.IsAccount(export.Account):
+	case export.Account != "" && !accounts.IsID(export.Account):
 		return nil, notAnAccount(export.Account)
 	case export.Account != "" && export.Account != only:
 		return nil, fmt.Errorf("it is of account %s, not of %s", export.Account, only)
@@ -163,25 +164,25 @@ func (s *Store) decodeExport(only string, export *Export) (_ map[string]snapshot
 	case export.Account != "" && len(export.Accounts) > 1:
 		return nil, fmt.Errorf("it says that it is of account %s alone, but holds others", only)
 	}
-	accounts := map[string]snapshot{}
+	decoded := map[string]snapshot{}
 	for id, regions := range export.Accounts {
 		if only != "" && id != only {
 			continue
 		}
-		if !place.IsAccount(id) {
+		if !accounts.IsID(id) {
 			return nil, notAnAccount(id)
 		}
-		if accounts[id], err = s.decodeAccount(regions); err != nil {
+		if decoded[id], err = s.decodeAccount(regions); err != nil {
 			return nil, fmt.Errorf("account %s: %w", id, err)
 		}
 	}
-	return accounts, nil
+	return decoded, nil
 }
 
-func (s *Store) decodeAccount(regions AccountExport) (snapshot, error) {
+func (s *Store) decodeAccount(exported AccountExport) (snapshot, error) {
 	b := s.newBuilder()
-	for regionName, tables := range regions {
-		if regionName != globalRegion && !place.IsRegion(regionName) {
+	for regionName, tables := range exported {
+		if regionName != globalRegion && !regions.IsName(regionName) {
 			return nil, fmt.Errorf("%.40q is not a region", regionName)
 		}
 		b.region(regionName)

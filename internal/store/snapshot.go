@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/btree"
 )
 
-// globalRegion is the name under which global tables are kept. place.IsRegion refuses it.
+// globalRegion is the name under which global tables are kept. regions.IsName refuses it.
 const globalRegion = "global"
 
 // treeDegree keeps nodes small, since a write copies every node on its path.

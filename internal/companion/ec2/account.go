@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -15,8 +15,8 @@ var retired = refusal("request.classic-link", "UnsupportedOperation", "The funct
 var regionFilters = filters{"region-name": "RegionName", "endpoint": "Endpoint", "opt-in-status": "OptInStatus"}
 
 func (*Service) DescribeRegions(c *call.Context, in *api.DescribeRegionsInput) (*api.DescribeRegionsOutput, error) {
-	regions := each(place.Regions(place.Partition(c.Region)), func(name string) api.Region {
-		return api.Region{RegionName: &name, Endpoint: new("ec2." + name + "." + place.DNSSuffix(name)), OptInStatus: new("opt-in-not-required")}
+	regions := each(regions.Of(regions.Partition(c.Region)), func(name string) api.Region {
+		return api.Region{RegionName: &name, Endpoint: new("ec2." + name + "." + regions.DNSSuffix(name)), OptInStatus: new("opt-in-not-required")}
 	})
 	return &api.DescribeRegionsOutput{Regions: keep(c, regionFilters, narrowed(in.Filters, "region-name", in.RegionNames), regions)}, nil
 }

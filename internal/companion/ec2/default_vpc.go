@@ -4,7 +4,7 @@ import (
 	"net/netip"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -25,7 +25,7 @@ func seedDefaultVPC(tx *store.Tx) {
 	routeTables.amend(c, table, func(t *routeTable) { t.Routes = []route{{Destination: everyIPv4, Target: gateway.ID}} })
 
 	var third byte
-	for _, zone := range place.Zones(c.Region) {
+	for _, zone := range regions.Zones(c.Region) {
 		subnets.put(c, &subnet{
 			ID: derivedID(subnets.prefix, v.ID, zone), VPCID: v.ID, Zone: zone, Default: true, MapPublicIP: true,
 			IPv4Block: netip.PrefixFrom(netip.AddrFrom4([4]byte{172, 31, third, 0}), 20),

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -64,7 +64,7 @@ func launch(c *call.Context, in *api.RunInstancesInput, reservationID string) *i
 
 func profileARN(c *call.Context, profile api.IamInstanceProfileSpecification) string {
 	if name := opt.Value(profile.Name); name != "" {
-		return "arn:" + place.Partition(c.Region) + ":iam::" + c.Account + ":instance-profile/" + name
+		return "arn:" + regions.Partition(c.Region) + ":iam::" + c.Account + ":instance-profile/" + name
 	}
 	return opt.Value(profile.Arn)
 }

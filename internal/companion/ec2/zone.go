@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
@@ -24,7 +24,7 @@ func zoneID(region, zone string) string {
 func (*Service) DescribeAvailabilityZones(
 	c *call.Context, in *api.DescribeAvailabilityZonesInput,
 ) (*api.DescribeAvailabilityZonesOutput, error) {
-	zones := each(place.Zones(c.Region), func(zone string) api.AvailabilityZone {
+	zones := each(regions.Zones(c.Region), func(zone string) api.AvailabilityZone {
 		return api.AvailabilityZone{
 			ZoneName: &zone, ZoneId: new(zoneID(c.Region, zone)), ZoneType: new("availability-zone"),
 			State: api.AvailabilityZoneStateAvailable, OptInStatus: api.AvailabilityZoneOptInStatusOptInNotRequired,
@@ -37,7 +37,7 @@ func (*Service) DescribeAvailabilityZones(
 
 // chooseZone returns the zone that a request gives by name or by ID, or else the first.
 func chooseZone(c *call.Context, name, id string) string {
-	zones := place.Zones(c.Region)
+	zones := regions.Zones(c.Region)
 	for _, zone := range zones {
 		if (name == "" || name == zone) && (id == "" || id == zoneID(c.Region, zone)) {
 			return zone

@@ -7,7 +7,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/iamapi"
 	"github.com/fakelb/fakelb/internal/aws/id"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
@@ -81,7 +81,7 @@ func (r *record) add(c *call.Context) error {
 	if _, taken := certificates.Get(c.Tx, r.key()); taken {
 		return duplicate.Err(r.Name)
 	}
-	r.ARN = "arn:" + place.Partition(c.Region) + ":iam::" + c.Account + ":server-certificate" + r.Path + r.Name
+	r.ARN = "arn:" + regions.Partition(c.Region) + ":iam::" + c.Account + ":server-certificate" + r.Path + r.Name
 	certificates.Put(c.Tx, r.key(), r)
 	certificate.Register(c, r.ARN)
 	return nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ssmapi"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -29,7 +29,7 @@ func (*Service) GetParameter(c *call.Context, in *api.GetParameterInput) (*api.G
 	}
 	return &api.GetParameterOutput{Parameter: &api.Parameter{
 		Name: &in.Name, Value: new(ec2.ImageLike(c.Region, in.Name)), Type: api.ParameterTypeString, DataType: new("text"), Version: new(int64(1)),
-		ARN: new("arn:" + place.Partition(c.Region) + ":ssm:" + c.Region + "::parameter" + in.Name),
+		ARN: new("arn:" + regions.Partition(c.Region) + ":ssm:" + c.Region + "::parameter" + in.Name),
 	}}, nil
 }
 

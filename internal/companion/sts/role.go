@@ -7,8 +7,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	api "github.com/fakelb/fakelb/internal/api/stsapi"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/credential"
-	"github.com/fakelb/fakelb/internal/aws/place"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/lazy"
@@ -51,7 +51,7 @@ func assume(c *call.Context, operation, roleARN, sessionName string) (principal,
 		return principal{}, malformedARN.Err(roleARN)
 	}
 	name := roleResource().FindStringSubmatch(parsed.Resource)
-	if parsed.Service != "iam" || !place.IsAccount(parsed.AccountID) || name == nil {
+	if parsed.Service != "iam" || !accounts.IsID(parsed.AccountID) || name == nil {
 		return principal{}, notARole.Err(callerOf(c).arn(), operation, roleARN)
 	}
 	c.Trust(roleARN)

@@ -8,7 +8,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/stsapi"
 	"github.com/fakelb/fakelb/internal/aws/credential"
 	"github.com/fakelb/fakelb/internal/aws/id"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -35,7 +35,7 @@ type principal struct {
 }
 
 func callerOf(c *call.Context) principal {
-	return principal{place.Partition(c.Region), c.Account, opt.Value(c.Session)}
+	return principal{regions.Partition(c.Region), c.Account, opt.Value(c.Session)}
 }
 
 func (p principal) isRole() bool {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/service/health"
 )
 
@@ -86,7 +86,7 @@ func (s Selector) within(account string) (Selector, error) {
 		return s, errors.New("an entry has no id")
 	case s.Port < 0 || s.Port > 65535:
 		return s, fmt.Errorf("%.100s: port %d is not between 1 and 65535", s.ID, s.Port)
-	case s.Account != "" && !place.IsAccount(s.Account):
+	case s.Account != "" && !accounts.IsID(s.Account):
 		return s, fmt.Errorf("%.100s: account %.40q is not 12 digits", s.ID, s.Account)
 	case s.Account != "" && account != "" && s.Account != account:
 		return s, fmt.Errorf("%.100s is of account %s, but the request acts on %s", s.ID, s.Account, account)

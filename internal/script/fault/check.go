@@ -11,8 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/member"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/suggest"
 	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
@@ -104,8 +105,8 @@ func (m *Match) check(apis []*call.API) ([]reach, error) {
 		yamlfile.At(m.Operation.checkKnown("operation", operations), "operation"),
 		yamlfile.At(m.Except.checkKnown("operation", operations), "except"),
 		require(len(reached) > 0, "except", "leaves no operation"),
-		require(m.Account.literalsAre(place.IsAccount), "account", "must be 12 digits, or a glob"),
-		require(m.Region.literalsAre(place.IsRegion), "region", "must be a region's name, or a glob"),
+		require(m.Account.literalsAre(accounts.IsID), "account", "must be 12 digits, or a glob"),
+		require(m.Region.literalsAre(regions.IsName), "region", "must be a region's name, or a glob"),
 	)
 	for _, path := range slices.Sorted(maps.Keys(m.Input)) {
 		if err == nil {

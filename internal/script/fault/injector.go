@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
@@ -110,7 +110,7 @@ func (a *armed) belongsTo(account string) bool {
 
 // owner returns the one account that the fault is limited to, or "".
 func (a *armed) owner() string {
-	if len(a.Match.Account) == 1 && place.IsAccount(a.Match.Account[0]) {
+	if len(a.Match.Account) == 1 && accounts.IsID(a.Match.Account[0]) {
 		return a.Match.Account[0]
 	}
 	return ""

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/internal/aws/credential"
-	"github.com/fakelb/fakelb/internal/aws/place"
+	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -103,10 +103,10 @@ func (c *Context) After(onAWS time.Duration) time.Time {
 
 // BucketARN returns the ARN of an S3 bucket, or of "BUCKET/KEY".
 func (c *Context) BucketARN(name string) string {
-	return "arn:" + place.Partition(c.Region) + ":s3:::" + name
+	return "arn:" + regions.Partition(c.Region) + ":s3:::" + name
 }
 
 // ARN returns the ARN of a resource in the call's account and region.
 func (c *Context) ARN(service, resource string) string {
-	return "arn:" + place.Partition(c.Region) + ":" + service + ":" + c.Region + ":" + c.Account + ":" + resource
+	return "arn:" + regions.Partition(c.Region) + ":" + service + ":" + c.Region + ":" + c.Account + ":" + resource
 }

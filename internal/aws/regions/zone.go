@@ -1,4 +1,4 @@
-package place
+package regions
 
 // Zones returns the Availability Zones of a region: enough to cover the letters that AWS uses there.
 func Zones(region string) []string {

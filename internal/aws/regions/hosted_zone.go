@@ -1,4 +1,4 @@
-package place
+package regions
 
 import (
 	"maps"
@@ -11,16 +11,16 @@ type HostedZones struct {
 	Application, Network string
 }
 
-// HostedZonesOf returns a region's zones. A region that it does not know gets those of DefaultRegion.
+// HostedZonesOf returns a region's zones. A region that it does not know gets those of Default.
 func HostedZonesOf(region string) HostedZones {
 	if zones, ok := hostedZones[region]; ok {
 		return zones
 	}
-	return hostedZones[DefaultRegion]
+	return hostedZones[Default]
 }
 
-// Regions returns the regions of a partition whose zones are known, in order.
-func Regions(partition string) []string {
+// Of returns the regions of a partition whose zones are known, in order.
+func Of(partition string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(hostedZones)), func(region string) bool { return Partition(region) != partition })
 }
 

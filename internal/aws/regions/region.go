@@ -1,28 +1,19 @@
-// Package place knows how AWS names accounts, regions and partitions.
-package place
+// Package regions knows how AWS names regions, their zones and their partitions.
+package regions
 
 import "strings"
 
-// Where a request without a usable signature goes.
-const (
-	DefaultAccount = "000000000000"
-	DefaultRegion  = "us-east-1"
-)
+// Default is the region of a request without a usable signature.
+const Default = "us-east-1"
 
 const (
-	digits        = "0123456789"
-	regionLetters = "abcdefghijklmnopqrstuvwxyz-" + digits
+	regionLetters = "abcdefghijklmnopqrstuvwxyz-0123456789"
 	maxRegion     = 32
 )
 
-// IsAccount reports whether s is an account ID: twelve digits.
-func IsAccount(s string) bool {
-	return len(s) == len(DefaultAccount) && strings.Trim(s, digits) == ""
-}
-
-// IsRegion reports whether s could name a region. AWS keeps adding regions, and people make up names such as
+// IsName reports whether s could name a region. AWS keeps adding regions, and people make up names such as
 // "local", so only the characters are checked. "global" stands for the absence of a region.
-func IsRegion(s string) bool {
+func IsName(s string) bool {
 	return s != "" && s != "global" && len(s) <= maxRegion && strings.Trim(s, regionLetters) == ""
 }
 
