@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -84,7 +83,7 @@ func (s *Service) SetLoadBalancerPoliciesForBackendServer(
 		lb.Backends = slices.DeleteFunc(lb.Backends, func(b backend) bool { return b.Port == in.InstancePort })
 		if len(policies) > 0 {
 			lb.Backends = append(lb.Backends, backend{Port: in.InstancePort, PolicyNames: each(policies, (*policy).name)})
-			list.Sort(lb.Backends, func(a, b backend) int { return cmp.Compare(a.Port, b.Port) })
+			slices.SortStableFunc(lb.Backends, func(a, b backend) int { return cmp.Compare(a.Port, b.Port) })
 		}
 		return nil
 	})

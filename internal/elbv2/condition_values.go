@@ -2,6 +2,7 @@ package elbv2
 
 import (
 	"net/netip"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -54,9 +54,9 @@ var (
 )
 
 var (
-	validHost   = lazy.Regexp(`^[A-Za-z0-9*?.-]*\.[A-Za-z*?]+$`)
-	validPath   = lazy.Regexp(`^[A-Za-z0-9_.$/~"'@:+&*?-]+$`)
-	validMethod = lazy.Regexp(`^[A-Z_-]+$`)
+	validHost   = regexp.MustCompile(`^[A-Za-z0-9*?.-]*\.[A-Za-z*?]+$`)
+	validPath   = regexp.MustCompile(`^[A-Za-z0-9_.$/~"'@:+&*?-]+$`)
+	validMethod = regexp.MustCompile(`^[A-Z_-]+$`)
 
 	withoutEscapes = strings.NewReplacer(`\*`, "", `\?`, "")
 )
@@ -109,7 +109,7 @@ func checkMethods(c *call.Context, methods []string, used *usage) {
 	if len(methods) == 0 {
 		c.Refuse(notOneKindOfValue, "'Values'", "HttpRequestMethodConfig")
 	}
-	checkValues(c, methodField, methods, maxTokenLength, validMethod().MatchString, used)
+	checkValues(c, methodField, methods, maxTokenLength, validMethod.MatchString, used)
 }
 
 func checkQueryPairs(c *call.Context, pairs []api.QueryStringKeyValuePair, used *usage) {

@@ -101,11 +101,11 @@ func (at site) newCondition(c *call.Context, sent *api.RuleCondition, used *usag
 	case field == hostField:
 		p := patternsOf(c, sent, "HostHeaderConfig", (*patterns)(sent.HostHeaderConfig))
 		condition.HostHeaderConfig = (*api.HostHeaderConditionConfig)(&p)
-		p.check(c, field, validHost().MatchString, used)
+		p.check(c, field, validHost.MatchString, used)
 	case field == pathField:
 		p := patternsOf(c, sent, "PathPatternConfig", (*patterns)(sent.PathPatternConfig))
 		condition.PathPatternConfig = (*api.PathPatternConditionConfig)(&p)
-		p.check(c, field, validPath().MatchString, used)
+		p.check(c, field, validPath.MatchString, used)
 	case field == headerField:
 		condition.HttpHeaderConfig = newHeaderCondition(c, sent, used)
 	case field == methodField:

@@ -3,11 +3,11 @@ package elbv2
 import (
 	"cmp"
 	"math"
+	"regexp"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -54,7 +54,7 @@ var (
 	})
 )
 
-var validCheckPath = lazy.Regexp(`^/[!-~]*$`)
+var validCheckPath = regexp.MustCompile(`^/[!-~]*$`)
 
 // healthCheck is how a group's targets are checked. A TCP check has no path and no matcher,
 // and that of a Lambda function no protocol and no port.
@@ -186,7 +186,7 @@ func (g *targetGroup) checkCheckPath(c *call.Context, change *checkChange) {
 		}
 	case h.Path == "" || h.Matcher == "" && change.Matcher == nil: // it was a TCP check, and modify has no defaults
 		c.Refuse(layer7Incomplete)
-	case !validCheckPath().MatchString(h.Path):
+	case !validCheckPath.MatchString(h.Path):
 		c.Refuse(checkPath, h.Path)
 	}
 }

@@ -62,7 +62,7 @@ func checkLoadBalancerName(c *call.Context, name string) {
 	if strings.HasPrefix(name, "-") {
 		c.Refuse(nameHyphen, name, "begin")
 	}
-	if !nameCharacters().MatchString(name) {
+	if !nameCharacters.MatchString(name) {
 		c.Refuse(nameCharacter, name)
 	}
 }

@@ -2,13 +2,13 @@ package elbv2
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -64,8 +64,8 @@ var (
 )
 
 var (
-	printable = lazy.Regexp(`^[ -~]+$`)
-	uriStart  = lazy.Regexp(`^[A-Za-z][A-Za-z0-9+.-]*(:|$)`)
+	printable = regexp.MustCompile(`^[ -~]+$`)
+	uriStart  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*(:|$)`)
 
 	listenersByTrustStore = store.NewIndex(listeners.Table, func(l *listener) []string {
 		if l.verifiesClients() {
@@ -140,8 +140,8 @@ func checkIdentityFilters(c *call.Context, lb *loadBalancer, filters []api.Clien
 	}
 	for _, f := range filters {
 		isExact := f.MatchType == api.ClientCertificateIdentityFilterMatchTypeExact
-		isURI := uriStart().MatchString(f.Value) && (!isExact || strings.Contains(f.Value, ":"))
-		if !printable().MatchString(f.Value) || f.Field == api.ClientCertificateIdentityFilterFieldSanUri && !isURI {
+		isURI := uriStart.MatchString(f.Value) && (!isExact || strings.Contains(f.Value, ":"))
+		if !printable.MatchString(f.Value) || f.Field == api.ClientCertificateIdentityFilterFieldSanUri && !isURI {
 			c.Refuse(filterValue, f.Value, f.Field)
 		}
 	}

@@ -140,7 +140,7 @@ func (s *Service) place(c *call.Context, lb *loadBalancer, mappings []api.Subnet
 
 	lb.VPCID = p.VPC.ID
 	lb.Zones = list.Map(p.Subnets, func(subnet network.Subnet) zone { return s.newZone(c, lb, subnet, bySubnet[subnet.ID]) })
-	list.Sort(lb.Zones, func(a, b zone) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(lb.Zones, func(a, b zone) int { return strings.Compare(a.Name, b.Name) })
 	lb.checkElasticIPsDiffer(c)
 	return p
 }

@@ -1,13 +1,13 @@
 package elbv2
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -65,7 +65,7 @@ var (
 	})
 )
 
-var nameCharacters = lazy.Regexp(`^[A-Za-z0-9-]*$`)
+var nameCharacters = regexp.MustCompile(`^[A-Za-z0-9-]*$`)
 
 // checkGroupSettings refuses a new group for anything but its health check and its tags.
 func (s *Service) checkGroupSettings(c *call.Context, g *targetGroup, in *api.CreateTargetGroupInput) {
@@ -91,7 +91,7 @@ func checkGroupName(c *call.Context, name string) {
 	case len(name) > maxNameLength:
 		c.Refuse(groupNameLength, name)
 	}
-	if !nameCharacters().MatchString(name) {
+	if !nameCharacters.MatchString(name) {
 		c.Refuse(groupNameCharacters, name)
 	}
 	if strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") {

@@ -2,6 +2,7 @@ package elbv2
 
 import (
 	"net/netip"
+	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -10,7 +11,6 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -51,7 +51,7 @@ var (
 	targetsByGroup = store.NewIndex(targets, func(t *target) []string { return []string{t.GroupARN} })
 	targetsByID    = store.NewIndex(targets, func(t *target) []string { return []string{t.ID} })
 
-	validServerID = lazy.Regexp(`^0x[0-9a-f]{16}$`)
+	validServerID = regexp.MustCompile(`^0x[0-9a-f]{16}$`)
 )
 
 // target is one registration. Its record outlives draining, until the next write to its group's targets.
@@ -178,7 +178,7 @@ func (g *targetGroup) startChecks(c *call.Context, t *target) {
 
 func (g *targetGroup) setServerID(c *call.Context, t *target, sent *string) {
 	switch t.QUICServerID = opt.Value(sent); {
-	case isQUIC(g.Protocol) && !validServerID().MatchString(t.QUICServerID):
+	case isQUIC(g.Protocol) && !validServerID.MatchString(t.QUICServerID):
 		c.Refuse(serverIDFormat, t.QUICServerID)
 	case !isQUIC(g.Protocol) && sent != nil:
 		c.Refuse(serverIDScope, g.Protocol)

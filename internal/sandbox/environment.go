@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/aws/credential"
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 // Variable is one environment variable.
@@ -22,7 +22,7 @@ type Client struct {
 }
 
 // overriding matches the variables that would win over those of Client.Isolated, and so could lead to real AWS.
-var overriding = lazy.Regexp(`^(AWS_ENDPOINT_URL_\w+|(TF_)?AWS_\w+_ENDPOINT|AWS_IGNORE_CONFIGURED_ENDPOINT_URLS|` +
+var overriding = regexp.MustCompile(`^(AWS_ENDPOINT_URL_\w+|(TF_)?AWS_\w+_ENDPOINT|AWS_IGNORE_CONFIGURED_ENDPOINT_URLS|` +
 	`AWS_(DEFAULT_)?PROFILE|AWS_(SESSION|SECURITY)_TOKEN|AWS_(ACCESS|SECRET)_KEY|AWS_ROLE_\w+|AWS_WEB_IDENTITY_\w+|` +
 	`AWS_CONTAINER_\w+|AWS_CREDENTIAL_EXPIRATION|AWS_ACCOUNT_ID)$`)
 
@@ -43,7 +43,7 @@ func (c Client) Isolated() (set []Variable, unset []string) {
 	// A profile can hold credentials, a role and endpoints of its own, so the files that hold profiles are hidden.
 	hidden := []Variable{{"AWS_CONFIG_FILE", os.DevNull}, {"AWS_SHARED_CREDENTIALS_FILE", os.DevNull}}
 	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); overriding().MatchString(name) {
+		if name, _, _ := strings.Cut(pair, "="); overriding.MatchString(name) {
 			unset = append(unset, name)
 		}
 	}

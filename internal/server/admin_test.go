@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,6 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/testkit"
@@ -31,10 +31,10 @@ func TestEveryRuleIsListedOnceAndInFull(t *testing.T) {
 	list := decode[server.RuleList](t, newUser(t, testkit.Disable(disabled)).admin(http.MethodGet, "rules", ""))
 	equal(t, list, server.RuleList{Rules: server.Rules().Entries(), Disabled: []string{disabled}})
 
-	wellFormed := lazy.Regexp(`^[a-z0-9]+(\.[a-z0-9-]+)+$`)
+	wellFormed := regexp.MustCompile(`^[a-z0-9]+(\.[a-z0-9-]+)+$`)
 	grades := []rule.Evidence{rule.Observed, rule.Documented, rule.Unverified}
 	for i, r := range list.Rules {
-		if !wellFormed().MatchString(r.ID) || r.Code == "" || !slices.Contains(grades, r.Evidence) {
+		if !wellFormed.MatchString(r.ID) || r.Code == "" || !slices.Contains(grades, r.Evidence) {
 			t.Errorf("the rule %+v is incomplete", r)
 		}
 		if i > 0 && r.ID == list.Rules[i-1].ID {

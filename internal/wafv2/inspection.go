@@ -1,10 +1,10 @@
 package wafv2
 
 import (
+	"regexp"
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/wafv2/statement"
@@ -35,7 +35,7 @@ var (
 	inexactPrint     = Rules.Add(invalid("wafv2.byte-match.fingerprint", rule.Documented, unsupported, "BYTE_MATCH_STATEMENT", "%s"))
 )
 
-var word = lazy.Regexp(`^\w*$`)
+var word = regexp.MustCompile(`^\w*$`)
 
 // checkInspection checks a statement that has a FieldToMatch, and lets any other pass.
 func checkInspection(c *call.Context, s *api.Statement) {
@@ -86,7 +86,7 @@ func checkByteMatch(c *call.Context, m *api.ByteMatchStatement) {
 	if len(m.SearchString) > maxSearchString {
 		c.Refuse(longSearchString)
 	}
-	if m.PositionalConstraint == api.PositionalConstraintContainsWord && !word().Match(m.SearchString) {
+	if m.PositionalConstraint == api.PositionalConstraintContainsWord && !word.Match(m.SearchString) {
 		c.Refuse(notAWord)
 	}
 	if m.PositionalConstraint != api.PositionalConstraintExactly && isFingerprint(&m.FieldToMatch) {

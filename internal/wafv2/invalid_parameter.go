@@ -41,9 +41,6 @@ const (
 const noField = "null"
 
 // invalid returns a rule of the WAFInvalidParameterException family. parameter is a format for the rule's arguments.
-// Inlined, it would add its closure to the binary once for each rule.
-//
-//go:noinline
 func invalid(ruleID string, evidence rule.Evidence, why reason, field, parameter string) rule.Rule {
 	message := "Error reason: " + string(why) + ", field: " + field + ", parameter: " + parameter
 	if why == notOneToken {

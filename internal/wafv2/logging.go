@@ -2,10 +2,10 @@ package wafv2
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -115,7 +115,7 @@ func normalizedFields(fields []api.FieldToMatch) []api.FieldToMatch {
 	for i := range fields {
 		statement.NormalizeField(&fields[i])
 	}
-	list.Sort(fields, func(a, b api.FieldToMatch) int { return strings.Compare(memberOf(&a), memberOf(&b)) })
+	slices.SortStableFunc(fields, func(a, b api.FieldToMatch) int { return strings.Compare(memberOf(&a), memberOf(&b)) })
 	return fields
 }
 

@@ -2,12 +2,12 @@ package wafv2
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/wafv2/managed"
@@ -28,7 +28,7 @@ var (
 )
 
 // plausibleVersion stands in for the list of versions, of which too few are known. Release candidates have a suffix.
-var plausibleVersion = lazy.Regexp(`^Version_\d\.\d{1,2}(_\w+)?$`)
+var plausibleVersion = regexp.MustCompile(`^Version_\d\.\d{1,2}(_\w+)?$`)
 
 func (s *Service) DescribeManagedRuleGroup(
 	c *call.Context, in *api.DescribeManagedRuleGroupInput,
@@ -129,7 +129,7 @@ func findManagedGroup(c *call.Context, scope api.Scope, vendor, name string) (*m
 }
 
 func checkVersion(c *call.Context, g *managed.Group, version *string) {
-	if version != nil && (!g.Versioned || !plausibleVersion().MatchString(*version)) {
+	if version != nil && (!g.Versioned || !plausibleVersion.MatchString(*version)) {
 		c.Refuse(unknownVersion)
 	}
 }

@@ -2,6 +2,7 @@ package wafv2
 
 import (
 	"encoding/hex"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,7 +10,6 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -36,10 +36,10 @@ var (
 )
 
 var (
-	walletPrice     = lazy.Regexp(`^\d{1,9}(\.\d+)?$`)
-	accountPrice    = lazy.Regexp(`^\d{1,6}(\.\d{1,2})?$`)
-	ethereumAddress = lazy.Regexp(`^0[xX][[:xdigit:]]{40}$`)
-	solanaAddress   = lazy.Regexp(`^[1-9A-HJ-NP-Za-km-z]{32,44}$`)
+	walletPrice     = regexp.MustCompile(`^\d{1,9}(\.\d+)?$`)
+	accountPrice    = regexp.MustCompile(`^\d{1,6}(\.\d{1,2})?$`)
+	ethereumAddress = regexp.MustCompile(`^0[xX][[:xdigit:]]{40}$`)
+	solanaAddress   = regexp.MustCompile(`^[1-9A-HJ-NP-Za-km-z]{32,44}$`)
 )
 
 func checkMonetization(c *call.Context, scope api.Scope, config *api.MonetizationConfig) {
@@ -87,7 +87,7 @@ func checkConnectedAccount(c *call.Context, account api.ConnectedAccountConfig, 
 	}
 	for _, n := range account.PaymentNetworks {
 		for _, price := range n.Prices {
-			if !accountPrice().MatchString(price.Amount) || strings.Trim(price.Amount, "0.") == "" {
+			if !accountPrice.MatchString(price.Amount) || strings.Trim(price.Amount, "0.") == "" {
 				c.Refuse(badPrice, price.Amount)
 			}
 		}
@@ -97,13 +97,13 @@ func checkConnectedAccount(c *call.Context, account api.ConnectedAccountConfig, 
 func checkWallet(c *call.Context, w api.PaymentNetwork) {
 	valid := isEthereumAddress
 	if w.Chain == api.BlockchainChainSolana || w.Chain == api.BlockchainChainSolanaDevnet {
-		valid = solanaAddress().MatchString
+		valid = solanaAddress.MatchString
 	}
 	if !valid(w.WalletAddress) {
 		c.Refuse(badWallet, w.WalletAddress)
 	}
 	for _, price := range w.Prices {
-		if !walletPrice().MatchString(price.Amount) {
+		if !walletPrice.MatchString(price.Amount) {
 			c.Refuse(badPrice, price.Amount)
 		}
 	}
@@ -115,7 +115,7 @@ func isTestChain(chain api.BlockchainChain) bool {
 
 // isEthereumAddress also checks the EIP-55 checksum, which an address in mixed case carries in the case of its letters.
 func isEthereumAddress(address string) bool {
-	if !ethereumAddress().MatchString(address) {
+	if !ethereumAddress.MatchString(address) {
 		return false
 	}
 	digits := address[len("0x"):]

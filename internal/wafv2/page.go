@@ -2,9 +2,9 @@ package wafv2
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
@@ -27,7 +27,7 @@ func pageOfTable[T any](c *call.Context, t store.Table[T], prefix string, marker
 
 // pageOfList sorts items by their keys, and returns one page of them, and a marker if more follow.
 func pageOfList[T any](items []T, key func(T) string, marker *string, limit *int32) ([]T, *string) {
-	list.Sort(items, func(a, b T) int { return strings.Compare(key(a), key(b)) })
+	slices.SortStableFunc(items, func(a, b T) int { return strings.Compare(key(a), key(b)) })
 	return pageOf(func(yield func(string, T) bool) {
 		for _, item := range items {
 			if !yield(key(item), item) {

@@ -1,11 +1,11 @@
 package wafv2
 
 import (
+	"regexp"
 	"slices"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -21,7 +21,7 @@ var (
 	badFilter    = Rules.Add(invalid("wafv2.revenue.filter-value", rule.Documented, unsupported, noField, "%s"))
 )
 
-var transactionText = lazy.Regexp(`^[a-zA-Z0-9:._\-=+/]+$`)
+var transactionText = regexp.MustCompile(`^[a-zA-Z0-9:._\-=+/]+$`)
 
 func (s *Service) GetRevenueStatistics(c *call.Context, in *api.GetRevenueStatisticsInput) (*api.GetRevenueStatisticsOutput, error) {
 	checkRevenueQuery(c, in.Scope, in.TimeWindow, in.Filters)
@@ -89,7 +89,7 @@ func filterTakes(name, value string) bool {
 	case "WebACLArn":
 		return locate(value).kind == webACLs.name
 	case "RequestId", "TransactionId", "PayerAddress":
-		return transactionText().MatchString(value)
+		return transactionText.MatchString(value)
 	default:
 		return true
 	}

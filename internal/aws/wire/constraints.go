@@ -8,8 +8,6 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
-
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 // constraints are the model's limits on a value. Bounds apply to a number's value and to anything else's length.
@@ -43,12 +41,12 @@ func newConstraints(t reflect.Type, tag reflect.StructTag, prefix string) constr
 	return c
 }
 
-var javaEscape = lazy.Regexp(`\\u([0-9A-Fa-f]{4})`)
+var javaEscape = regexp.MustCompile(`\\u([0-9A-Fa-f]{4})`)
 
 // GoPattern translates a model's pattern, which is Java's and must match a whole value, into Go's syntax.
 // A dot matches a line break too, because AWS accepts policies and bodies that span lines under ".*".
 func GoPattern(pattern string) string {
-	return `(?s)\A(?:` + javaEscape().ReplaceAllString(pattern, `\x{$1}`) + `)\z`
+	return `(?s)\A(?:` + javaEscape.ReplaceAllString(pattern, `\x{$1}`) + `)\z`
 }
 
 // requirements returns the sentence for each constraint that v breaks, or for every constraint if all is set.

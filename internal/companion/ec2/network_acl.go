@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -153,7 +152,7 @@ func (*Service) CreateNetworkAclEntry(c *call.Context, in *api.CreateNetworkAclE
 			return duplicateEntry.Err(in.RuleNumber)
 		}
 		a.Entries = append(a.Entries, parseEntry(c, in))
-		list.Sort(a.Entries, func(x, y aclEntry) int { return cmp.Compare(x.Number, y.Number) })
+		slices.SortStableFunc(a.Entries, func(x, y aclEntry) int { return cmp.Compare(x.Number, y.Number) })
 		return nil
 	})
 }

@@ -1,6 +1,7 @@
 package sts
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/credential"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -42,7 +42,7 @@ var (
 )
 
 // roleResource matches a role's part of its ARN, and captures the name without the path.
-var roleResource = lazy.Regexp(`^role/(?:.*/)?([\w+=,.@-]{1,64})$`)
+var roleResource = regexp.MustCompile(`^role/(?:.*/)?([\w+=,.@-]{1,64})$`)
 
 // assume takes a role on trust, since fakelb holds none, and returns a session of it.
 func assume(c *call.Context, operation, roleARN, sessionName string) (principal, error) {
@@ -50,7 +50,7 @@ func assume(c *call.Context, operation, roleARN, sessionName string) (principal,
 	if err != nil || parsed.Partition == "" || parsed.Service == "" || parsed.Resource == "" {
 		return principal{}, malformedARN.Err(roleARN)
 	}
-	name := roleResource().FindStringSubmatch(parsed.Resource)
+	name := roleResource.FindStringSubmatch(parsed.Resource)
 	if parsed.Service != "iam" || !accounts.IsID(parsed.AccountID) || name == nil {
 		return principal{}, notARole.Err(callerOf(c).arn(), operation, roleARN)
 	}

@@ -3,15 +3,15 @@ package routing
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 // dollar finds each dollar sign of a replacement, with the number of the group that it refers to, if any.
-var dollar = lazy.Regexp(`\$(\d+|\{\d+\})?`)
+var dollar = regexp.MustCompile(`\$(\d+|\{\d+\})?`)
 
 func (rt *Router) transform(transforms []api.RuleTransform, r *Request) error {
 	for _, t := range transforms {
@@ -51,7 +51,7 @@ func (rt *Router) rewrite(rewrites []api.RewriteConfig, s string, ignoreCase boo
 
 // template puts a replacement in Go's syntax, which would take both $1x and $metadata for the names of groups.
 func template(replacement string) string {
-	return dollar().ReplaceAllStringFunc(replacement, func(reference string) string {
+	return dollar.ReplaceAllStringFunc(replacement, func(reference string) string {
 		if reference == "$" {
 			return "$$"
 		}

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/health"
 )
 
@@ -47,8 +47,8 @@ func (t *Table) Entries(account string) Entries {
 			e.Health = append(e.Health, Override{key.Selector, key.group, verdict})
 		}
 	}
-	list.Sort(e.Mappings, func(a, b Mapping) int { return a.compare(b.Selector) })
-	list.Sort(e.Health, func(a, b Override) int { return cmp.Or(a.compare(b.Selector), cmp.Compare(a.Group, b.Group)) })
+	slices.SortStableFunc(e.Mappings, func(a, b Mapping) int { return a.compare(b.Selector) })
+	slices.SortStableFunc(e.Health, func(a, b Override) int { return cmp.Or(a.compare(b.Selector), cmp.Compare(a.Group, b.Group)) })
 	return e
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -161,7 +160,7 @@ func choose[T any](b Balancer, listeners []T, endpointOf func(T) endpoint, choic
 	for i, listener := range listeners {
 		endpoints[i] = endpointOf(listener)
 	}
-	byPort := list.Sorted(endpoints, func(a, b endpoint) int { return cmp.Compare(a.port, b.port) })
+	byPort := slices.SortedStableFunc(slices.Values(endpoints), func(a, b endpoint) int { return cmp.Compare(a.port, b.port) })
 	exact := func(e endpoint) bool { return e.port == choice.Port }
 	standIn := func(e endpoint) bool { return choice.OrDefault && isTLS(e.protocol) == choice.TLS }
 	httpStandIn := func(e endpoint) bool { return standIn(e) && isHTTP(e.protocol) }

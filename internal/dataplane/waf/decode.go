@@ -4,26 +4,25 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 // Each decoder finds the well-formed escapes and keeps everything else.
 var (
-	urlEscape        = lazy.Regexp(`\+|%[[:xdigit:]]{2}`)
-	urlUnicodeEscape = lazy.Regexp(`\+|%[[:xdigit:]]{2}|%[uU][[:xdigit:]]{4}`)
-	jsEscape         = lazy.Regexp(`(?s)\\(?:u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|[0-3][0-7]{0,2}|[4-7][0-7]?|.)`)
-	cEscape          = lazy.Regexp(`\\(?:[abfnrtv\\?'"]|[xX][[:xdigit:]]{2}|0[0-7]{0,3}|[1-7][0-7]{0,2})`)
-	cssEscape        = lazy.Regexp(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|.|$)`)
-	htmlEntity       = lazy.Regexp(`&(?:#[xX][[:xdigit:]]+|#[0-9]+|[A-Za-z]+);?`)
-	hexPair          = lazy.Regexp(`[[:xdigit:]]{2}`)
-	sqlHex           = lazy.Regexp(`0[xX](?:[[:xdigit:]]{2})+`)
-	base64Start      = lazy.Regexp(`^[A-Za-z0-9+/]*`)
-	notBase64        = lazy.Regexp(`[^A-Za-z0-9+/]+`)
-	notASCII         = lazy.Regexp(`[^[:ascii:]]`)
+	urlEscape        = regexp.MustCompile(`\+|%[[:xdigit:]]{2}`)
+	urlUnicodeEscape = regexp.MustCompile(`\+|%[[:xdigit:]]{2}|%[uU][[:xdigit:]]{4}`)
+	jsEscape         = regexp.MustCompile(`(?s)\\(?:u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|[0-3][0-7]{0,2}|[4-7][0-7]?|.)`)
+	cEscape          = regexp.MustCompile(`\\(?:[abfnrtv\\?'"]|[xX][[:xdigit:]]{2}|0[0-7]{0,3}|[1-7][0-7]{0,2})`)
+	cssEscape        = regexp.MustCompile(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|.|$)`)
+	htmlEntity       = regexp.MustCompile(`&(?:#[xX][[:xdigit:]]+|#[0-9]+|[A-Za-z]+);?`)
+	hexPair          = regexp.MustCompile(`[[:xdigit:]]{2}`)
+	sqlHex           = regexp.MustCompile(`0[xX](?:[[:xdigit:]]{2})+`)
+	base64Start      = regexp.MustCompile(`^[A-Za-z0-9+/]*`)
+	notBase64        = regexp.MustCompile(`[^A-Za-z0-9+/]+`)
+	notASCII         = regexp.MustCompile(`[^[:ascii:]]`)
 )
 
 // entities are the named ones that WAF knows, in lower case.
@@ -45,10 +44,10 @@ func character(digits string, base int) string {
 	return string([]byte{byte(code)})
 }
 
-func decodeURL(s string) string { return urlEscape().ReplaceAllStringFunc(s, unescapeURL) }
+func decodeURL(s string) string { return urlEscape.ReplaceAllStringFunc(s, unescapeURL) }
 
 func decodeURLUnicode(s string) string {
-	return urlUnicodeEscape().ReplaceAllStringFunc(s, unescapeURL)
+	return urlUnicodeEscape.ReplaceAllStringFunc(s, unescapeURL)
 }
 
 func unescapeURL(escape string) string {
@@ -58,10 +57,10 @@ func unescapeURL(escape string) string {
 	return character(strings.TrimLeft(escape, "%uU"), 16)
 }
 
-func decodeJS(s string) string { return jsEscape().ReplaceAllStringFunc(s, unescapeBackslash) }
+func decodeJS(s string) string { return jsEscape.ReplaceAllStringFunc(s, unescapeBackslash) }
 
 func decodeEscapeSequences(s string) string {
-	return cEscape().ReplaceAllStringFunc(s, unescapeBackslash)
+	return cEscape.ReplaceAllStringFunc(s, unescapeBackslash)
 }
 
 func unescapeBackslash(escape string) string {
@@ -79,7 +78,7 @@ func unescapeBackslash(escape string) string {
 }
 
 func decodeCSS(s string) string {
-	return cssEscape().ReplaceAllStringFunc(s, func(escape string) string {
+	return cssEscape.ReplaceAllStringFunc(s, func(escape string) string {
 		body := escape[1:]
 		switch {
 		case body == "" || body == "\n":
@@ -93,7 +92,7 @@ func decodeCSS(s string) string {
 }
 
 func decodeHTMLEntities(s string) string {
-	return htmlEntity().ReplaceAllStringFunc(s, func(entity string) string {
+	return htmlEntity.ReplaceAllStringFunc(s, func(entity string) string {
 		name := lowercase(strings.Trim(entity, "&;"))
 		if digits, ok := strings.CutPrefix(name, "#x"); ok {
 			return character(digits, 16)
@@ -106,16 +105,16 @@ func decodeHTMLEntities(s string) string {
 }
 
 func decodeHex(s string) string {
-	return hexPair().ReplaceAllStringFunc(s, func(pair string) string { return character(pair, 16) })
+	return hexPair.ReplaceAllStringFunc(s, func(pair string) string { return character(pair, 16) })
 }
 
 func decodeSQLHex(s string) string {
-	return sqlHex().ReplaceAllStringFunc(s, func(literal string) string { return decodeHex(literal[2:]) })
+	return sqlHex.ReplaceAllStringFunc(s, func(literal string) string { return decodeHex(literal[2:]) })
 }
 
 // decodeBase64 decodes up to the first character that is not Base64.
 func decodeBase64(s string) string {
-	s = base64Start().FindString(s)
+	s = base64Start.FindString(s)
 	if len(s)%4 == 1 {
 		s = s[:len(s)-1] // six bits make no byte
 	}
@@ -123,10 +122,10 @@ func decodeBase64(s string) string {
 	return string(decoded)
 }
 
-func decodeBase64Leniently(s string) string { return decodeBase64(notBase64().ReplaceAllString(s, "")) }
+func decodeBase64Leniently(s string) string { return decodeBase64(notBase64.ReplaceAllString(s, "")) }
 
 func escapeUnicode(s string) string {
-	return notASCII().ReplaceAllStringFunc(s, func(sequence string) string {
+	return notASCII.ReplaceAllStringFunc(s, func(sequence string) string {
 		r, size := utf8.DecodeRuneInString(sequence)
 		if size == 1 {
 			return sequence // not UTF-8

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
@@ -225,5 +224,5 @@ func byPriority[T any](items []T, priority func(T) int32) []T {
 	if slices.IsSortedFunc(items, compare) {
 		return items
 	}
-	return list.Sorted(items, compare)
+	return slices.SortedStableFunc(slices.Values(items), compare)
 }

@@ -2,12 +2,12 @@ package waf
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 func jsonField(body string, f *api.JsonBody) field {
@@ -77,7 +77,7 @@ func (n *jsonNode) collect(found []string, scope api.JsonMatchScope) []string {
 // Its depth is bounded by MaxBody.
 type jsonParser struct{ rest string }
 
-var jsonScalar = lazy.Regexp(`^(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)`)
+var jsonScalar = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)`)
 
 // parseJSON returns what it could read before the first error.
 func parseJSON(body string) (root *jsonNode, valid bool) {
@@ -138,7 +138,7 @@ func (p *jsonParser) members(n *jsonNode, closer byte) bool {
 
 // scalar reads a string, which it decodes, or a number, true, false or null.
 func (p *jsonParser) scalar() (value string, ok bool) {
-	token := jsonScalar().FindString(p.rest)
+	token := jsonScalar.FindString(p.rest)
 	p.rest = p.rest[len(token):]
 	if strings.HasPrefix(token, `"`) {
 		err := json.Unmarshal([]byte(token), &value)

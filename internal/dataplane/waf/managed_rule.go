@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 var (
@@ -14,24 +13,24 @@ var (
 )
 
 // examples are what AWS's guide shows of the patterns of a family of rules. They are looked for in decoded, lower-case text.
-var examples = map[string]func() *regexp.Regexp{
-	"UserAgent_BadBots":            lazy.Regexp(`nessus|nmap`),
-	"GenericLFI":                   lazy.Regexp(`\.\./\.\./`),
-	"RestrictedExtensions":         lazy.Regexp(`\.(?:log|ini)$`),
-	"GenericRFI":                   lazy.Regexp(`(?:https?|ftps?|file)://\d{1,3}(?:\.\d{1,3}){3}`),
-	"CrossSiteScripting":           lazy.Regexp(`<script[\s>]`),
-	"AdminProtection":              lazy.Regexp(`sqlmanager`),
-	"Host_localhost":               lazy.Regexp(`^localhost(?::\d+)?$`), // not NAME.localhost, which stands for a real DNS name
-	"ExploitablePaths":             lazy.Regexp(`web-inf`),
-	"Log4JRCE":                     lazy.Regexp(`\$\{jndi:ldap://`),
-	"JavaDeserializationRCE":       lazy.Regexp(`\(java\.lang\.runtime\)\.getruntime\(\)\.exec\(`),
-	"LFI":                          lazy.Regexp(`/proc/version`),
-	"UNIXShellCommandsVariables":   lazy.Regexp(`echo \$(?:home|path)`),
-	"WindowsShellCommands":         lazy.Regexp(`;cmd|\|\| ?nslookup`),
-	"PowerShellCommands":           lazy.Regexp(`invoke-expression`),
-	"PHPHighRiskMethodsVariables":  lazy.Regexp(`fsockopen|\$_get`),
-	"WordPressExploitableCommands": lazy.Regexp(`do-reset-wordpress`),
-	"WordPressExploitablePaths":    lazy.Regexp(`xmlrpc\.php`),
+var examples = map[string]*regexp.Regexp{
+	"UserAgent_BadBots":            regexp.MustCompile(`nessus|nmap`),
+	"GenericLFI":                   regexp.MustCompile(`\.\./\.\./`),
+	"RestrictedExtensions":         regexp.MustCompile(`\.(?:log|ini)$`),
+	"GenericRFI":                   regexp.MustCompile(`(?:https?|ftps?|file)://\d{1,3}(?:\.\d{1,3}){3}`),
+	"CrossSiteScripting":           regexp.MustCompile(`<script[\s>]`),
+	"AdminProtection":              regexp.MustCompile(`sqlmanager`),
+	"Host_localhost":               regexp.MustCompile(`^localhost(?::\d+)?$`), // not NAME.localhost, which stands for a real DNS name
+	"ExploitablePaths":             regexp.MustCompile(`web-inf`),
+	"Log4JRCE":                     regexp.MustCompile(`\$\{jndi:ldap://`),
+	"JavaDeserializationRCE":       regexp.MustCompile(`\(java\.lang\.runtime\)\.getruntime\(\)\.exec\(`),
+	"LFI":                          regexp.MustCompile(`/proc/version`),
+	"UNIXShellCommandsVariables":   regexp.MustCompile(`echo \$(?:home|path)`),
+	"WindowsShellCommands":         regexp.MustCompile(`;cmd|\|\| ?nslookup`),
+	"PowerShellCommands":           regexp.MustCompile(`invoke-expression`),
+	"PHPHighRiskMethodsVariables":  regexp.MustCompile(`fsockopen|\$_get`),
+	"WordPressExploitableCommands": regexp.MustCompile(`do-reset-wordpress`),
+	"WordPressExploitablePaths":    regexp.MustCompile(`xmlrpc\.php`),
 }
 
 // managedRule answers for one of AWS's rules. Most are named FAMILY_FIELD.
@@ -53,7 +52,7 @@ func (in *inspection) managedRule(group, name string) answer {
 		case example == nil:
 			return unpublished
 		default:
-			return known(example().MatchString(lowercase(value))).or(onlyExamples)
+			return known(example.MatchString(lowercase(value))).or(onlyExamples)
 		}
 	})
 }

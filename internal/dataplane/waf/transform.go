@@ -5,10 +5,10 @@ import (
 	"crypto/md5"
 	"crypto/sha256"
 	"path"
+	"regexp"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 // Transformations work on bytes. Values need not be UTF-8, so strings.ToLower and its like would corrupt them.
@@ -16,10 +16,10 @@ import (
 const whiteSpace = " \t\n\v\f\r"
 
 var (
-	spaces          = lazy.Regexp(` {2,}`)
-	spacesBeforeArg = lazy.Regexp(` +([/(])`)
-	comment         = lazy.Regexp(`(?s)/\*.*?(?:\*/|$)`)
-	commentMark     = lazy.Regexp(`/\*|\*/|--|#`)
+	spaces          = regexp.MustCompile(` {2,}`)
+	spacesBeforeArg = regexp.MustCompile(` +([/(])`)
+	comment         = regexp.MustCompile(`(?s)/\*.*?(?:\*/|$)`)
+	commentMark     = regexp.MustCompile(`/\*|\*/|--|#`)
 )
 
 var transformations = map[api.TextTransformationType]func(string) string{
@@ -46,8 +46,8 @@ var transformations = map[api.TextTransformationType]func(string) string{
 	api.TextTransformationTypeTrimRight:          func(s string) string { return strings.TrimRight(s, whiteSpace) },
 	api.TextTransformationTypeRemoveNulls:        func(s string) string { return replaceBytes(s, "\x00", "") },
 	api.TextTransformationTypeReplaceNulls:       func(s string) string { return replaceBytes(s, "\x00", " ") },
-	api.TextTransformationTypeReplaceComments:    func(s string) string { return comment().ReplaceAllString(s, " ") },
-	api.TextTransformationTypeRemoveCommentsChar: func(s string) string { return commentMark().ReplaceAllString(s, "") },
+	api.TextTransformationTypeReplaceComments:    func(s string) string { return comment.ReplaceAllString(s, " ") },
+	api.TextTransformationTypeRemoveCommentsChar: func(s string) string { return commentMark.ReplaceAllString(s, "") },
 	api.TextTransformationTypeNormalizePath:      normalizePath,
 	api.TextTransformationTypeNormalizePathWin:   func(s string) string { return normalizePath(replaceBytes(s, `\`, "/")) },
 	api.TextTransformationTypeCmdLine:            normalizeCommand,
@@ -142,11 +142,11 @@ func replaceBytes(s, set, replacement string) string {
 	return string(out)
 }
 
-func squeeze(s string) string { return spaces().ReplaceAllString(s, " ") }
+func squeeze(s string) string { return spaces.ReplaceAllString(s, " ") }
 
 func normalizeCommand(s string) string {
 	s = replaceBytes(s, `\"'^`, "")
-	s = spacesBeforeArg().ReplaceAllString(s, "$1")
+	s = spacesBeforeArg.ReplaceAllString(s, "$1")
 	return lowercase(squeeze(replaceBytes(s, ",;", " ")))
 }
 

@@ -7,12 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
-
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 const overrideSuffix = "zzz_fakelb_override.tf"
@@ -28,7 +27,7 @@ terraform {
 }
 `
 
-var overrideName = lazy.Regexp(`(^|_)override\.(tf|tofu)(\.json)?$`)
+var overrideName = regexp.MustCompile(`(^|_)override\.(tf|tofu)(\.json)?$`)
 
 // override puts the override file in the folder. It stays until the last command that needs it calls remove.
 func (f folder) override() (remove func() error, err error) {
@@ -72,7 +71,7 @@ func (f folder) overrides() (ours, theirs []string, err error) {
 		switch name := entry.Name(); {
 		case strings.HasSuffix(name, overrideSuffix):
 			ours = append(ours, name)
-		case overrideName().MatchString(name):
+		case overrideName.MatchString(name):
 			theirs = append(theirs, name)
 		}
 	}

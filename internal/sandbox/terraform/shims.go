@@ -12,12 +12,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/gofrs/flock"
-
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 // sandboxVariable names the folder that holds the shims and these files.
@@ -38,12 +37,12 @@ const (
 )
 
 // programName matches terraform and tofu, also with a version after them.
-var programName = lazy.Regexp(`^(terraform|(open)?tofu)([-_.]?v?\d[\d.]*)?(\.exe)?$`)
+var programName = regexp.MustCompile(`^(terraform|(open)?tofu)([-_.]?v?\d[\d.]*)?(\.exe)?$`)
 
 // IsProgram reports whether a path has the name of Terraform or OpenTofu, as every shim has.
 func IsProgram(path string) bool {
 	name := filepath.Base(path)
-	return (strings.HasPrefix(name, "terraform") || strings.Contains(name, "tofu")) && programName().MatchString(name)
+	return (strings.HasPrefix(name, "terraform") || strings.Contains(name, "tofu")) && programName.MatchString(name)
 }
 
 // Config sets up the shims.

@@ -7,14 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
-
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 const defaultWorkspace = "default"
 
-var configurationName = lazy.Regexp(`\.(tf|tofu)(\.json)?$`)
+var configurationName = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
 
 // statePath returns where the default workspace's state lies.
 func (f folder) statePath() string {
@@ -62,7 +61,7 @@ func (f folder) redirectState(line *commandLine) error {
 func (f folder) hasConfiguration() bool {
 	entries, _ := os.ReadDir(string(f)) // one that cannot be read has none that Terraform could
 	for _, entry := range entries {
-		if configurationName().MatchString(entry.Name()) && !strings.HasSuffix(entry.Name(), overrideSuffix) {
+		if configurationName.MatchString(entry.Name()) && !strings.HasSuffix(entry.Name(), overrideSuffix) {
 			return true
 		}
 	}

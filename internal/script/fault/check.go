@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +16,6 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/member"
 	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/suggest"
-	"github.com/fakelb/fakelb/internal/lazy"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
@@ -28,7 +28,7 @@ const (
 	maxName   = 200
 )
 
-var codePattern = lazy.Regexp(`^[A-Za-z][A-Za-z0-9._]{0,99}$`)
+var codePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9._]{0,99}$`)
 
 // Check reports the first thing that is wrong with s, as a *yamlfile.PathError.
 func (s *Script) Check(apis []*call.API) error {
@@ -178,7 +178,7 @@ func (e *Error) check() error {
 		return nil
 	}
 	return cmp.Or(
-		require(codePattern().MatchString(e.Code), "code", "must be an AWS error code, such as Throttling"),
+		require(codePattern.MatchString(e.Code), "code", "must be an AWS error code, such as Throttling"),
 		require(e.Status == 0 || e.Status >= http.StatusBadRequest && e.Status <= 599, "status", "must be from 400 to 599"),
 	)
 }

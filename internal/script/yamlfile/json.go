@@ -3,12 +3,11 @@ package yamlfile
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"strconv"
-
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
-var jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // AsYAML respells the little of JSON that is not YAML: surrogate pairs, raw control characters and tabs at the margin.
 // Lines stay as they are, and so does anything that is not JSON.
@@ -17,7 +16,7 @@ func AsYAML(data []byte) []byte {
 	if !json.Valid(document) {
 		return data
 	}
-	document = jsonString().ReplaceAllFunc(document, func(literal []byte) []byte {
+	document = jsonString.ReplaceAllFunc(document, func(literal []byte) []byte {
 		var text string
 		_ = json.Unmarshal(literal, &text) // the document is valid
 		return strconv.AppendQuote(nil, text)

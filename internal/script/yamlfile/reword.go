@@ -4,18 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fakelb/fakelb/internal/base/suggest"
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 var (
-	unknownField = lazy.Regexp(`(?s)^(line \d+): field (.*) not found in type (\S+)$`)
-	isLiteral    = lazy.Regexp("^ `([0-9.]+|true|false)`$")
-	wrongType    = lazy.Regexp("(?s)^(line \\d+): cannot unmarshal !!(\\w+)( `.*`)? into (.+)$")
+	unknownField = regexp.MustCompile(`(?s)^(line \d+): field (.*) not found in type (\S+)$`)
+	isLiteral    = regexp.MustCompile("^ `([0-9.]+|true|false)`$")
+	wrongType    = regexp.MustCompile("(?s)^(line \\d+): cannot unmarshal !!(\\w+)( `.*`)? into (.+)$")
 )
 
 // reword puts the library's first complaint in users' terms rather than Go's.
@@ -29,12 +29,12 @@ func reword(err error, into reflect.Type) error {
 		return errors.New(message)
 	}
 	first := complaints.Errors[0]
-	if m := unknownField().FindStringSubmatch(first); m != nil {
+	if m := unknownField.FindStringSubmatch(first); m != nil {
 		return fmt.Errorf("%s: %w", m[1], suggest.Unknown("key", m[2], keysOf(into, m[3])))
 	}
-	if m := wrongType().FindStringSubmatch(first); m != nil {
+	if m := wrongType.FindStringSubmatch(first); m != nil {
 		found := map[string]string{"seq": " a list", "map": " keys and values"}[m[2]] + m[3]
-		if m[2] == "str" && isLiteral().MatchString(m[3]) {
+		if m[2] == "str" && isLiteral.MatchString(m[3]) {
 			found += " in quotes"
 		}
 		return fmt.Errorf("%s: expected %s, but found%s", m[1], describeType(m[4]), found)

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/dataplane/topology"
 )
@@ -67,7 +66,7 @@ func (r *reader) complete(b *Balancer, arn string) {
 		out := read(r, r.ELBv2.DescribeListeners, api.DescribeListenersInput{LoadBalancerArn: &arn, Marker: marker})
 		return out.Listeners, out.NextMarker
 	})
-	list.Sort(listeners, func(a, b api.Listener) int { return cmp.Compare(opt.Value(a.Port), opt.Value(b.Port)) })
+	slices.SortStableFunc(listeners, func(a, b api.Listener) int { return cmp.Compare(opt.Value(a.Port), opt.Value(b.Port)) })
 
 	room := maxRules
 	b.Listeners = first(maxListeners, listeners, func(l api.Listener) Listener {
@@ -95,7 +94,7 @@ func (r *reader) rulesOf(l api.Listener) []api.Rule {
 		return out.Rules, out.NextMarker
 	})
 	rules = slices.DeleteFunc(rules, func(rule api.Rule) bool { return opt.Value(rule.IsDefault) })
-	list.Sort(rules, func(a, b api.Rule) int { return cmp.Compare(priorityOf(a), priorityOf(b)) })
+	slices.SortStableFunc(rules, func(a, b api.Rule) int { return cmp.Compare(priorityOf(a), priorityOf(b)) })
 	return rules
 }
 

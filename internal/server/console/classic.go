@@ -2,10 +2,10 @@ package console
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/dataplane/topology"
 )
@@ -31,7 +31,7 @@ func (r *reader) classicBalancers() (outlines []outline) {
 }
 
 func (r *reader) completeClassic(b *Balancer, lb api.LoadBalancerDescription) {
-	listeners := list.Sorted(lb.ListenerDescriptions, func(a, b api.ListenerDescription) int {
+	listeners := slices.SortedStableFunc(slices.Values(lb.ListenerDescriptions), func(a, b api.ListenerDescription) int {
 		return cmp.Compare(a.Listener.LoadBalancerPort, b.Listener.LoadBalancerPort)
 	})
 	b.Listeners = first(maxListeners, listeners, func(described api.ListenerDescription) Listener {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/dataplane/topology"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
@@ -101,7 +100,7 @@ func (r *reader) fill(p *Picture, page int) {
 	found := slices.DeleteFunc(append(r.balancers(), r.classicBalancers()...), func(b outline) bool {
 		return !r.wants(b.Name) && !r.wants(b.DNSName)
 	})
-	list.Sort(found, func(a, b outline) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(found, func(a, b outline) int { return strings.Compare(a.Name, b.Name) })
 	p.Found, p.Pages = len(found), max(1, (len(found)+balancersPerPage-1)/balancersPerPage)
 	p.Page = min(max(page, 1), p.Pages)
 	p.Balancers = first(balancersPerPage, found[(p.Page-1)*balancersPerPage:], func(b outline) Balancer {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
@@ -47,7 +46,7 @@ func ruleOf(described api.Rule) Rule {
 		}
 	}
 	byOrder := func(a, b api.Action) int { return cmp.Compare(opt.Value(a.Order), opt.Value(b.Order)) }
-	for _, a := range list.Sorted(described.Actions, byOrder) {
+	for _, a := range slices.SortedStableFunc(slices.Values(described.Actions), byOrder) {
 		if a.Type == api.ActionTypeEnumForward {
 			rule.Forward = sharesOf(a)
 		} else {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
@@ -57,7 +56,7 @@ func (r *reader) webACLs(scope api.Scope) []api.WebACLSummary {
 }
 
 func drawWebACL(acl api.WebACL) WebACL {
-	rules := list.Sorted(acl.Rules, func(a, b api.Rule) int { return cmp.Compare(a.Priority, b.Priority) })
+	rules := slices.SortedStableFunc(slices.Values(acl.Rules), func(a, b api.Rule) int { return cmp.Compare(a.Priority, b.Priority) })
 	return WebACL{
 		Name:    acl.Name,
 		Rules:   first(maxWebACLRules, rules, func(r api.Rule) WebACLRule { return WebACLRule{r.Name, webACLAction(r)} }),

@@ -6,9 +6,9 @@ package page
 import (
 	"encoding/base64"
 	"iter"
+	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -38,7 +38,7 @@ func Table[T any](c *call.Context, t store.Table[T], marker *string, size *int32
 func List[T any](c *call.Context, items []T, key func(T) string, marker *string, size *int32) ([]T, *string) {
 	first := start(c, marker)
 	if len(items) > 1 {
-		items = list.Sorted(items, func(a, b T) int { return strings.Compare(key(a), key(b)) })
+		items = slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return strings.Compare(key(a), key(b)) })
 	}
 	return take(func(yield func(string, T) bool) {
 		for _, item := range items {

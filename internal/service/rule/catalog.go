@@ -6,7 +6,6 @@ import (
 )
 
 // Catalog lists the rules and quotas of a service. Package-level declarations fill it, and nothing changes it later.
-// There are hundreds of those, so inlining them would only add to the binary and to the time that it takes to start.
 type Catalog struct {
 	entries []Entry
 	quotas  []*Quota
@@ -24,16 +23,12 @@ type Entry struct {
 }
 
 // Add declares a rule that users may disable.
-//
-//go:noinline
 func (c *Catalog) Add(r Rule) *Rule {
 	c.list(r, false)
 	return &r
 }
 
 // AddFixed declares a rule that always holds.
-//
-//go:noinline
 func (c *Catalog) AddFixed(r Rule) *Fixed {
 	c.list(r, true)
 	return (*Fixed)(&r)

@@ -1,20 +1,19 @@
 package pcre
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 // What can follow a backslash.
 var (
-	hexCode      = lazy.Regexp(`^x(?:\{([[:xdigit:]]+)\}|([[:xdigit:]]{0,2}))`)
-	octalCode    = lazy.Regexp(`^(?:o\{([0-7]+)\}|(0[0-7]{0,2}|[1-3][0-7]{2}))`)
-	octalInClass = lazy.Regexp(`^[0-7]{1,3}`)
-	control      = lazy.Regexp(`^c([ -~])`)
-	property     = lazy.Regexp(`^[pP](?:[CLMNPSZ]|\{\^?[\w&]+\})`)
+	hexCode      = regexp.MustCompile(`^x(?:\{([[:xdigit:]]+)\}|([[:xdigit:]]{0,2}))`)
+	octalCode    = regexp.MustCompile(`^(?:o\{([0-7]+)\}|(0[0-7]{0,2}|[1-3][0-7]{2}))`)
+	octalInClass = regexp.MustCompile(`^[0-7]{1,3}`)
+	control      = regexp.MustCompile(`^c([ -~])`)
+	property     = regexp.MustCompile(`^[pP](?:[CLMNPSZ]|\{\^?[\w&]+\})`)
 )
 
 // whiteSpace returns the contents of the class that \h, \H, \v or \V stands for.
@@ -41,7 +40,7 @@ func (t *translator) escape(inClass bool) {
 		t.literal(code)
 		return
 	}
-	if m := t.match(property()); m != nil {
+	if m := t.match(property); m != nil {
 		t.emitLacking(`\`+m[0], `\d`)
 		return
 	}
@@ -97,17 +96,17 @@ func (t *translator) characterCode(inClass bool) (code rune, ok bool) {
 		n, _ := strconv.ParseInt("0"+digits, base, 32) // too large a number gives one that Go's parser refuses too
 		return rune(n), true
 	}
-	if m := t.match(hexCode()); m != nil {
+	if m := t.match(hexCode); m != nil {
 		return parse(m[1]+m[2], 16)
 	}
-	if m := t.match(octalCode()); m != nil {
+	if m := t.match(octalCode); m != nil {
 		return parse(m[1]+m[2], 8)
 	}
-	if m := t.match(control()); m != nil {
+	if m := t.match(control); m != nil {
 		return unicode.ToUpper(rune(m[1][0])) ^ 0x40, true
 	}
 	if inClass {
-		if m := t.match(octalInClass()); m != nil {
+		if m := t.match(octalInClass); m != nil {
 			return parse(m[0], 8)
 		}
 	}

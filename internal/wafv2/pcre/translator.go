@@ -6,22 +6,20 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/fakelb/fakelb/internal/lazy"
 )
 
 const maxRepeat = 65535
 
 // The tokens that take more than a prefix to recognise. Each is anchored at the start of what is left to read.
 var (
-	quantifier = lazy.Regexp(`^(?:[*+?]|\{(\d+)(?:,(\d*))?\})([?+]?)`)
-	comment    = lazy.Regexp(`^\(\?#[^)]*\)`)
-	lookAround = lazy.Regexp(`^\(\?<?[=!]`)
-	namedGroup = lazy.Regexp(`^\(\?(?:P?<\w+>|'\w+'|\|)`)
-	options    = lazy.Regexp(`^\(\?([imsxJUX]*)(?:-([imsxJUX]*))?([:)])`)
-	setting    = lazy.Regexp(`^\(\*(?:UTF8?|UCP)\)`)
-	ignorable  = lazy.Regexp(`^(?:\s|#.*)`)
-	posixClass = lazy.Regexp(`^\[:\^?[a-z]+:\]`)
+	quantifier = regexp.MustCompile(`^(?:[*+?]|\{(\d+)(?:,(\d*))?\})([?+]?)`)
+	comment    = regexp.MustCompile(`^\(\?#[^)]*\)`)
+	lookAround = regexp.MustCompile(`^\(\?<?[=!]`)
+	namedGroup = regexp.MustCompile(`^\(\?(?:P?<\w+>|'\w+'|\|)`)
+	options    = regexp.MustCompile(`^\(\?([imsxJUX]*)(?:-([imsxJUX]*))?([:)])`)
+	setting    = regexp.MustCompile(`^\(\*(?:UTF8?|UCP)\)`)
+	ignorable  = regexp.MustCompile(`^(?:\s|#.*)`)
+	posixClass = regexp.MustCompile(`^\[:\^?[a-z]+:\]`)
 )
 
 // translator rewrites a pattern token by token. It leaves the grammar, such as matching parentheses, to Go's parser.
@@ -48,10 +46,10 @@ func read(pattern string) *translator {
 }
 
 func (t *translator) next() {
-	if t.match(comment()) != nil || t.match(setting()) != nil || t.extended && t.match(ignorable()) != nil {
+	if t.match(comment) != nil || t.match(setting) != nil || t.extended && t.match(ignorable) != nil {
 		return
 	}
-	if m := t.match(quantifier()); m != nil {
+	if m := t.match(quantifier); m != nil {
 		t.repeat(m[0], m[1], m[2], m[3])
 		return
 	}
@@ -93,16 +91,16 @@ func (t *translator) repeat(token, least, most, mode string) {
 }
 
 func (t *translator) openGroup() {
-	if m := t.match(options()); m != nil {
+	if m := t.match(options); m != nil {
 		t.setOptions(m[1], m[2], m[3] == ":")
 		return
 	}
 	t.enclosed = append(t.enclosed, t.extended)
-	switch m := t.match(lookAround()); {
+	switch m := t.match(lookAround); {
 	case m != nil:
 		t.looksAround = true
 		t.emitLacking(m[0], "(?:")
-	case t.match(namedGroup()) != nil:
+	case t.match(namedGroup) != nil:
 		t.emit("(?:")
 	case t.skip("(?"), t.skip("(*"):
 		t.refuse("an atomic group, a reference to a group, a condition, a callout or a verb")
@@ -133,7 +131,7 @@ func (t *translator) class() {
 		t.emit(`\]`)
 	}
 	for t.rest != "" && t.err == nil {
-		switch m := t.match(posixClass()); {
+		switch m := t.match(posixClass); {
 		case m != nil:
 			t.emit(m[0])
 		case t.skip("]"):

@@ -7,10 +7,10 @@ import (
 	"cmp"
 	"iter"
 	"reflect"
+	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 )
 
 const defaultEvaluationWindow int64 = 300
@@ -97,7 +97,7 @@ func References(rules []api.Rule) []string {
 
 // Normalize makes, in place, the few changes that WAF makes to the rules that it is sent.
 func Normalize(rules []api.Rule) {
-	list.Sort(rules, func(a, b api.Rule) int { return cmp.Compare(a.Priority, b.Priority) })
+	slices.SortStableFunc(rules, func(a, b api.Rule) int { return cmp.Compare(a.Priority, b.Priority) })
 	for s := range All(rules) {
 		if inspection, ok := InspectionOf(s); ok {
 			NormalizeField(inspection.Field)
