@@ -7,14 +7,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func journalOf(t *testing.T, p *testkit.Process) []journal.Entry {
 	t.Helper()
-	var list server.CallList
+	var list admin.CallList
 	cli := client{t: t, endpoint: p.URL}
 	if err := json.Unmarshal([]byte(cli.run(binary, "calls", "--json")), &list); err != nil {
 		t.Fatal(err)

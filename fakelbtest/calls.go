@@ -21,12 +21,12 @@ type (
 
 // Calls returns the journal, oldest first: all of it, or only the calls of the operations named.
 func (s *Server) Calls(operations ...string) []Call {
-	return slices.DeleteFunc(s.server.Journal().List(journal.Filter{}), func(c Call) bool {
+	return slices.DeleteFunc(s.server.Journal.List(journal.Filter{}), func(c Call) bool {
 		return len(operations) > 0 && !slices.Contains(operations, c.Operation)
 	})
 }
 
 // ClearCalls empties the journal.
 func (s *Server) ClearCalls() {
-	s.server.Journal().Clear("")
+	s.server.Journal.Clear("")
 }

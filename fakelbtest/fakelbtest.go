@@ -22,11 +22,12 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/credential"
 	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/sandbox"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 // The account and region of [Server.Config].
@@ -42,7 +43,7 @@ type Server struct {
 	// TrafficURL is where the load balancers take traffic. It is empty without [WithTraffic].
 	TrafficURL string
 
-	server *server.Server
+	server *app.App
 	client *http.Client
 	close  func() error
 }
@@ -82,7 +83,7 @@ func Start(options ...Option) (*Server, error) {
 		}
 		s.TrafficURL = urlOf(set.Traffic.Listener)
 	}
-	if s.server, err = server.New(set.Config); err != nil {
+	if s.server, err = app.New(set.Config); err != nil {
 		return nil, errors.Join(err, api.Close())
 	}
 
@@ -155,16 +156,16 @@ func (s *Server) environment() sandbox.Client {
 
 // Now returns the server's time.
 func (s *Server) Now() time.Time {
-	return s.server.Engine().Store.Clocks().Now(Account)
+	return s.server.Engine.Store.Clocks().Now(Account)
 }
 
 // Advance moves every account's clock forward, past provisioning, draining, lags or throttling.
 func (s *Server) Advance(by time.Duration) error {
-	return s.server.Engine().Store.AdvanceClock("", by)
+	return s.server.Engine.Store.AdvanceClock("", by)
 }
 
 // Reset deletes every resource. The faults, the journal and the clock stay as they are.
 func (s *Server) Reset() error {
-	_, err := s.server.Reset("")
+	_, err := admin.Client{Endpoint: s.URL, HTTP: s.client}.Reset(context.Background(), false)
 	return err
 }

@@ -1,8 +1,8 @@
 package fakelbtest
 
 import (
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
-	"github.com/fakelb/fakelb/internal/server"
 )
 
 // The parts of a fault script. Each field is the script's key of the same name: page_size is PageSize.
@@ -32,16 +32,15 @@ func (s *Server) SetFaults(faults ...Fault) error {
 
 // SetScript is [Server.SetFaults] with a seed. A script that is refused leaves the old one armed.
 func (s *Server) SetScript(script Script) error {
-	if err := script.Check(server.APIs()); err != nil {
+	if err := script.Check(app.APIs()); err != nil {
 		return err
 	}
-	_, err := s.server.ReplaceFaults("", &script) // the hints are in the log
-	return err
+	return s.server.Faults.Replace("", &script)
 }
 
 // Faults returns the armed faults, with what each has done so far.
 func (s *Server) Faults() []FaultStatus {
-	return s.server.Faults("")
+	return s.server.Faults.List("", s.server.Engine.Store.Clocks())
 }
 
 // VerifyFaults is `fakelb faults verify`: its error names each scripted fault that never fired or was not used up.

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/fakelb/fakelb/fixtures"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -14,7 +14,7 @@ import (
 type Option func(*settings) error
 
 type settings struct {
-	server.Config
+	app.Config
 	traffic bool
 }
 
@@ -70,7 +70,7 @@ func WithData(path string) Option {
 func WithFixtures(path string) Option {
 	return func(s *settings) error {
 		data, err := os.ReadFile(path)
-		s.Fixtures = append(s.Fixtures, server.File{Name: path, Data: data, Path: path})
+		s.Fixtures = append(s.Fixtures, app.File{Name: path, Data: data, Path: path})
 		return err
 	}
 }
@@ -82,7 +82,7 @@ func WithFaults(script string) Option {
 		if !builtIn {
 			data, err = os.ReadFile(script)
 		}
-		s.Faults = append(s.Faults, server.File{Name: script, Data: data})
+		s.Faults = append(s.Faults, app.File{Name: script, Data: data})
 		return err
 	}
 }

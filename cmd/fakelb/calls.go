@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
@@ -48,7 +48,7 @@ func (l *callsCommand) Run(c *console) error {
 func (l *callsCommand) list(c *console) error {
 	query := url.Values{"service": {l.Service}, "operation": {l.Operation}, "since": {l.Since}, "errors": {strconv.FormatBool(l.Errors)}}
 	for first := true; ; first = false {
-		list, err := get[server.CallList](c.ctx, &l.clientFlags, "calls", query)
+		list, err := get[admin.CallList](c.ctx, &l.clientFlags, "calls", query)
 		if err != nil {
 			return err
 		}

@@ -17,11 +17,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 // requestTimeout outlasts the slowest route.
-const requestTimeout = server.ImportTimeout + time.Minute
+const requestTimeout = admin.ImportTimeout + time.Minute
 
 // console is where a command writes, and what interrupts it. Every command's Run method takes it.
 type console struct {

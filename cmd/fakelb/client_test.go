@@ -10,7 +10,7 @@ import (
 
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -57,7 +57,7 @@ func TestFaultsAreSetListedVerifiedAndCleared(t *testing.T) {
 	fakelb(t, "faults", "set", "--append", "flaky-network").prints("busy", "connection-lost disconnect 0 0 armed")
 	fakelb(t, "faults", "set", "--account", otherAccount, script).prints("2 to go")
 	fakelb(t, "faults", "clear", "--account", otherAccount).prints("No faults are armed.")
-	if first := decode[server.FaultList](t, fakelb(t, "faults", "list", "--json").prints()).Faults[0]; first.Hits != 2 {
+	if first := decode[admin.FaultList](t, fakelb(t, "faults", "list", "--json").prints()).Faults[0]; first.Hits != 2 {
 		t.Errorf("got %+v", first)
 	}
 	fakelb(t, "faults", "clear").prints("No faults are armed.")
@@ -157,7 +157,7 @@ func TestCallsShowsWhatChangedAndWhatFailed(t *testing.T) {
 	for flags, want := range map[string]int{
 		"": 4, "--errors": 2, "--since 3": 1, "--operation ModifyTargetGroup": 1, "--service elb": 0, "--account " + otherAccount: 0,
 	} {
-		if got := decode[server.CallList](t, fakelb(t, strings.Fields("calls --json "+flags)...).prints()).Calls; len(got) != want {
+		if got := decode[admin.CallList](t, fakelb(t, strings.Fields("calls --json "+flags)...).prints()).Calls; len(got) != want {
 			t.Errorf("%s: got %d calls, want %d", flags, len(got), want)
 		}
 	}

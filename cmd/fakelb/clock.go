@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 type clockShowCommand struct {
@@ -41,7 +41,7 @@ func callClock(c *console, f *clientFlags, method string, body []byte) error {
 	if err != nil {
 		return err
 	}
-	return show(c, f, reply, func(clock server.Clock) error {
+	return show(c, f, reply, func(clock admin.Clock) error {
 		_, err := fmt.Fprintf(c.out, "%s (%s ahead)\n", clock.Now.Format(time.RFC3339), clock.Offset)
 		return err
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fakelb/fakelb/internal/sandbox"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 // failedForEval is what env prints when it fails. eval of nothing succeeds, and the script would go on with real keys.
@@ -32,7 +32,7 @@ func (e *envCommand) Run(c *console) error {
 	if home.Account == "" || home.Region == "" {
 		ctx, cancel := context.WithTimeout(c.ctx, healthTimeout)
 		defer cancel()
-		health, _ := get[server.Health](ctx, clientOf(e.endpoint()), "health", nil) // the variables are also for a server yet to start
+		health, _ := get[admin.Health](ctx, clientOf(e.endpoint()), "health", nil) // the variables are also for a server yet to start
 		home = withFixtures(home, health.Fixtures)
 	}
 	set, unset := clientAt(e.endpoint(), home).Isolated()

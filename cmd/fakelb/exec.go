@@ -14,7 +14,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/sandbox"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 type execCommand struct {
@@ -80,7 +80,7 @@ func (e *execCommand) runAgainstOwnServer(c *console, cfg sandbox.Config, summar
 	served := make(chan error, 1)
 	go func() { served <- l.serve(ctx) }()
 
-	health := l.server.Health()
+	health := l.server.Admin.Health()
 	summary.fixtures = health.Fixtures
 	e.aim(&cfg, localURL(l.api.Addr().String()), health)
 	if l.traffic != nil {
@@ -98,7 +98,7 @@ func (e *execCommand) runAgainstRunningServer(c *console, cfg sandbox.Config, su
 	client := clientOf(e.Endpoint)
 	ctx, cancel := context.WithTimeout(c.ctx, healthTimeout)
 	defer cancel()
-	health, err := get[server.Health](ctx, client, "health", nil)
+	health, err := get[admin.Health](ctx, client, "health", nil)
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (e *execCommand) runAgainstRunningServer(c *console, cfg sandbox.Config, su
 	ctx, cancel = context.WithTimeout(c.ctx, summaryTimeout)
 	defer cancel()
 	// A server that has gone by now has nothing to add to what the command said of that.
-	list, _ := get[server.CallList](ctx, client, "calls", url.Values{"since": {strconv.FormatInt(health.LastCall, 10)}})
+	list, _ := get[admin.CallList](ctx, client, "calls", url.Values{"since": {strconv.FormatInt(health.LastCall, 10)}})
 	summary.addThoseOf(accounts, list.Calls)
 	return status
 }
@@ -127,7 +127,7 @@ func accountOf(key string) string {
 
 // aim points the sandbox at a server, and chooses its account and region: those that the user named, else the
 // fixtures', else those of the profile that the user's clients would use.
-func (e *execCommand) aim(cfg *sandbox.Config, endpoint string, health server.Health) {
+func (e *execCommand) aim(cfg *sandbox.Config, endpoint string, health admin.Health) {
 	home, active := e.named(), sandbox.ActiveProfile()
 	cfg.RegionNamed = home.Region != ""
 	home.Account = cmp.Or(home.Account, e.Profile[active])

@@ -10,13 +10,14 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
 // callFaults calls the faults route and shows the list that it answers with.
-func callFaults(c *console, f *clientFlags, method string, script []byte) (list server.FaultList, err error) {
+func callFaults(c *console, f *clientFlags, method string, script []byte) (list admin.FaultList, err error) {
 	reply, err := f.request(c.ctx, method, "faults", nil, script)
 	if err != nil {
 		return list, err
@@ -27,10 +28,10 @@ func callFaults(c *console, f *clientFlags, method string, script []byte) (list 
 	for _, hint := range list.Hints {
 		warn(c, hint)
 	}
-	return list, show(c, f, reply, func(list server.FaultList) error { return printFaults(c, list) })
+	return list, show(c, f, reply, func(list admin.FaultList) error { return printFaults(c, list) })
 }
 
-func printFaults(c *console, list server.FaultList) error {
+func printFaults(c *console, list admin.FaultList) error {
 	if len(list.Faults) == 0 {
 		_, err := fmt.Fprintln(c.out, "No faults are armed.")
 		return err
@@ -122,19 +123,19 @@ func (k *faultsCheckCommand) Run(c *console) error {
 		return err
 	}
 	var injector fault.Injector
-	script, err := fault.Parse(data, server.APIs())
+	script, err := fault.Parse(data, app.APIs())
 	if err == nil {
 		err = injector.Replace("", script)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", k.File, err)
 	}
-	hints := script.Hints(server.APIs(), server.Rules())
+	hints := script.Hints(app.APIs(), app.Rules())
 	for _, hint := range hints {
 		warn(c, hint)
 	}
 	if k.JSON {
-		return printJSON(c, server.FaultList{Faults: injector.List("", store.Clocks{}), Hints: hints})
+		return printJSON(c, admin.FaultList{Faults: injector.List("", store.Clocks{}), Hints: hints})
 	}
 	_, err = fmt.Fprintf(c.out, "The script is valid. Faults: %d.\n", len(script.Faults))
 	return err

@@ -11,8 +11,8 @@ import (
 	"github.com/moby/sys/atomicwriter"
 
 	"github.com/fakelb/fakelb/fixtures"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
-	"github.com/fakelb/fakelb/internal/server"
 )
 
 // fileArgument is that of a command which reads or writes one file. Without it, the file is "-".
@@ -60,14 +60,14 @@ func readScript(c *console, name string) ([]byte, error) {
 	return script, err
 }
 
-func readAll(c *console, names []string, read func(*console, string) ([]byte, error)) ([]server.File, error) {
-	files := make([]server.File, len(names))
+func readAll(c *console, names []string, read func(*console, string) ([]byte, error)) ([]app.File, error) {
+	files := make([]app.File, len(names))
 	for i, name := range names {
 		data, err := read(c, name)
 		if err != nil {
 			return nil, err
 		}
-		files[i] = server.File{Name: name, Data: data}
+		files[i] = app.File{Name: name, Data: data}
 		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && name != "-" { // a pipe can be read only once
 			files[i].Path = name
 		}

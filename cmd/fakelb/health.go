@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 const healthTimeout = 3 * time.Second
@@ -22,7 +22,7 @@ func (h *healthCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	return show(c, &h.clientFlags, reply, func(health server.Health) error {
+	return show(c, &h.clientFlags, reply, func(health admin.Health) error {
 		_, err := fmt.Fprintf(c.out, "%s: fakelb %s with %s rules\n", health.Status, health.Version, health.Rules)
 		return err
 	})

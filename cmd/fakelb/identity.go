@@ -11,7 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/credential"
 	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/sandbox"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 // identityFlags choose the account and region that clients will use.
@@ -35,8 +35,8 @@ func (f *identityFlags) validate() error {
 }
 
 // named returns what the user has chosen, by flags or variables. Either part may be empty.
-func (f *identityFlags) named() server.Home {
-	return server.Home{
+func (f *identityFlags) named() admin.Home {
+	return admin.Home{
 		Account: cmp.Or(string(f.Account), accountOfKey()),
 		Region:  cmp.Or(f.Region, os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
 	}
@@ -44,12 +44,12 @@ func (f *identityFlags) named() server.Home {
 
 // withFixtures completes home from the fixture that suits it best: one that agrees with it, before one that names an
 // account or region of its own, before the first.
-func withFixtures(home server.Home, fixtures []server.Home) server.Home {
-	var best server.Home
+func withFixtures(home admin.Home, fixtures []admin.Home) admin.Home {
+	var best admin.Home
 	bestRank := 0
 	for _, f := range fixtures {
 		rank := 1
-		if f != (server.Home{Account: accounts.Default, Region: regions.Default}) {
+		if f != (admin.Home{Account: accounts.Default, Region: regions.Default}) {
 			rank++
 		}
 		if cmp.Or(home.Account, f.Account) == f.Account && cmp.Or(home.Region, f.Region) == f.Region {
@@ -62,10 +62,10 @@ func withFixtures(home server.Home, fixtures []server.Home) server.Home {
 	if best.Account == accounts.Default { // as in a file that names none
 		best.Account = ""
 	}
-	return server.Home{Account: cmp.Or(home.Account, best.Account), Region: cmp.Or(home.Region, best.Region)}
+	return admin.Home{Account: cmp.Or(home.Account, best.Account), Region: cmp.Or(home.Region, best.Region)}
 }
 
 // clientAt fills what home lacks with the defaults. The key is never the user's real one.
-func clientAt(endpoint string, home server.Home) sandbox.Client {
+func clientAt(endpoint string, home admin.Home) sandbox.Client {
 	return sandbox.Client{Endpoint: endpoint, Key: cmp.Or(home.Account, credential.AnyKey), Region: cmp.Or(home.Region, regions.Default)}
 }

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
 // listening is a server that has its ports and its state, and is yet to serve.
 type listening struct {
-	server       *server.Server
+	server       *app.App
 	api, traffic net.Listener // traffic is nil without --traffic
 	log          *logWriter
 }
@@ -35,7 +35,7 @@ func (f *serverFlags) listen(c *console, onCall func(journal.Entry)) (*listening
 		}
 		cfg.Traffic.Listener = l.traffic
 	}
-	if l.server, err = server.New(cfg); err != nil {
+	if l.server, err = app.New(cfg); err != nil {
 		return nil, errors.Join(err, l.api.Close())
 	}
 	return &l, nil

@@ -18,9 +18,10 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/base/version"
 	"github.com/fakelb/fakelb/internal/sandbox/terraform"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -258,7 +259,7 @@ func TestRules(t *testing.T) {
 	fakelb(t, "rules", "request.marker").prints("Code ValidationError", "Can be disabled false")
 	lacks(t, fakelb(t, "rules", "elb.").prints("elb.listener.duplicate"), "wafv2.")
 	fakelb(t, "rules", "request.market").fails(exitFailure, `the nearest is "request.marker"`)
-	if got := decode[server.RuleList](t, fakelb(t, "rules", "--json").prints()).Rules; len(got) != len(server.Rules().IDs()) {
+	if got := decode[admin.RuleList](t, fakelb(t, "rules", "--json").prints()).Rules; len(got) != len(app.Rules().IDs()) {
 		t.Errorf("got %d rules", len(got))
 	}
 }

@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/base/suggest"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -28,7 +29,7 @@ func (r *rulesCommand) receive(args []string) {
 }
 
 func (r *rulesCommand) Run(c *console) error {
-	catalog := server.Rules()
+	catalog := app.Rules()
 	entries := slices.DeleteFunc(catalog.Entries(), func(e rule.Entry) bool { return !strings.HasPrefix(e.ID, r.ID) })
 	exact, isExact := catalog.Find(r.ID)
 	if isExact {
@@ -38,7 +39,7 @@ func (r *rulesCommand) Run(c *console) error {
 	case len(entries) == 0:
 		return suggest.Unknown("rule", r.ID, catalog.IDs())
 	case r.JSON:
-		return printJSON(c, server.RuleList{Rules: entries})
+		return printJSON(c, admin.RuleList{Rules: entries})
 	case isExact:
 		return printTable(c, [][]string{
 			{"ID", exact.ID},

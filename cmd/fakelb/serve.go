@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"github.com/fakelb/fakelb/internal/base/version"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 const defaultAddress = "127.0.0.1:4566"
@@ -47,7 +47,7 @@ func (s *serveCommand) banner(l *listening) string {
 	if l.traffic != nil {
 		fmt.Fprintf(&b, "# Traffic: %s\n", localURL(l.traffic.Addr().String()))
 	}
-	for _, v := range clientAt(endpoint, withFixtures(server.Home{}, l.server.Health().Fixtures)).Basic() {
+	for _, v := range clientAt(endpoint, withFixtures(admin.Home{}, l.server.Admin.Health().Fixtures)).Basic() {
 		b.WriteString(exportLine(v))
 	}
 	return b.String()

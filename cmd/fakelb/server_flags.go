@@ -12,7 +12,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
+	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -118,7 +119,7 @@ func (f *serverFlags) validate() error {
 	if f.Data == "" && !f.Memory {
 		return errors.New("--data needs a file; pass --memory to keep nothing on disk")
 	}
-	return f.policy().Check(server.Rules())
+	return f.policy().Check(app.Rules())
 }
 
 func (f *serverFlags) policy() *rule.Policy {
@@ -140,10 +141,10 @@ func (f *serverFlags) logger(w io.Writer) *slog.Logger {
 	return slog.New(slog.NewTextHandler(w, options))
 }
 
-func (f *serverFlags) config(c *console) (cfg server.Config, err error) {
-	cfg = server.Config{
+func (f *serverFlags) config(c *console) (cfg app.Config, err error) {
+	cfg = app.Config{
 		Settings:     call.Settings{Policy: *f.policy(), KnownReferences: f.References == "known", AWSTiming: f.Timing == "aws"},
-		Traffic:      server.TrafficConfig{Targets: f.Target},
+		Traffic:      dataplane.Config{Targets: f.Target},
 		AllowedHosts: append(f.AllowHost, f.Listen),
 	}
 	if !f.Memory {

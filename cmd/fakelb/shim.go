@@ -7,7 +7,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/sandbox/terraform"
 	"github.com/fakelb/fakelb/internal/script/fault"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 // runAsShim is the program when a command under exec starts it as terraform or tofu.
@@ -31,7 +31,7 @@ func runAsShim(c *console, args []string) error {
 func faultsAreArmed(ctx context.Context, accounts []string) bool {
 	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
 	defer cancel()
-	list, err := get[server.FaultList](ctx, clientOf(os.Getenv("AWS_ENDPOINT_URL")), "faults", nil)
+	list, err := get[admin.FaultList](ctx, clientOf(os.Getenv("AWS_ENDPOINT_URL")), "faults", nil)
 	return err != nil || slices.ContainsFunc(list.Faults, func(f fault.Status) bool {
 		return !f.UsedUp && (len(accounts) == 0 || slices.ContainsFunc(accounts, f.Match.AllowsAccount))
 	})

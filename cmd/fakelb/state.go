@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 type stateExportCommand struct {
@@ -34,7 +34,7 @@ type stateImportCommand struct {
 }
 
 func (i *stateImportCommand) Run(c *console) error {
-	export, err := readFile(c, i.File, server.MaxImportBytes)
+	export, err := readFile(c, i.File, admin.MaxImportBytes)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (r *stateResetCommand) Run(c *console) error {
 }
 
 func confirm(c *console, f *clientFlags, reply []byte, done string) error {
-	return show(c, f, reply, func(r server.Replaced) error {
+	return show(c, f, reply, func(r admin.Replaced) error {
 		whose := "all accounts"
 		if r.Account != "" {
 			whose = "account " + r.Account

@@ -10,7 +10,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
@@ -23,23 +25,23 @@ const (
 // summary is what exec says when its command ends: the ways in which the run may have differed from one against AWS.
 type summary struct {
 	// fixtures are the homes of the server's fixtures, if some call should have gone to one.
-	fixtures []server.Home
+	fixtures []admin.Home
 
 	mu sync.Mutex
 	// refusals holds the operations that each rule refused.
 	refusals map[string]map[string]bool
 	trusted  map[string]bool
-	homes    map[server.Home]bool
+	homes    map[admin.Home]bool
 }
 
 func newSummary() *summary {
-	return &summary{refusals: map[string]map[string]bool{}, trusted: map[string]bool{}, homes: map[server.Home]bool{}}
+	return &summary{refusals: map[string]map[string]bool{}, trusted: map[string]bool{}, homes: map[admin.Home]bool{}}
 }
 
 func (s *summary) add(e journal.Entry) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.homes[server.Home{Account: e.Account, Region: e.Region}] = true
+	s.homes[admin.Home{Account: e.Account, Region: e.Region}] = true
 	for _, id := range e.Trusted {
 		s.trusted[id] = true
 	}
@@ -68,7 +70,7 @@ func (s *summary) addThoseOf(accounts map[string]bool, calls []journal.Entry) {
 func (s *summary) print(c *console) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	lacking, rules := map[string]bool{}, server.Rules()
+	lacking, rules := map[string]bool{}, app.Rules()
 	for _, id := range slices.Sorted(maps.Keys(s.refusals)) {
 		if server.IsGap(id) {
 			maps.Copy(lacking, s.refusals[id])
@@ -83,7 +85,7 @@ func (s *summary) print(c *console) {
 	if len(s.trusted) > 0 {
 		warn(c, "taken on trust, so not checked as AWS would: "+listOf(s.trusted))
 	}
-	if len(s.fixtures) > 0 && len(s.homes) > 0 && !slices.ContainsFunc(s.fixtures, func(home server.Home) bool { return s.homes[home] }) {
+	if len(s.fixtures) > 0 && len(s.homes) > 0 && !slices.ContainsFunc(s.fixtures, func(home admin.Home) bool { return s.homes[home] }) {
 		warn(c, fmt.Sprintf("no call went to the fixtures, which are in account %s and region %s", s.fixtures[0].Account, s.fixtures[0].Region))
 	}
 }

@@ -6,15 +6,17 @@ package dataplane
 
 import (
 	"log/slog"
+	"net"
 	"net/http"
 
+	"github.com/fakelb/fakelb/internal/dataplane/probe"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/dataplane/topology"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
 )
 
-// Plane holds what explanations and real traffic share. Its exported fields must be set.
+// Plane holds what explanations and real traffic share.
 type Plane struct {
 	Config   *topology.Reader
 	Targets  *targets.Table
@@ -24,13 +26,19 @@ type Plane struct {
 	router   routing.Router
 	firewall waf.Evaluator
 	spreader spreader
+
+	prober   *probe.Prober
+	listener net.Listener
+	port     *Port // nil unless there is a listener
 }
 
 // Reset forgets the traffic and the hand-set health of one account, or of all if account is empty.
+// The mappings stay, since they describe the user's machine rather than the account.
 func (p *Plane) Reset(account string) {
 	p.Targets.ClearHealth(account)
 	p.Recorder.Reset(account)
 	p.spreader.reset(account)
+	p.prober.Reset(account)
 }
 
 // request is a request in the two forms that rules and web ACLs take.

@@ -15,7 +15,7 @@ import (
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -105,7 +105,7 @@ func TestOnlyMappedAddressesAreDialled(t *testing.T) {
 }
 
 func TestATargetCannotLeadBackToThePort(t *testing.T) {
-	s := onLoopback(t, func(_ testing.TB, c *server.Config) {
+	s := onLoopback(t, func(_ testing.TB, c *app.Config) {
 		port, dial := c.Traffic.Listener.Addr().String(), c.Traffic.Dialer
 		c.Traffic.Targets = []string{"10.0.1.5=alias.invalid:80"}
 		c.Traffic.Dialer = func(ctx context.Context, network, _ string) (net.Conn, error) { return dial(ctx, network, port) }

@@ -23,8 +23,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 
+	"github.com/fakelb/fakelb/internal/app"
+	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
-	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -38,7 +39,7 @@ func TestMain(m *testing.M) {
 type stage struct {
 	t       *testing.T
 	ctx     context.Context
-	server  *server.Server
+	server  *app.App
 	close   func() error
 	network *network
 	// port is the address of the traffic port.
@@ -70,11 +71,11 @@ func newStage(t *testing.T, n *network, options ...testkit.Option) *stage {
 	t.Helper()
 	listener := testkit.OK(n.listen())(t)
 	s := &stage{t: t, ctx: t.Context(), network: n, port: listener.Addr().String()}
-	config := server.Config{Traffic: server.TrafficConfig{Listener: listener, Dialer: s.recordDial}}
+	config := app.Config{Traffic: dataplane.Config{Listener: listener, Dialer: s.recordDial}}
 	for _, option := range options {
 		option(t, &config)
 	}
-	s.server = testkit.OK(server.New(config))(t)
+	s.server = testkit.OK(app.New(config))(t)
 	s.close = sync.OnceValue(s.server.Close)
 	t.Cleanup(func() { equal(t, s.close(), nil) })
 	s.signIn(testkit.Account)
@@ -141,7 +142,7 @@ func (s *stage) setHealth(id string, state health.State) {
 
 func (s *stage) advance(by time.Duration) {
 	s.t.Helper()
-	equal(s.t, s.server.Engine().Store.AdvanceClock("", by), nil)
+	equal(s.t, s.server.Engine.Store.AdvanceClock("", by), nil)
 }
 
 // await waits for read to return want. Between reads it moves the clock on by step, which brings probes due.

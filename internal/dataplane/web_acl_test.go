@@ -53,7 +53,7 @@ func (s *stage) protect(lb elbv2types.LoadBalancer, rules ...types.Rule) *types.
 // samples returns the action, client, method and URI of each request that was sampled under a metric.
 func (s *stage) samples(acl *types.WebACLSummary, metric string) (all []string) {
 	s.t.Helper()
-	now := s.server.Engine().Store.Clocks().Now("")
+	now := s.server.Engine.Store.Clocks().Now("")
 	out := testkit.OK(s.waf.GetSampledRequests(s.ctx, &wafv2.GetSampledRequestsInput{
 		WebAclArn: acl.ARN, Scope: types.ScopeRegional, RuleMetricName: &metric, MaxItems: new(int64(10)),
 		TimeWindow: &types.TimeWindow{StartTime: new(now.Add(-time.Hour)), EndTime: new(now.Add(time.Minute))},

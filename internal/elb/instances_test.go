@@ -9,6 +9,7 @@ import (
 	"github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/elb"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/health"
@@ -106,15 +107,15 @@ func (v verdicts) Verdict(t health.Target) (health.Verdict, bool) {
 func TestVerdictsOutrankTheClock(t *testing.T) {
 	a := newAccount(t, testkit.AWSTiming).withWeb()
 	a.must(a.register("i-1", "i-2", "i-3"))
-	service := elb.Service{Network: ec2.Directory{}, Health: verdicts{
+	classic := elb.Service{Directories: service.Directories{Network: ec2.Directory{}, Health: verdicts{
 		{Group: webARN, ID: "i-1"}: health.Healthy,
 		{Group: webARN, ID: "i-2"}: health.Unhealthy,
 		{Group: webARN, ID: "i-3"}: health.Initial,
-	}}
+	}}}
 	var got []string
 	by := engine.Caller{Account: testkit.Account, Region: testkit.Region}
-	a.must(a.server.Running().Engine().View(t.Context(), by, func(c *call.Context) error {
-		for _, s := range testkit.OK(service.DescribeInstanceHealth(c, &elbapi.DescribeInstanceHealthInput{LoadBalancerName: web}))(t).InstanceStates {
+	a.must(a.server.Running().Engine.View(t.Context(), by, func(c *call.Context) error {
+		for _, s := range testkit.OK(classic.DescribeInstanceHealth(c, &elbapi.DescribeInstanceHealthInput{LoadBalancerName: web}))(t).InstanceStates {
 			got = append(got, *s.InstanceId+" "+*s.State+" "+*s.ReasonCode+" "+*s.Description)
 		}
 		return nil

@@ -6,15 +6,15 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/acm"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 const lag = 10 * time.Minute
 
-func lagging(_ testing.TB, c *server.Config) {
+func lagging(_ testing.TB, c *app.Config) {
 	script := "faults: [{match: {service: elb, operation: [Create*, Attach*, DeleteLoadBalancerPolicy]}, stale: " + lag.String() + "}]"
-	c.Faults = []server.File{{Name: "lag", Data: []byte(script)}}
+	c.Faults = []app.File{{Name: "lag", Data: []byte(script)}}
 }
 
 // newLaggingAccount returns an account whose networks are older than the lag.

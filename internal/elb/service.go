@@ -2,9 +2,8 @@
 package elb
 
 import (
-	"github.com/fakelb/fakelb/internal/service/certificate"
-	"github.com/fakelb/fakelb/internal/service/health"
-	"github.com/fakelb/fakelb/internal/service/network"
+	"github.com/fakelb/fakelb/internal/api/elbapi"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -17,7 +16,10 @@ var (
 
 // Service implements elbapi.Handler.
 type Service struct {
-	Network      network.Directory
-	Certificates certificate.Directory
-	Health       health.Source
+	service.Directories
+}
+
+// Define returns the service.
+func Define(d service.Directories) service.Definition {
+	return service.Definition{API: elbapi.Bind(&Service{d}), Rules: &Rules, Tables: &Tables}
 }

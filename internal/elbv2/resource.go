@@ -97,10 +97,10 @@ func (r *resource) path() string {
 type kind[T any, P record[T]] struct {
 	store.Table[T]
 	arnForm
-	notFound *rule.Fixed
+	notFound *rule.Rule
 }
 
-func newKind[T any, P record[T]](table string, form arnForm, notFound *rule.Fixed) kind[T, P] {
+func newKind[T any, P record[T]](table string, form arnForm, notFound *rule.Rule) kind[T, P] {
 	return kind[T, P]{store.Regional[T](&Tables, table), form, notFound}
 }
 

@@ -5,9 +5,8 @@
 package elbv2
 
 import (
-	"github.com/fakelb/fakelb/internal/service/certificate"
-	"github.com/fakelb/fakelb/internal/service/health"
-	"github.com/fakelb/fakelb/internal/service/network"
+	"github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -20,7 +19,10 @@ var (
 
 // Service implements elbv2api.Handler.
 type Service struct {
-	Network      network.Directory
-	Certificates certificate.Directory
-	Health       health.Source
+	service.Directories
+}
+
+// Define returns the service.
+func Define(d service.Directories) service.Definition {
+	return service.Definition{API: elbv2api.Bind(&Service{d}), Rules: &Rules, Tables: &Tables}
 }

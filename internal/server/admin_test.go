@@ -14,22 +14,23 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestHealthNamesTheRuleSet(t *testing.T) {
-	equal(t, decode[server.Health](t, newUser(t).admin(http.MethodGet, "health", "")).Rules, rule.Standard)
+	equal(t, decode[admin.Health](t, newUser(t).admin(http.MethodGet, "health", "")).Rules, rule.Standard)
 	u := newUser(t, testkit.CurrentRules)
-	equal(t, decode[server.Health](t, u.admin(http.MethodGet, "health", "")).Rules, rule.Current)
+	equal(t, decode[admin.Health](t, u.admin(http.MethodGet, "health", "")).Rules, rule.Current)
 	u.admin(http.MethodHead, "health", "")
 }
 
 func TestEveryRuleIsListedOnceAndInFull(t *testing.T) {
 	const disabled = "elb.tag.duplicate-key"
-	list := decode[server.RuleList](t, newUser(t, testkit.Disable(disabled)).admin(http.MethodGet, "rules", ""))
-	equal(t, list, server.RuleList{Rules: server.Rules().Entries(), Disabled: []string{disabled}})
+	list := decode[admin.RuleList](t, newUser(t, testkit.Disable(disabled)).admin(http.MethodGet, "rules", ""))
+	equal(t, list, admin.RuleList{Rules: app.Rules().Entries(), Disabled: []string{disabled}})
 
 	wellFormed := regexp.MustCompile(`^[a-z0-9]+(\.[a-z0-9-]+)+$`)
 	grades := []rule.Evidence{rule.Observed, rule.Documented, rule.Unverified}
@@ -75,7 +76,7 @@ func TestTheClockOnlyMovesForwardAndIsKept(t *testing.T) {
 		u.adminRefuses(http.MethodPost, "clock", body, http.StatusBadRequest, want)
 	}
 	u.Restart()
-	clock := decode[server.Clock](t, u.admin(http.MethodGet, "clock", ""))
+	clock := decode[admin.Clock](t, u.admin(http.MethodGet, "clock", ""))
 	equal(t, clock.Offset, "24h0m0s")
 	equal(t, time.Until(clock.Now).Round(time.Hour), 24*time.Hour)
 }
@@ -83,7 +84,7 @@ func TestTheClockOnlyMovesForwardAndIsKept(t *testing.T) {
 // offsets returns how far ahead the shared clock is, and those of the two accounts.
 func (u *user) offsets() (all []string) {
 	for _, account := range []string{"", testkit.Account, otherAccount} {
-		all = append(all, decode[server.Clock](u.t, u.admin(http.MethodGet, "clock?account="+account, "")).Offset)
+		all = append(all, decode[admin.Clock](u.t, u.admin(http.MethodGet, "clock?account="+account, "")).Offset)
 	}
 	return all
 }

@@ -3,22 +3,17 @@ package server
 import (
 	"context"
 	"net/http"
-	"strconv"
-	"sync"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/aws/secret"
 	"github.com/fakelb/fakelb/internal/aws/wire"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
-
-// RuleHeader is the reply header that names the rule which refused a call.
-const RuleHeader = "X-Fakelb-Rule"
 
 // exchange is one AWS call on its way through the server. Each stage fills in its part.
 type exchange struct {
@@ -45,7 +40,7 @@ type exchange struct {
 
 // serveAWS is the whole life of a call.
 func (s *Server) serveAWS(w http.ResponseWriter, r *http.Request) {
-	x := exchange{clocks: s.engine.Store.Clocks()}
+	x := exchange{clocks: s.Engine.Store.Clocks()}
 	if ours := s.identify(r, &x); !ours {
 		s.forward(w, r, &x)
 		return
@@ -53,10 +48,18 @@ func (s *Server) serveAWS(w http.ResponseWriter, r *http.Request) {
 	if x.err == nil {
 		x.err = s.perform(r.Context(), &x)
 	}
-	x.settle()
+	if x.settle(); x.fault.Disconnect {
+		x.status = 0
+	}
 	pause(r.Context(), x.fault.Delay)
 	// Before the reply, so that a client which has its answer also finds the call in the journal.
 	s.record(r.Context(), &x)
+	if x.fault.Disconnect {
+		panic(http.ErrAbortHandler) // net/http's way to close a connection
+	}
+	if x.fault.Truncate {
+		w = cutShort{w}
+	}
 	x.reply(w)
 }
 
@@ -70,36 +73,24 @@ func (s *Server) perform(ctx context.Context, x *exchange) (err error) {
 	}
 
 	subject := fault.Call{API: x.api, Operation: x.op.Name, Account: x.account, Region: x.region, Input: input, Clocks: x.clocks}
-	if firing := s.faults.Decide(&subject); firing != nil {
+	if firing := s.Faults.Decide(&subject); firing != nil {
 		x.fault = *firing
 	}
 	by := engine.Caller{Account: x.account, Region: x.region, Session: x.session}
 	if x.fault.Conflict && x.api.Contend != nil {
-		if _, err := s.engine.Update(ctx, by, func(c *call.Context) error { x.api.Contend(c, input); return nil }); err != nil {
+		if _, err := s.Engine.Update(ctx, by, func(c *call.Context) error { x.api.Contend(c, input); return nil }); err != nil {
 			return err
 		}
 	}
 	if !x.fault.Prevents() {
 		by.Lag, by.Provisioning = x.fault.Stale, x.fault.Provisioning()
 		x.fault.ShortenPages(input)
-		x.Outcome, err = s.engine.Call(ctx, by, x.op, input)
+		x.Outcome, err = s.Engine.Call(ctx, by, x.op, input)
 	}
-	if scripted := x.fault.Refusal(&subject, Rules); scripted != nil {
+	if scripted := x.fault.Refusal(&subject, func() *rule.Catalog { return s.Catalog }); scripted != nil {
 		return scripted
 	}
 	return err
-}
-
-// settle fixes the outcome that the client will see.
-func (x *exchange) settle() {
-	x.status = http.StatusOK
-	if x.err != nil {
-		x.refusal = asAWSError(x.err, x.api.Protocol.Codes())
-		x.status = x.api.Status(x.refusal)
-	}
-	if x.fault.Disconnect {
-		x.status = 0
-	}
 }
 
 func pause(ctx context.Context, d time.Duration) {
@@ -111,36 +102,13 @@ func pause(ctx context.Context, d time.Duration) {
 	}
 }
 
-// replyBuffers holds *[]byte. It carries no state from one reply to the next.
-var replyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+// cutShort sends half of the first body that is written to it, and hangs up.
+type cutShort struct {
+	http.ResponseWriter
+}
 
-func (x *exchange) reply(w http.ResponseWriter) {
-	if x.fault.Disconnect {
-		panic(http.ErrAbortHandler) // net/http's way to close a connection
-	}
-	buffer := replyBuffers.Get().(*[]byte)
-	defer replyBuffers.Put(buffer)
-
-	header, requestID := w.Header(), id.UUID()
-	if x.refusal == nil {
-		*buffer = x.api.Protocol.AppendResult((*buffer)[:0], x.op.Name, requestID, x.Output)
-	} else {
-		*buffer = x.api.Protocol.AppendError((*buffer)[:0], x.refusal, x.status, requestID)
-		if x.refusal.Rule != "" {
-			header.Set(RuleHeader, x.refusal.Rule)
-		}
-	}
-	body := *buffer
-	header["Content-Type"] = []string{x.api.Protocol.ContentType()}
-	header["Content-Length"] = []string{strconv.Itoa(len(body))}
-	header["X-Amzn-Requestid"] = []string{requestID}
-	w.WriteHeader(x.status)
-
-	// A failed write means that the client has gone, and there is no one to tell.
-	if x.fault.Truncate {
-		_, _ = w.Write(body[:len(body)/2])
-		_ = http.NewResponseController(w).Flush()
-		panic(http.ErrAbortHandler)
-	}
-	_, _ = w.Write(body)
+func (w cutShort) Write(body []byte) (int, error) {
+	_, _ = w.ResponseWriter.Write(body[:len(body)/2])
+	_ = http.NewResponseController(w.ResponseWriter).Flush()
+	panic(http.ErrAbortHandler)
 }

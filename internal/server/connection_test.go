@@ -14,8 +14,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/aws/wire"
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -47,7 +49,7 @@ func (p *pipeServer) Addr() net.Addr { return &net.TCPAddr{} }
 // overPipes runs a test in a bubble, against a server with these faults.
 func overPipes(t *testing.T, test func(*testing.T, *pipeServer), faults ...string) {
 	synctest.Test(t, func(t *testing.T) {
-		s := testkit.OK(server.New(server.Config{Faults: []server.File{{Data: []byte(script(faults...))}}}))(t)
+		s := testkit.OK(app.New(app.Config{Faults: []app.File{{Data: []byte(script(faults...))}}}))(t)
 		p := &pipeServer{t: t, incoming: make(chan net.Conn), closed: make(chan struct{})}
 		ctx, cancel := context.WithCancel(t.Context())
 		served := make(chan error)
@@ -139,7 +141,7 @@ func TestOutsizedInputIsRefusedInBoundedMemory(t *testing.T) {
 			return p.open(head("PUT /_fakelb/faults", size), body)
 		}, 413, "larger than 4194304 bytes"},
 		"an import past its limit": {func(p *pipeServer) net.Conn {
-			return p.open(head("PUT /_fakelb/state", server.MaxImportBytes+1))
+			return p.open(head("PUT /_fakelb/state", admin.MaxImportBytes+1))
 		}, 413, "larger than 268435456 bytes"},
 		"an index of two billion": {func(p *pipeServer) net.Conn {
 			return p.post(describeClassics + "&LoadBalancerNames.member.2000000000=web")
@@ -187,7 +189,7 @@ func TestAClientThatNeverFinishesIsLetGo(t *testing.T) {
 		"in the body": {func() []io.Reader {
 			return []io.Reader{head("POST /", 100), pause(server.RequestTimeout / 2), strings.NewReader("Action=")}
 		}, server.RequestTimeout, "did not arrive whole and in time"},
-		"in an import": {func() []io.Reader { return []io.Reader{head("PUT /_fakelb/state", 100)} }, server.ImportTimeout, "400 Bad Request"},
+		"in an import": {func() []io.Reader { return []io.Reader{head("PUT /_fakelb/state", 100)} }, admin.ImportTimeout, "400 Bad Request"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			overPipes(t, func(t *testing.T, p *pipeServer) {

@@ -13,8 +13,8 @@ import (
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/fixtures"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
-	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -22,11 +22,12 @@ import (
 func (u *user) armBuiltIn(name string, edit func(*fault.Fault)) {
 	u.t.Helper()
 	data, _ := fixtures.FaultScript(name)
-	s := testkit.OK(fault.Parse(data, server.APIs()))(u.t)
+	s := testkit.OK(fault.Parse(data, app.APIs()))(u.t)
 	for i := range s.Faults {
 		edit(&s.Faults[i])
 	}
-	equal(u.t, testkit.OK(u.Running().ReplaceFaults("", s))(u.t), nil) // no hints
+	equal(u.t, s.Hints(app.APIs(), app.Rules()), nil)
+	equal(u.t, u.Running().Faults.Replace("", s), nil)
 }
 
 // longLag stands in for the seconds of eventual-consistency, so that a slow machine cannot outwait them.

@@ -36,7 +36,7 @@ func TestLostRepliesLeaveOneOfEachIdempotentResource(t *testing.T) {
 	listener := testkit.OK(u.createListener(u.createALB("web"), group))(t)
 	equal(t, outcome(u.createRule(listener, group, 1, "/")), "PriorityInUse") // on AWS too, a rule's create is not idempotent
 
-	counts := testkit.OK(u.Running().Engine().Store.Counts())(t)
+	counts := testkit.OK(u.Running().Engine.Store.Counts())(t)
 	equal(t, []int{counts["elbv2/target-groups"], counts["elbv2/load-balancers"], counts["elbv2/listeners"]}, []int{1, 1, 1})
 	equal(t, len(u.calls("errors")), 5)
 }

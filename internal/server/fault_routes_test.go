@@ -6,15 +6,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func (u *user) faults(query string) []fault.Status {
 	u.t.Helper()
-	return decode[server.FaultList](u.t, u.admin(http.MethodGet, "faults?"+query, "")).Faults
+	return decode[admin.FaultList](u.t, u.admin(http.MethodGet, "faults?"+query, "")).Faults
 }
 
 func (u *user) wantFaults(query string, want ...string) {
@@ -129,6 +130,6 @@ func TestTheRouteTakesAScriptAsLargeAsAFile(t *testing.T) {
 }
 
 func TestABadScriptStopsTheStart(t *testing.T) {
-	_, err := server.New(server.Config{Faults: []server.File{{Name: "mine.yaml", Data: []byte(script("{dealy: 1s}"))}}})
+	_, err := app.New(app.Config{Faults: []app.File{{Name: "mine.yaml", Data: []byte(script("{dealy: 1s}"))}}})
 	equal(t, err.Error(), `mine.yaml: line 1: unknown key "dealy"; the nearest is "delay"`)
 }

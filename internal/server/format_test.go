@@ -20,7 +20,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -120,7 +120,7 @@ func TestFilesOfFormat1StillOpen(t *testing.T) {
 
 // withUpstream makes another fakelb, which has these VPCs, the upstream emulator.
 func withUpstream(vpcs string) testkit.Option {
-	return func(t testing.TB, c *server.Config) {
+	return func(t testing.TB, c *app.Config) {
 		upstream := testkit.New(t, withFixture("{account: "+testkit.Account+", vpcs: ["+vpcs+"]}"))
 		c.Upstream = testkit.OK(url.Parse(upstream.URL))(t)
 	}
@@ -135,7 +135,7 @@ func (u *user) checkFormat1(export string) {
 	regions := decode[store.Export](t, export).Accounts[testkit.Account]
 	tables := maps.Clone(regions[testkit.Region])
 	maps.Copy(tables, regions["global"])
-	for table := range testkit.OK(u.Running().Engine().Store.Counts())(t) {
+	for table := range testkit.OK(u.Running().Engine.Store.Counts())(t) {
 		if len(tables[table]) == 0 || readings[table] == nil {
 			t.Errorf("%s has %d frozen records and %d readings", table, len(tables[table]), len(readings[table]))
 		}
@@ -182,7 +182,7 @@ func (u *user) read(reading string) {
 	service, operation, _ := strings.Cut(qualified, ".")
 
 	var r reply
-	for _, api := range u.Running().APIs() {
+	for _, api := range app.APIs() {
 		switch {
 		case api.Name != service:
 		case strings.HasPrefix(input, "{"):
@@ -224,7 +224,7 @@ func selfSigned(t *testing.T) (certificate, key string) {
 }
 
 func inFile(path string) testkit.Option {
-	return func(_ testing.TB, c *server.Config) { c.Data = path }
+	return func(_ testing.TB, c *app.Config) { c.Data = path }
 }
 
 func copyFile(t *testing.T, from, to string) {

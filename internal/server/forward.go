@@ -18,7 +18,7 @@ func (s *Server) forward(w http.ResponseWriter, r *http.Request, x *exchange) {
 	x.api, x.operation = foreignAPI(r, x), foreignOperation(r)
 	// An upload may take longer than a call of our own. A connection that has no deadline to lift needs none lifted.
 	_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
-	x.err = s.upstream.Forward(w, r, func(status int) {
+	x.err = s.Upstream.Forward(w, r, func(status int) {
 		x.status = status
 		s.record(r.Context(), x)
 	})

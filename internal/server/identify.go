@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/aws/wire"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
@@ -21,7 +22,7 @@ var errBodyTooLarge = &wire.InputError{
 // can tell, for a call that belongs to the upstream emulator.
 func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 	x.signature = signatureOf(r)
-	if s.upstream != nil && !s.mayBeOurs(r, x.signingName) {
+	if s.Upstream != nil && !s.mayBeOurs(r, x.signingName) {
 		return false
 	}
 
@@ -34,21 +35,22 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 		selector, x.operation = x.request.Form.Get("Version"), x.request.Form.Get("Action")
 	}
 
-	if x.api = s.findAPI(selector, x.signingName); x.api != nil {
+	selected := s.findService(selector, x.signingName)
+	if x.api = selected.API; x.api != nil {
 		x.op, _ = x.api.Operation(x.operation)
 	}
 	switch {
-	case s.upstream != nil && x.request.Body != nil && x.isForUpstream():
+	case s.Upstream != nil && x.request.Body != nil && x.isForUpstream():
 		r.Body, x.op = io.NopCloser(bytes.NewReader(x.request.Body)), nil
 		return false
 	case x.api == nil:
 		s.identifyStranger(r, x, selector)
 	case x.op == nil:
 		code := x.api.Protocol.Codes().UnknownOperation
-		if slices.Contains(s.apis[:mainAPIs], x.api) {
-			x.err = cmp.Or[error](x.err, refusal(unknownOperation, code, x.operation, selector))
-		} else {
+		if selected.Companion {
 			x.err = cmp.Or[error](x.err, refusal(unknownCompanionOperation, code, x.operation, x.api.Name))
+		} else {
+			x.err = cmp.Or[error](x.err, refusal(unknownOperation, code, x.operation, selector))
 		}
 	}
 	return true
@@ -71,19 +73,22 @@ func (s *Server) mayBeOurs(r *http.Request, signingName string) bool {
 	return s.signedAs(signingName) != nil
 }
 
-func (s *Server) findAPI(selector, signingName string) *call.API {
-	for _, api := range s.apis {
+// findService returns the zero Definition if no service has the selector.
+func (s *Server) findService(selector, signingName string) service.Definition {
+	for _, d := range s.Services {
 		// Other services share some versions, so a signature must agree.
-		if api.Selector == selector && (signingName == "" || signingName == api.SigningName) {
-			return api
+		if d.API.Selector == selector && (signingName == "" || signingName == d.API.SigningName) {
+			return d
 		}
 	}
-	return nil
+	return service.Definition{}
 }
 
 func (s *Server) signedAs(signingName string) *call.API {
-	if i := slices.IndexFunc(s.apis, func(api *call.API) bool { return api.SigningName == signingName }); i >= 0 {
-		return s.apis[i]
+	for _, d := range s.Services {
+		if d.API.SigningName == signingName {
+			return d.API
+		}
 	}
 	return nil
 }
@@ -95,10 +100,10 @@ func (s *Server) identifyStranger(r *http.Request, x *exchange, selector string)
 	case x.api != nil:
 		err = refusal(unknownOperation, x.api.Protocol.Codes().UnknownOperation, x.operation, cmp.Or(selector, "NO_VERSION_SPECIFIED"))
 	case x.signingName == "" && x.operation == "":
-		x.api, err = foreignAPI(r, x), noOperation.Err()
+		x.api, err = foreignAPI(r, x), noOperation.Refusal()
 	default:
 		x.api = foreignAPI(r, x)
-		err = unknownService.Err(strings.TrimSpace(cmp.Or(x.signingName, selector) + " " + x.operation))
+		err = unknownService.Refusal(strings.TrimSpace(cmp.Or(x.signingName, selector) + " " + x.operation))
 	}
 	x.err = cmp.Or(x.err, err)
 }

@@ -28,7 +28,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		WriteTimeout: replyTimeout,
 		IdleTimeout:  idleTimeout,
 		BaseContext:  func(net.Listener) context.Context { return ctx },
-		ErrorLog:     slog.NewLogLogger(s.log.Handler(), slog.LevelError),
+		ErrorLog:     slog.NewLogLogger(s.Log.Handler(), slog.LevelError),
 	}
 	stopped := make(chan error, 1)
 	go func() { stopped <- listening.Serve(l) }()

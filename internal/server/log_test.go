@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 )
 
 // logBuffer keeps what a server logs.
@@ -17,7 +17,7 @@ type logBuffer struct {
 	text strings.Builder
 }
 
-func (l *logBuffer) asText(_ testing.TB, c *server.Config) {
+func (l *logBuffer) asText(_ testing.TB, c *app.Config) {
 	c.Logger = slog.New(slog.NewTextHandler(l, nil))
 }
 

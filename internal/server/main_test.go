@@ -23,6 +23,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/service/page"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -30,7 +31,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(testkit.Main(m, rule.Join(server.RequestRules, &page.Rules)))
+	os.Exit(testkit.Main(m, rule.Join(&server.Rules, &page.Rules)))
 }
 
 const otherAccount = "444455556666"
@@ -135,7 +136,7 @@ func script(faults ...string) string {
 
 func (u *user) calls(query string) []journal.Entry {
 	u.t.Helper()
-	return decode[server.CallList](u.t, u.admin(http.MethodGet, "calls?"+query, "")).Calls
+	return decode[admin.CallList](u.t, u.admin(http.MethodGet, "calls?"+query, "")).Calls
 }
 
 func (u *user) lastCall() journal.Entry {

@@ -45,9 +45,9 @@ func (s *Server) record(ctx context.Context, x *exchange) {
 	for _, id := range x.Trusted {
 		entry.Trusted = append(entry.Trusted, clip(id, maxRecordedMessage))
 	}
-	s.journal.Add(entry, x.Changes)
-	if s.onCall != nil {
-		s.onCall(entry)
+	s.Journal.Add(entry, x.Changes)
+	if s.OnCall != nil {
+		s.OnCall(entry)
 	}
 	s.metrics.Observe(observed)
 	s.logCall(ctx, x, &entry, took)
@@ -82,7 +82,7 @@ func (s *Server) logCall(ctx context.Context, x *exchange, e *journal.Entry, too
 	}
 	if e.Rule != "" {
 		extra = append(extra, slog.String("rule", e.Rule))
-		if set, lifted := s.rules.LiftedBy(e.Rule); lifted {
+		if set, lifted := s.Catalog.LiftedBy(e.Rule); lifted {
 			hint := "AWS lifted this rule in November 2022; --rules " + string(set) + " accepts the call"
 			level, extra = slog.LevelWarn, append(extra, slog.String("hint", hint))
 		}
@@ -93,7 +93,7 @@ func (s *Server) logCall(ctx context.Context, x *exchange, e *journal.Entry, too
 	if bug, ok := errors.AsType[*engine.Panic](x.err); ok {
 		extra = append(extra, slog.String("stack", string(bug.Stack)))
 	}
-	if !s.log.Enabled(ctx, level) {
+	if !s.Log.Enabled(ctx, level) {
 		return
 	}
 	// Straight to the handler: Logger would also look up the caller, which the line does not show.
@@ -103,7 +103,7 @@ func (s *Server) logCall(ctx context.Context, x *exchange, e *journal.Entry, too
 		slog.Int("status", e.Status), slog.Duration("took", took.Round(time.Microsecond)),
 	)
 	line.AddAttrs(extra...)
-	_ = s.log.Handler().Handle(ctx, line) // a log that cannot be written must not fail the call
+	_ = s.Log.Handler().Handle(ctx, line) // a log that cannot be written must not fail the call
 }
 
 // clip returns a copy of the start of text, so that keeping it does not keep the request.

@@ -11,33 +11,33 @@ import (
 	"github.com/fakelb/fakelb/internal/store"
 )
 
-// requestRules hold for every service. Each is declared with the query protocol's code; other protocols use their own.
-var requestRules rule.Catalog
+// Rules hold for every service. Each is declared with the query protocol's code; other protocols use their own.
+var Rules rule.Catalog
 
 var (
-	brokenConstraint = requestRules.AddFixed(rule.Rule{
+	brokenConstraint = Rules.AddFixed(rule.Rule{
 		ID: "request.constraint", Code: awserr.ValidationError, Evidence: rule.Observed, Message: "%s",
 	})
-	malformedInput = requestRules.AddFixed(rule.Rule{
+	malformedInput = Rules.AddFixed(rule.Rule{
 		ID: "request.malformed", Code: awserr.MalformedInput, Evidence: rule.Unverified, Message: "%s",
 	})
-	tooLarge = requestRules.AddFixed(rule.Rule{
+	tooLarge = Rules.AddFixed(rule.Rule{
 		ID: "request.too-large", Code: awserr.ValidationError, Evidence: rule.Unverified, Message: "%s",
 	})
-	unknownOperation = requestRules.AddFixed(rule.Rule{
+	unknownOperation = Rules.AddFixed(rule.Rule{
 		ID: "request.unknown-operation", Code: awserr.InvalidAction, Evidence: rule.Documented,
 		Message: "Could not find operation %.100s for version %.100s",
 	})
-	unknownCompanionOperation = requestRules.AddFixed(rule.Rule{
+	unknownCompanionOperation = Rules.AddFixed(rule.Rule{
 		ID: "request.unknown-companion-operation", Code: awserr.InvalidAction, Evidence: rule.Unverified,
 		Message: "The action %.100s is not valid for this web service. fakelb emulates only a part of %s; " +
 			"start it with --upstream URL to pass such calls to another emulator",
 	})
-	noOperation = requestRules.AddFixed(rule.Rule{
+	noOperation = Rules.AddFixed(rule.Rule{
 		ID: "request.no-operation", Code: "MissingAction", Evidence: rule.Documented,
 		Message: "The request is missing an action. This is fakelb's AWS endpoint; its console is at /_fakelb/",
 	})
-	unknownService = requestRules.AddFixed(rule.Rule{
+	unknownService = Rules.AddFixed(rule.Rule{
 		ID: "request.unknown-service", Code: awserr.InvalidAction, Evidence: rule.Unverified,
 		Message: "fakelb does not emulate %.200s; start it with --upstream URL to pass such calls to another emulator",
 	})
@@ -49,8 +49,8 @@ func IsGap(ruleID string) bool {
 }
 
 // refusal returns the error of a request rule, under the code that the protocol has for it.
-func refusal(r *rule.Fixed, code awserr.Code, args ...any) *awserr.Error {
-	e := (*rule.Rule)(r).Refusal(args...)
+func refusal(r *rule.Rule, code awserr.Code, args ...any) *awserr.Error {
+	e := r.Refusal(args...)
 	e.Code = code
 	return e
 }

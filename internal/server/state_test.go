@@ -8,7 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
+	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -20,8 +21,8 @@ calls:
 `
 
 func withFixture(text string) testkit.Option {
-	return func(_ testing.TB, c *server.Config) {
-		c.Fixtures = append(c.Fixtures, server.File{Name: "fixture.yaml", Data: []byte(text)})
+	return func(_ testing.TB, c *app.Config) {
+		c.Fixtures = append(c.Fixtures, app.File{Name: "fixture.yaml", Data: []byte(text)})
 	}
 }
 
@@ -53,8 +54,8 @@ func TestAnExportOfOneAccountReplacesThatAccountAlone(t *testing.T) {
 	u.createGroup("later")
 	u.must(theirs.createClassic("theirs"))
 
-	got := decode[server.Replaced](t, u.admin(http.MethodPut, "state", export))
-	equal(t, got, server.Replaced{Status: "imported", Account: testkit.Account, Removed: 1})
+	got := decode[admin.Replaced](t, u.admin(http.MethodPut, "state", export))
+	equal(t, got, admin.Replaced{Status: "imported", Account: testkit.Account, Removed: 1})
 	u.wantClassics("web")
 	u.adminRefuses(http.MethodPut, "state?account="+otherAccount, empty, http.StatusBadRequest, "it is of account "+testkit.Account)
 	u.admin(http.MethodPut, "state", empty)
@@ -71,7 +72,7 @@ func TestAResetCountsOnlyWhatTheUserMade(t *testing.T) {
 			query string
 			want  int
 		}{{"?account=" + testkit.Account, 2}, {"", 1}, {"", 0}} {
-			equal(t, decode[server.Replaced](t, u.admin(http.MethodDelete, "state"+tc.query, "")).Removed, tc.want)
+			equal(t, decode[admin.Replaced](t, u.admin(http.MethodDelete, "state"+tc.query, "")).Removed, tc.want)
 		}
 	}
 }
@@ -95,7 +96,7 @@ func TestABadImportChangesNothing(t *testing.T) {
 
 func TestAnImportOfHollowRecordsIsAnswered(t *testing.T) {
 	u := newUser(t)
-	for table := range testkit.OK(u.Running().Engine().Store.Counts())(t) {
+	for table := range testkit.OK(u.Running().Engine.Store.Counts())(t) {
 		for _, region := range []string{testkit.Region, "global"} {
 			export := fmt.Sprintf(`{"format": "fakelb-state", "version": 1, "clock_offset": "0s", "accounts": {%q: {%q: {%q: {"key": {}}}}}}`,
 				testkit.Account, region, table)

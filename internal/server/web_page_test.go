@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -55,7 +55,7 @@ func TestTheConsoleWorksInABrowser(t *testing.T) {
 }
 
 func TestOnlyNamesThatAnyoneCouldRegisterAreRefused(t *testing.T) {
-	u := newUser(t, func(_ testing.TB, c *server.Config) { c.AllowedHosts = []string{"Fakelb.example.com"} })
+	u := newUser(t, func(_ testing.TB, c *app.Config) { c.AllowedHosts = []string{"Fakelb.example.com"} })
 	for status, hosts := range map[int]string{
 		http.StatusOK: `localhost web.localhost 10.0.0.7:4566 [::1]:4566 fakelb:4566 app_fakelb_1 host.docker.internal
 			registry.example.com-team-fakelb registry.example.com__team__fakelb fakelb.default fakelb.ci.svc fakelb.ci.svc.cluster.local.

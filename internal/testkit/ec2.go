@@ -21,11 +21,11 @@ func (s *Server) EC2() EC2 {
 
 // Do runs any EC2 operation on a pointer to its ec2api input, and returns a pointer to its output.
 func (e EC2) Do(operation string, input any) (any, error) {
-	op, ok := ec2.API().Operation(operation)
+	op, ok := ec2.Define().API.Operation(operation)
 	if !ok {
 		return nil, fmt.Errorf("EC2 has no operation %s", operation)
 	}
-	outcome, err := e.server.Running().Engine().Call(e.server.t.Context(), engine.Caller{Account: Account, Region: Region}, op, input)
+	outcome, err := e.server.Running().Engine.Call(e.server.t.Context(), engine.Caller{Account: Account, Region: Region}, op, input)
 	return outcome.Output, err
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	ststypes "github.com/aws/aws-sdk-go-v2/service/sts/types"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -30,32 +31,32 @@ type Server struct {
 	URL string
 
 	t       testing.TB
-	config  server.Config
+	config  app.Config
 	client  *http.Client
-	running atomic.Pointer[server.Server]
+	running atomic.Pointer[app.App]
 }
 
 // Option changes how a Server is set up.
-type Option func(testing.TB, *server.Config)
+type Option func(testing.TB, *app.Config)
 
 // OnDisk gives the server a database, so that it can Restart.
-func OnDisk(t testing.TB, c *server.Config) { c.Data = filepath.Join(t.TempDir(), "fakelb.db") }
+func OnDisk(t testing.TB, c *app.Config) { c.Data = filepath.Join(t.TempDir(), "fakelb.db") }
 
 // CurrentRules is --rules current.
-func CurrentRules(_ testing.TB, c *server.Config) { c.Settings.Policy.Set = rule.Current }
+func CurrentRules(_ testing.TB, c *app.Config) { c.Settings.Policy.Set = rule.Current }
 
 // StrictRules is --rules strict.
-func StrictRules(_ testing.TB, c *server.Config) { c.Settings.Policy.Set = rule.Strict }
+func StrictRules(_ testing.TB, c *app.Config) { c.Settings.Policy.Set = rule.Strict }
 
 // KnownReferences is --references known.
-func KnownReferences(_ testing.TB, c *server.Config) { c.Settings.KnownReferences = true }
+func KnownReferences(_ testing.TB, c *app.Config) { c.Settings.KnownReferences = true }
 
 // AWSTiming is --timing aws.
-func AWSTiming(_ testing.TB, c *server.Config) { c.Settings.AWSTiming = true }
+func AWSTiming(_ testing.TB, c *app.Config) { c.Settings.AWSTiming = true }
 
 // Quota is --quota name=limit.
 func Quota(name string, limit int) Option {
-	return func(_ testing.TB, c *server.Config) {
+	return func(_ testing.TB, c *app.Config) {
 		if c.Settings.Policy.Quotas == nil {
 			c.Settings.Policy.Quotas = map[string]int{}
 		}
@@ -65,7 +66,7 @@ func Quota(name string, limit int) Option {
 
 // Disable is --disable-rule id.
 func Disable(id string) Option {
-	return func(_ testing.TB, c *server.Config) {
+	return func(_ testing.TB, c *app.Config) {
 		c.Settings.Policy.Disabled = append(c.Settings.Policy.Disabled, id)
 	}
 }
@@ -118,7 +119,7 @@ func WithKeys(config aws.Config, keys *ststypes.Credentials) aws.Config {
 }
 
 // Running returns the server itself. Restart replaces it.
-func (s *Server) Running() *server.Server {
+func (s *Server) Running() *app.App {
 	return s.running.Load()
 }
 
@@ -132,7 +133,7 @@ func (s *Server) Restart() {
 // Advance moves the server's clock forward.
 func (s *Server) Advance(by time.Duration) {
 	s.t.Helper()
-	if err := s.Running().Engine().Store.AdvanceClock("", by); err != nil {
+	if err := s.Running().Engine.Store.AdvanceClock("", by); err != nil {
 		s.t.Fatal(err)
 	}
 }
@@ -140,12 +141,12 @@ func (s *Server) Advance(by time.Duration) {
 // State returns every record, for a test to compare with an earlier State.
 func (s *Server) State() *store.Export {
 	s.t.Helper()
-	return OK(s.Running().Engine().Store.Export(""))(s.t)
+	return OK(s.Running().Engine.Store.Export(""))(s.t)
 }
 
 func (s *Server) start() {
 	s.t.Helper()
-	s.running.Store(OK(server.New(s.config))(s.t))
+	s.running.Store(OK(app.New(s.config))(s.t))
 }
 
 func (s *Server) stop() {

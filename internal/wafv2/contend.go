@@ -10,8 +10,8 @@ import (
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-// Contend acts as another writer of the resource that input is about: its lock token changes.
-func Contend(c *call.Context, input any) {
+// contend acts as another writer of the resource that input is about: its lock token changes.
+func contend(c *call.Context, input any) {
 	arn := cmp.Or(namedBy(c, input), arnIn(input))
 	// Without such a resource there is nothing to contend for, and the call itself will say so.
 	_ = kindOf(arn).amend(c, arn, func(e *entity) { e.LockToken = id.UUID() })

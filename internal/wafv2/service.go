@@ -9,6 +9,7 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -25,6 +26,13 @@ type Service struct {
 	Traffic Traffic
 	// HasLogGroup reports whether fakelb holds the log group with this ARN.
 	HasLogGroup func(c *call.Context, arn string) bool
+}
+
+// Define returns the service.
+func Define(s *Service) service.Definition {
+	bound := api.Bind(s)
+	bound.Contend = contend
+	return service.Definition{API: bound, Rules: &Rules, Tables: &Tables}
 }
 
 // Traffic is what the control plane can ask about the requests that web ACLs have inspected.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -31,7 +31,7 @@ func withoutCR(text []byte) []byte {
 
 func TestEveryNoteHasItsOperation(t *testing.T) {
 	unused := maps.Clone(operationNotes)
-	for _, api := range server.APIs() {
+	for _, api := range app.APIs() {
 		for _, op := range api.Operations {
 			delete(unused, api.Name+"."+op.Name)
 		}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -23,7 +23,7 @@ var verb = regexp.MustCompile(`%(\[\d+])?[-+#.\d]*[a-zA-Z%]`)
 
 func operations() string {
 	var page document
-	for _, api := range server.APIs() {
+	for _, api := range app.APIs() {
 		page.section(api.Name, "Operation", "Kind", "Note")
 		for _, op := range api.Operations {
 			kind := "write"
@@ -39,7 +39,7 @@ func operations() string {
 func rules() string {
 	var page document
 	var section string
-	for _, e := range server.Rules().Entries() {
+	for _, e := range app.Rules().Entries() {
 		if service, _, _ := strings.Cut(e.ID, "."); service != section {
 			section = service
 			page.section(service, "ID", "Code", "Message", "Evidence", "Applies")
@@ -59,7 +59,7 @@ func rules() string {
 func quotas() string {
 	var page document
 	page.table("Name", "Default")
-	for _, q := range server.Rules().Quotas() {
+	for _, q := range app.Rules().Quotas() {
 		page.row(code(q.Name), strconv.Itoa(q.Default))
 	}
 	return page.String()

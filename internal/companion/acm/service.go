@@ -5,6 +5,7 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/acmapi"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -37,6 +38,11 @@ var (
 
 // Service implements api.Handler.
 type Service struct{}
+
+// Define returns the service.
+func Define() service.Definition {
+	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Tables: &Tables, Companion: true}
+}
 
 type record struct {
 	ARN  string              `json:"arn"`

@@ -41,7 +41,7 @@ type kind[T record] struct {
 	store.Table[T]
 	filters  filters
 	index    store.Index[T]
-	notFound *rule.Fixed
+	notFound *rule.Rule
 }
 
 // tombstones holds the trustable IDs that were deleted, and are therefore never taken on trust.

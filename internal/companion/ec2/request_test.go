@@ -126,7 +126,7 @@ func TestFixturesChooseIDs(t *testing.T) {
 	c := newClient(t)
 	create := func(id string) error {
 		by := engine.Caller{Account: testkit.Account, Region: testkit.Region}
-		return testkit.Err(c.server.Running().Engine().Update(t.Context(), by, func(c *call.Context) error {
+		return testkit.Err(c.server.Running().Engine.Update(t.Context(), by, func(c *call.Context) error {
 			c.WantedID = id
 			return testkit.Err((&ec2.Service{}).CreateVpc(c, &ec2api.CreateVpcInput{CidrBlock: new("10.9.0.0/16")}))
 		}))
@@ -144,7 +144,7 @@ func TestFixturesChooseIDs(t *testing.T) {
 func TestRandomRequestsNeverPanic(t *testing.T) {
 	c := newClient(t)
 	g := generator{Rand: rand.New(rand.NewPCG(1, 2)), seen: map[string][]string{}}
-	operations := ec2.API().Operations
+	operations := ec2.Define().API.Operations
 	for range 40 {
 		for _, op := range operations {
 			input := op.NewInput()

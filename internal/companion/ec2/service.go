@@ -10,6 +10,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
 	awserr "github.com/fakelb/fakelb/internal/errors"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -29,8 +30,8 @@ type Service struct{}
 
 var dryRun = refusal("request.dry-run", "DryRunOperation", "Request would have succeeded, but DryRun flag is set.")
 
-// API returns the service, with what every operation shares: limits on its input, and DryRun.
-func API() *call.API {
+// Define returns the service, with what every operation shares: limits on its input, and DryRun.
+func Define() service.Definition {
 	bound := api.Bind(&Service{})
 	bound.Statuses = map[awserr.Code]int{dryRun.Code: http.StatusPreconditionFailed}
 	for i, op := range bound.Operations {
@@ -45,11 +46,11 @@ func API() *call.API {
 			return output, err
 		}
 	}
-	return bound
+	return service.Definition{API: bound, Rules: &Rules, Tables: &Tables, Companion: true}
 }
 
 // refusal declares a rule. EC2's reference lists its error codes, but not their messages.
-func refusal(id string, code awserr.Code, message string) *rule.Fixed {
+func refusal(id string, code awserr.Code, message string) *rule.Rule {
 	return Rules.AddFixed(rule.Rule{ID: "ec2." + id, Code: code, Message: message, Evidence: rule.Unverified})
 }
 

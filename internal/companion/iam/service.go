@@ -9,6 +9,7 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/page"
@@ -51,6 +52,11 @@ var (
 
 // Service implements api.Handler.
 type Service struct{}
+
+// Define returns the service.
+func Define() service.Definition {
+	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Tables: &Tables, Companion: true}
+}
 
 type record struct {
 	ID   string `json:"id"`

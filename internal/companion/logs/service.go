@@ -9,6 +9,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/logsapi"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/page"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -47,6 +48,11 @@ var (
 
 // Service implements api.Handler.
 type Service struct{}
+
+// Define returns the service.
+func Define() service.Definition {
+	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Tables: &Tables, Companion: true}
+}
 
 type group struct {
 	Name          string            `json:"name"`

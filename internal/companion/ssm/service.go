@@ -7,6 +7,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/ssmapi"
 	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/companion/ec2"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -22,6 +23,11 @@ var notFound = Rules.AddFixed(rule.Rule{
 
 // Service implements api.Handler.
 type Service struct{}
+
+// Define returns the service.
+func Define() service.Definition {
+	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Companion: true}
+}
 
 func (*Service) GetParameter(c *call.Context, in *api.GetParameterInput) (*api.GetParameterOutput, error) {
 	if !holdsImageID(in.Name) {

@@ -11,6 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/regions"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -27,6 +28,11 @@ var sessionOfRole = Rules.Add(rule.Rule{
 
 // Service implements api.Handler.
 type Service struct{}
+
+// Define returns the service.
+func Define() service.Definition {
+	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Companion: true}
+}
 
 // principal is an account's one user, "fakelb", or a session of one of its roles.
 type principal struct {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/companion/ec2"
+	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -66,6 +67,11 @@ func New(at *url.URL) *Emulator {
 	}}
 }
 
+// Replaces reports whether an emulator takes the place of a service. STS stays, for the calls about fakelb's own keys.
+func Replaces(d service.Definition) bool {
+	return d.Companion && d.API.Name != "sts"
+}
+
 // Close lets go of the connections.
 func (e *Emulator) Close() {
 	e.transport.CloseIdleConnections()
@@ -75,7 +81,7 @@ func (e *Emulator) Close() {
 // signatures and S3's bucket names rest on it. If Forward returns an error, it has written nothing.
 func (e *Emulator) Forward(w http.ResponseWriter, r *http.Request, answered func(status int)) (failure error) {
 	if slices.ContainsFunc(r.Header.Values("Via"), func(hops string) bool { return strings.Contains(hops, e.via) }) {
-		return unavailable.Err(e.name(), "that address leads back to fakelb itself")
+		return unavailable.Refusal(e.name(), "that address leads back to fakelb itself")
 	}
 	proxy := httputil.ReverseProxy{
 		Transport: e.transport,
@@ -112,5 +118,5 @@ func (e *Emulator) unreachable(err error) error {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), ok && failed.Op != "dial":
 		cause = "it hung up"
 	}
-	return unavailable.Err(e.name(), cause)
+	return unavailable.Refusal(e.name(), cause)
 }

@@ -110,7 +110,7 @@ func (e *Emulator) exchange(ctx context.Context, c *call.Context, about question
 	case !ok && about.absent != "" && strings.Contains(response.Header.Get("X-Amzn-Errortype")+string(body), about.absent):
 		return nil
 	default:
-		return unhelpful.Err(e.name(), about.service+"."+about.action, fmt.Sprintf("status %d: %s", response.StatusCode, body))
+		return unhelpful.Refusal(e.name(), about.service+"."+about.action, fmt.Sprintf("status %d: %s", response.StatusCode, body))
 	}
 }
 

@@ -23,8 +23,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/companion/upstream"
-	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 }
 
 func behind(address string) testkit.Option {
-	return func(t testing.TB, c *server.Config) { c.Upstream = testkit.OK(url.Parse(address))(t) }
+	return func(t testing.TB, c *app.Config) { c.Upstream = testkit.OK(url.Parse(address))(t) }
 }
 
 // pair returns a server, and another that stands in for its upstream emulator.
@@ -106,7 +106,7 @@ func TestCompanionCallsGoUpstreamAndAreRecorded(t *testing.T) {
 }
 
 func calls(s *testkit.Server) (names []string) {
-	for _, e := range s.Running().Journal().List(journal.Filter{}) {
+	for _, e := range s.Running().Journal.List(journal.Filter{}) {
 		names = append(names, fmt.Sprintf("%s.%s %d", e.Service, e.Operation, e.Status))
 	}
 	return names
@@ -282,7 +282,7 @@ func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
 	if caller := testkit.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t); *caller.Account != testkit.Account {
 		t.Errorf("the caller is %s", *caller.Arn)
 	}
-	if forwarded := back.Running().Journal().List(journal.Filter{}); len(forwarded) > 0 {
+	if forwarded := back.Running().Journal.List(journal.Filter{}); len(forwarded) > 0 {
 		t.Errorf("the upstream got %s", forwarded[0].Operation)
 	}
 	_, err := elbv2.NewFromConfig(config).CreateLoadBalancer(t.Context(), &elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{a, b}})
@@ -290,7 +290,7 @@ func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
 
 	// The rest of STS is still the upstream's.
 	_, _ = sts.NewFromConfig(config).GetFederationToken(t.Context(), &sts.GetFederationTokenInput{Name: new("ci")})
-	if got := back.Running().Journal().List(journal.Filter{Service: "sts"}); len(got) != 1 || got[0].Operation != "GetFederationToken" {
+	if got := back.Running().Journal.List(journal.Filter{Service: "sts"}); len(got) != 1 || got[0].Operation != "GetFederationToken" {
 		t.Errorf("the upstream got %+v", got)
 	}
 }

@@ -10,14 +10,14 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/fixtures"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
-	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
 var (
-	allAPIs = sync.OnceValue(server.APIs)
+	allAPIs = sync.OnceValue(app.APIs)
 	start   = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/fakelb/fakelb/fixtures"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
-	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
@@ -60,14 +60,14 @@ func TestEveryKeyIsRead(t *testing.T) {
 		}},
 		{Effect: fault.Effect{Throttle: &fault.Throttle{Burst: 2, PerSecond: 0.5, PerOperation: true}}},
 	}}
-	got, err := fault.Parse([]byte(everyKey), server.APIs())
+	got, err := fault.Parse([]byte(everyKey), app.APIs())
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}
 }
 
 func TestAMistakeIsRefusedWithItsLine(t *testing.T) {
-	apis := server.APIs()
+	apis := app.APIs()
 	for mistake, want := range map[string]string{
 		"dissconnect: true":                                         `unknown key "dissconnect"; the nearest is "disconnect"`,
 		"match: {operaton: X}":                                      `unknown key "operaton"; the nearest is "operation"`,
@@ -140,7 +140,7 @@ func FuzzParse(f *testing.F) {
 		script, _ := fixtures.FaultScript(name)
 		f.Add(script)
 	}
-	apis := server.APIs()
+	apis := app.APIs()
 	f.Fuzz(func(t *testing.T, data []byte) {
 		script, err := fault.Parse(data, apis)
 		if err != nil {
@@ -154,7 +154,7 @@ func FuzzParse(f *testing.F) {
 			c := callOf("elbv2", apis[0].Operations[i].Name)
 			if firing := injector.Decide(c); firing != nil {
 				firing.ShortenPages(c.Input)
-				if refusal := firing.Refusal(c, server.Rules); refusal != nil && refusal.Message == "" {
+				if refusal := firing.Refusal(c, app.Rules); refusal != nil && refusal.Message == "" {
 					t.Errorf("%s has no message", refusal.Code)
 				}
 			}
@@ -172,7 +172,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestACodeThatIsNearlyAKnownOneGetsAHint(t *testing.T) {
-	apis, rules := server.APIs(), server.Rules()
+	apis, rules := app.APIs(), app.Rules()
 	for code, want := range map[string]string{
 		"Throtling":                 "Throttling",
 		"throttling":                "Throttling",

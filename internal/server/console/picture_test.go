@@ -9,15 +9,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/server/console"
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func fixture(text string) testkit.Option {
-	return func(_ testing.TB, c *server.Config) {
-		c.Fixtures = append(c.Fixtures, server.File{Name: "fixture.yaml", Data: []byte(text)})
+	return func(_ testing.TB, c *app.Config) {
+		c.Fixtures = append(c.Fixtures, app.File{Name: "fixture.yaml", Data: []byte(text)})
 	}
 }
 
@@ -168,7 +168,7 @@ func TestAccountsAndRegionsAreApart(t *testing.T) {
 	const group = "\ncalls: [{call: elbv2.CreateTargetGroup, input: {Name: resize, TargetType: lambda}}]"
 	s := testkit.New(t, shop(t),
 		fixture("account: '111122223333'\nregion: us-west-2"+group), fixture("account: '444455556666'\nregion: eu-west-1"+group))
-	before, calls := s.State(), s.Running().Journal().List(journal.Filter{})
+	before, calls := s.State(), s.Running().Journal.List(journal.Filter{})
 	for query, want := range map[string]string{
 		"":                     "[111122223333 us-east-1 [us-east-1 us-west-2] 2 0]",
 		"region=us-west-2":     "[111122223333 us-west-2 [us-east-1 us-west-2] 0 1]",
@@ -180,7 +180,7 @@ func TestAccountsAndRegionsAreApart(t *testing.T) {
 		shows(t, query, []any{p.Account, p.Region, p.Regions, p.Found, len(p.UnattachedGroups.Items)}, want)
 		shows(t, "the accounts", p.Accounts, "{[111122223333 444455556666] 0}")
 	}
-	if !reflect.DeepEqual(s.State(), before) || len(s.Running().Journal().List(journal.Filter{})) != len(calls) {
+	if !reflect.DeepEqual(s.State(), before) || len(s.Running().Journal.List(journal.Filter{})) != len(calls) {
 		t.Error("drawing changed the state or the journal")
 	}
 }

@@ -65,6 +65,11 @@ func (e *Engine) Update(ctx context.Context, by Caller, fn func(*call.Context) e
 	return e.Store.Update(e.scope(by), func(tx *store.Tx) error { return e.run(ctx, by, tx, fn) })
 }
 
+// Scratch returns an engine like e on an empty store in memory, in which to prepare a state for Store.Adopt.
+func (e *Engine) Scratch() *Engine {
+	return &Engine{Store: e.Store.Scratch(), Settings: e.Settings}
+}
+
 func (e *Engine) scope(by Caller) store.Scope {
 	return store.Scope{Account: by.Account, Region: by.Region, Now: e.Store.Clocks().Now(by.Account), Lag: by.Lag}
 }

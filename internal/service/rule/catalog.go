@@ -28,10 +28,11 @@ func (c *Catalog) Add(r Rule) *Rule {
 	return &r
 }
 
-// AddFixed declares a rule that always holds.
-func (c *Catalog) AddFixed(r Rule) *Fixed {
+// AddFixed declares a rule that cannot be switched off, because a call could not go on without it:
+// not found, duplicate, in use.
+func (c *Catalog) AddFixed(r Rule) *Rule {
 	c.list(r, true)
-	return (*Fixed)(&r)
+	return &r
 }
 
 // AddQuota declares a quota with AWS's default.

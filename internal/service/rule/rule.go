@@ -60,10 +60,6 @@ type Rule struct {
 	Details func(args []any) []awserr.Detail
 }
 
-// Fixed is a rule that cannot be switched off, because a call could not go on without it:
-// not found, duplicate, in use.
-type Fixed Rule
-
 // Refusal returns the error with which r refuses a call. Handlers go through call.Context.Refuse instead.
 func (r *Rule) Refusal(args ...any) *awserr.Error {
 	refusal := &awserr.Error{Code: r.Code, Message: fmt.Sprintf(r.Message, args...), Rule: r.ID}
@@ -74,8 +70,8 @@ func (r *Rule) Refusal(args ...any) *awserr.Error {
 }
 
 // Err returns the error with which r refuses a call.
-func (r *Fixed) Err(args ...any) error {
-	return (*Rule)(r).Refusal(args...)
+func (r *Rule) Err(args ...any) error {
+	return r.Refusal(args...)
 }
 
 // Quota is a limit that --quota can change.

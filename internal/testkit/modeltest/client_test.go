@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/aws/wire"
-	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -46,7 +46,7 @@ type client struct {
 
 func newClient(t *testing.T, options ...testkit.Option) *client {
 	c := &client{t: t, server: testkit.New(t, options...)}
-	for _, api := range server.APIs() {
+	for _, api := range app.APIs() {
 		for i, op := range api.Operations {
 			c.operations = append(c.operations, operation{&api.Operations[i], api, slot{Type: reflect.TypeOf(op.NewInput()).Elem()}})
 		}

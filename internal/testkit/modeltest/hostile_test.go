@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -21,7 +21,7 @@ const (
 func TestNoInputMakesTheServerFail(t *testing.T) {
 	t.Parallel()
 	var noRules []testkit.Option
-	for _, r := range server.Rules().Entries() {
+	for _, r := range app.Rules().Entries() {
 		if !r.Fixed {
 			noRules = append(noRules, testkit.Disable(r.ID))
 		}
@@ -81,7 +81,7 @@ func (s *siege) try(op operation) {
 	}
 	s.explain(op)
 	s.server.State() // fails the test if a record could not have gone to disk
-	if _, err := s.server.Running().Engine().Store.Import("", s.furnished); err != nil {
+	if _, err := s.server.Running().Engine.Store.Import("", s.furnished); err != nil {
 		s.t.Fatal(err)
 	}
 }

@@ -1,4 +1,4 @@
-package server
+package admin
 
 import (
 	"net/http"
@@ -20,6 +20,12 @@ type Health struct {
 	LastCall int64 `json:"last_call"`
 }
 
+// Home is the account and region that a fixture file fills.
+type Home struct {
+	Account string `json:"account"`
+	Region  string `json:"region"`
+}
+
 // RuleList is the reply of /_fakelb/rules.
 type RuleList struct {
 	Rules []rule.Entry `json:"rules"`
@@ -28,21 +34,21 @@ type RuleList struct {
 }
 
 // Health says how the server is set up.
-func (s *Server) Health() Health {
+func (b *Backend) Health() Health {
 	health := Health{
-		Status: "ok", Version: version.String(), Rules: s.engine.Settings.Policy.Set, Timing: "instant",
-		Fixtures: s.homes, LastCall: s.journal.LastID(),
+		Status: "ok", Version: version.String(), Rules: b.Engine.Settings.Policy.Set, Timing: "instant",
+		Fixtures: b.Homes, LastCall: b.Journal.LastID(),
 	}
-	if s.engine.Settings.AWSTiming {
+	if b.Engine.Settings.AWSTiming {
 		health.Timing = "aws"
 	}
 	return health
 }
 
-func (s *Server) getHealth(*http.Request, string) (any, error) {
-	return s.Health(), nil
+func (b *Backend) getHealth(*http.Request, string) (any, error) {
+	return b.Health(), nil
 }
 
-func (s *Server) getRules(*http.Request, string) (any, error) {
-	return RuleList{Rules: s.rules.Entries(), Disabled: s.engine.Settings.Policy.Disabled}, nil
+func (b *Backend) getRules(*http.Request, string) (any, error) {
+	return RuleList{Rules: b.Rules.Entries(), Disabled: b.Engine.Settings.Policy.Disabled}, nil
 }

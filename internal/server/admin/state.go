@@ -1,4 +1,4 @@
-package server
+package admin
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 // Limits on an import.
 const (
 	MaxImportBytes = 256 << 20 // room for nearly 200,000 target groups
-	// ImportTimeout takes the place of RequestTimeout, within which a slow link could not carry that much.
+	// ImportTimeout takes the place of the server's RequestTimeout, within which a slow link could not carry that much.
 	ImportTimeout = 5 * time.Minute
 )
 
@@ -22,6 +22,11 @@ type Clock struct {
 	Now time.Time `json:"now"`
 	// Offset is how far Now is ahead of the wall clock.
 	Offset string `json:"offset"`
+}
+
+// clockMove is the body of a POST to it.
+type clockMove struct {
+	Advance string `json:"advance"`
 }
 
 // Replaced is the reply to a reset or an import.
@@ -33,8 +38,8 @@ type Replaced struct {
 	Removed int `json:"removed"`
 }
 
-func (s *Server) getState(_ *http.Request, account string) (any, error) {
-	export, err := s.engine.Store.Export(account)
+func (b *Backend) getState(_ *http.Request, account string) (any, error) {
+	export, err := b.Engine.Store.Export(account)
 	return export, storeError(err)
 }
 
@@ -47,8 +52,8 @@ func awaitImport(next http.Handler) http.Handler {
 	})
 }
 
-func (s *Server) putState(r *http.Request, account string) (any, error) {
-	body, err := readAdminBody(r, MaxImportBytes)
+func (b *Backend) putState(r *http.Request, account string) (any, error) {
+	body, err := readBody(r, MaxImportBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -56,46 +61,42 @@ func (s *Server) putState(r *http.Request, account string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	removed, err := s.engine.Store.Import(account, export)
+	removed, err := b.Engine.Store.Import(account, export)
 	if err != nil {
 		return nil, storeError(err)
 	}
 	account = cmp.Or(account, export.Account)
-	s.dataPlane.reset(account)
+	b.Plane.Reset(account)
 	return Replaced{Status: "imported", Account: account, Removed: removed}, nil
 }
 
-func (s *Server) deleteState(r *http.Request, account string) (any, error) {
+func (b *Backend) deleteState(r *http.Request, account string) (any, error) {
 	reload, err := switchOf(r, "fixtures")
 	if err != nil {
 		return nil, err
 	}
-	reset := s.Reset
+	// Fixtures are loaded on the side, so no reader sees them half done and a mistake changes nothing.
+	next := b.Engine.Scratch()
 	if reload {
-		reset = s.resetToFixtures
+		if err := b.ReloadFixtures(next, account); err != nil {
+			return nil, err
+		}
 	}
-	removed, err := reset(account)
-	return Replaced{Status: "reset", Account: account, Removed: removed}, err
+	removed, err := b.Engine.Store.Adopt(account, next.Store)
+	if err != nil {
+		return nil, storeError(err)
+	}
+	b.Plane.Reset(account)
+	return Replaced{Status: "reset", Account: account, Removed: removed}, nil
 }
 
-// Reset deletes the resources of one account, or of all if account is empty. Faults, journal and clocks stay.
-func (s *Server) Reset(account string) (removed int, err error) {
-	if removed, err = s.engine.Store.Reset(account); err != nil {
-		return 0, storeError(err)
-	}
-	s.dataPlane.reset(account)
-	return removed, nil
-}
-
-func (s *Server) getClock(_ *http.Request, account string) (any, error) {
-	clocks := s.engine.Store.Clocks()
+func (b *Backend) getClock(_ *http.Request, account string) (any, error) {
+	clocks := b.Engine.Store.Clocks()
 	return Clock{Now: clocks.Now(account), Offset: clocks.Of(account).String()}, nil
 }
 
-func (s *Server) postClock(r *http.Request, account string) (any, error) {
-	var body struct {
-		Advance string `json:"advance"`
-	}
+func (b *Backend) postClock(r *http.Request, account string) (any, error) {
+	var body clockMove
 	if err := readJSON(r, &body); err != nil {
 		return nil, err
 	}
@@ -103,10 +104,10 @@ func (s *Server) postClock(r *http.Request, account string) (any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("advance must be a duration such as 5m, not %.40q", body.Advance)
 	}
-	if err := s.engine.Store.AdvanceClock(account, by); err != nil {
+	if err := b.Engine.Store.AdvanceClock(account, by); err != nil {
 		return nil, storeError(err)
 	}
-	return s.getClock(r, account)
+	return b.getClock(r, account)
 }
 
 // storeError blames the server for an error of the store, unless it is about the user's input.

@@ -1,4 +1,4 @@
-package server
+package admin
 
 import (
 	"fmt"
@@ -14,7 +14,7 @@ type CallList struct {
 	Calls []journal.Entry `json:"calls"`
 }
 
-func (s *Server) getCalls(r *http.Request, account string) (any, error) {
+func (b *Backend) getCalls(r *http.Request, account string) (any, error) {
 	query := r.URL.Query()
 	filter := journal.Filter{Account: account, Service: query.Get("service"), Operation: query.Get("operation")}
 	var err error
@@ -28,11 +28,11 @@ func (s *Server) getCalls(r *http.Request, account string) (any, error) {
 			return nil, fmt.Errorf("since must be a call's id or an RFC 3339 time, not %.40q", since)
 		}
 	}
-	return CallList{s.journal.List(filter)}, nil
+	return CallList{b.Journal.List(filter)}, nil
 }
 
-func (s *Server) deleteCalls(_ *http.Request, account string) (any, error) {
-	s.journal.Clear(account)
+func (b *Backend) deleteCalls(_ *http.Request, account string) (any, error) {
+	b.Journal.Clear(account)
 	return CallList{[]journal.Entry{}}, nil
 }
 

@@ -1,4 +1,4 @@
-package server
+package admin
 
 import (
 	"bytes"
@@ -14,12 +14,12 @@ import (
 	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
-// maxAdminBody bounds the body of every admin route but those that take a fault script or an export.
-const maxAdminBody = 1 << 20
+// maxBody bounds the body of every admin route but those that take a fault script or an export.
+const maxBody = 1 << 20
 
-// adminHandler answers one of fakelb's own routes. account is the ?account= parameter: empty, or a valid ID.
+// handler answers one of fakelb's own routes. account is the ?account= parameter: empty, or a valid ID.
 // The result goes out as JSON. An error goes out as {"error": "..."}, with 400 unless it is a statusError.
-type adminHandler func(r *http.Request, account string) (any, error)
+type handler func(r *http.Request, account string) (any, error)
 
 // statusError gives an admin route's error a status other than 400.
 type statusError struct {
@@ -27,15 +27,15 @@ type statusError struct {
 	status int
 }
 
-func (h adminHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	account, err := accountOf(r)
 	if err != nil {
-		writeAdminError(w, err)
+		writeError(w, err)
 		return
 	}
 	result, err := h(r, account)
 	if err != nil {
-		writeAdminError(w, err)
+		writeError(w, err)
 		return
 	}
 	writeJSON(w, http.StatusOK, result)
@@ -61,14 +61,22 @@ func accountOf(r *http.Request) (string, error) {
 	return account, nil
 }
 
-func writeAdminError(w http.ResponseWriter, err error) {
+func writeError(w http.ResponseWriter, err error) {
 	status := http.StatusBadRequest
 	if e, ok := errors.AsType[statusError](err); ok {
 		status = e.status
 	}
-	writeJSON(w, status, struct {
-		Error string `json:"error"`
-	}{err.Error()})
+	Refuse(w, status, err)
+}
+
+// refusal is the body of every reply that is not a success.
+type refusal struct {
+	Error string `json:"error"`
+}
+
+// Refuse answers with an error in the shape that the routes' clients read.
+func Refuse(w http.ResponseWriter, status int, err error) {
+	writeJSON(w, status, refusal{err.Error()})
 }
 
 func writeJSON(w http.ResponseWriter, status int, body any) {
@@ -80,8 +88,8 @@ func writeJSON(w http.ResponseWriter, status int, body any) {
 	_ = encoder.Encode(body) // it fails only if the client has gone
 }
 
-// readAdminBody reads a request's body, unless it is longer than limit.
-func readAdminBody(r *http.Request, limit int64) ([]byte, error) {
+// readBody reads a request's body, unless it is longer than limit.
+func readBody(r *http.Request, limit int64) ([]byte, error) {
 	tooLong := statusError{fmt.Errorf("the body is larger than %d bytes", limit), http.StatusRequestEntityTooLarge}
 	if r.ContentLength > limit {
 		return nil, tooLong
@@ -95,7 +103,7 @@ func readAdminBody(r *http.Request, limit int64) ([]byte, error) {
 
 // readJSON decodes a request's body into v, which must have a field for every member.
 func readJSON(r *http.Request, v any) error {
-	body, err := readAdminBody(r, maxAdminBody)
+	body, err := readBody(r, maxBody)
 	if err != nil {
 		return err
 	}

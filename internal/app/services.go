@@ -1,0 +1,67 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/companion/acm"
+	"github.com/fakelb/fakelb/internal/companion/ec2"
+	"github.com/fakelb/fakelb/internal/companion/iam"
+	"github.com/fakelb/fakelb/internal/companion/logs"
+	"github.com/fakelb/fakelb/internal/companion/ssm"
+	"github.com/fakelb/fakelb/internal/companion/sts"
+	"github.com/fakelb/fakelb/internal/companion/upstream"
+	"github.com/fakelb/fakelb/internal/elb"
+	"github.com/fakelb/fakelb/internal/elbv2"
+	"github.com/fakelb/fakelb/internal/script/fixture"
+	"github.com/fakelb/fakelb/internal/server"
+	"github.com/fakelb/fakelb/internal/service"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/wafv2"
+)
+
+// services is the one list of them.
+func services(d service.Directories, traffic wafv2.Traffic) []service.Definition {
+	return []service.Definition{
+		elbv2.Define(d),
+		elb.Define(d),
+		wafv2.Define(&wafv2.Service{Traffic: traffic, HasLogGroup: logs.HasGroup}),
+
+		sts.Define(),
+		ec2.Define(),
+		acm.Define(),
+		iam.Define(),
+		logs.Define(),
+		ssm.Define(),
+
+		// What is declared on behalf of several services.
+		{Rules: &server.Rules},
+		{Rules: &page.Rules},
+		{Tables: &certificate.Tables},
+		{Tables: &fixture.Tables},
+		{Rules: &upstream.Rules, Tables: &upstream.Tables},
+	}
+}
+
+// APIs returns every API for its names and types alone: its handlers have no directories to ask.
+func APIs() []*call.API {
+	return collect(services(service.Directories{}, nil), apiOf)
+}
+
+// Rules returns the rules and quotas of every service.
+func Rules() *rule.Catalog {
+	return rule.Join(collect(services(service.Directories{}, nil), rulesOf)...)
+}
+
+func apiOf(d service.Definition) *call.API        { return d.API }
+func rulesOf(d service.Definition) *rule.Catalog  { return d.Rules }
+func tablesOf(d service.Definition) *store.Schema { return d.Tables }
+
+// collect returns one part of each definition that has it.
+func collect[T any](all []service.Definition, part func(service.Definition) *T) []*T {
+	return slices.DeleteFunc(list.Map(all, part), func(p *T) bool { return p == nil })
+}
