@@ -43,6 +43,7 @@ type member struct {
 	name, param               string
 	label                     string // in validation messages
 	required, pointer, secret bool
+	tag                       reflect.StructTag // for what only one protocol reads
 
 	// The member's name as replies hold it, ready to append.
 	jsonKey, xmlOpen, xmlClose string
@@ -92,6 +93,7 @@ func (l learner) member(field reflect.StructField) member {
 		required: field.Tag.Get("required") == "true",
 		pointer:  field.Type.Kind() == reflect.Pointer,
 		secret:   secret.IsName(name),
+		tag:      field.Tag,
 		jsonKey:  `"` + name + `":`,
 		xmlOpen:  "<" + element + ">",
 		xmlClose: "</" + element + ">",
