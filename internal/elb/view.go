@@ -1,0 +1,163 @@
+package elb
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/view"
+)
+
+// View shows one snapshot of a region to the data plane and the console.
+type View struct {
+	s *Service
+	c *call.Context
+}
+
+// View returns the view of c's snapshot.
+func (s *Service) View(c *call.Context) View {
+	return View{s, c}
+}
+
+// Balancers returns every load balancer, in the order of their names.
+func (v View) Balancers() []view.Balancer {
+	return list.Map(slices.Collect(loadBalancers.All(v.c.Tx)), v.balancer)
+}
+
+// Balancer returns the load balancer that has a name.
+func (v View) Balancer(name string) (view.Balancer, bool) {
+	if lb, ok := loadBalancers.Get(v.c.Tx, name); ok {
+		return v.balancer(lb), true
+	}
+	return view.Balancer{}, false
+}
+
+func (v View) balancer(lb *loadBalancer) view.Balancer {
+	return view.Balancer{
+		Ref:    view.Ref{Name: lb.Name, Kind: view.Classic, ARN: lb.arn(v.c), DNSName: lb.DNSName, Account: v.c.Account, Region: v.c.Region},
+		Scheme: lb.Scheme, Zones: lb.zones(),
+	}
+}
+
+// Endpoints returns those of the listeners of one of the Balancers.
+func (v View) Endpoints(b view.Ref) []view.Endpoint {
+	lb, _ := loadBalancers.Get(v.c.Tx, b.Name)
+	return list.Map(lb.Listeners, func(l listener) view.Endpoint {
+		return view.Endpoint{Protocol: view.Protocol(l.Protocol), Port: l.Port}
+	})
+}
+
+// Listener returns the listener at one of a load balancer's Endpoints.
+func (v View) Listener(b view.Ref, at view.Endpoint) *view.Listener {
+	lb, l := v.listener(b.Name, at.Port)
+	return &view.Listener{
+		Endpoint: at, Balancer: b, Backend: view.Endpoint{Protocol: view.Protocol(l.InstanceProtocol), Port: l.InstancePort},
+		IdleTimeout: seconds(lb.Attributes.IdleTimeout), Headers: view.Headers{PreserveHost: true},
+	}
+}
+
+func (v View) listener(name string, port int32) (*loadBalancer, *listener) {
+	if lb, ok := loadBalancers.Get(v.c.Tx, name); ok {
+		if i := slices.IndexFunc(lb.Listeners, func(l listener) bool { return l.Port == port }); i >= 0 {
+			return lb, &lb.Listeners[i]
+		}
+	}
+	return nil, nil
+}
+
+// Group returns a load balancer's instances as the listener on a port reaches them, or nil if there is no such listener.
+func (v View) Group(name string, port int32) *view.Group {
+	lb, l := v.listener(name, port)
+	if l == nil {
+		return nil
+	}
+	g := v.instances(lb)
+	g.Protocol, g.CutsDeregistered, g.DrainTime = view.Protocol(l.InstanceProtocol), true, lb.drainingTime()
+	for i := range g.Targets {
+		g.Targets[i].Port = l.InstancePort
+	}
+	for i := range lb.Policies {
+		if p := &lb.Policies[i]; slices.Contains(l.PolicyNames, p.Name) {
+			p.applyStickiness(g)
+		}
+	}
+	if l.InstanceProtocol.isHTTP() {
+		g.Algorithm = view.LeastOutstanding
+	} else if lb.sendsProxyHeader(l.InstancePort) {
+		g.ProxyProtocol = 1
+	}
+	return g
+}
+
+func (p *policy) applyStickiness(g *view.Group) {
+	switch p.Type {
+	case lbCookieType:
+		period, _ := strconv.ParseInt(opt.Value(p.value(cookieExpiration)), 10, 64) // without one, a cookie lasts for the session
+		g.Stickiness = view.Stickiness{Type: view.BalancerCookie, Duration: time.Duration(period) * time.Second}
+	case appCookieType:
+		g.Stickiness = view.Stickiness{Type: view.ApplicationCookie, Cookie: opt.Value(p.value(cookieName))}
+	}
+}
+
+func (lb *loadBalancer) sendsProxyHeader(instancePort int32) bool {
+	i := slices.IndexFunc(lb.Backends, func(b backend) bool { return b.Port == instancePort })
+	return i >= 0 && slices.ContainsFunc(lb.Policies, func(p policy) bool {
+		return slices.Contains(lb.Backends[i].PolicyNames, p.Name) && strings.EqualFold(opt.Value(p.value("ProxyProtocol")), "true")
+	})
+}
+
+// Instances returns those of one of the Balancers apart from any listener, so with their health but no port.
+func (v View) Instances(b view.Ref) *view.Group {
+	lb, _ := loadBalancers.Get(v.c.Tx, b.Name)
+	return v.instances(lb)
+}
+
+// CheckedGroups returns the Instances of every load balancer.
+func (v View) CheckedGroups() []*view.Group {
+	return list.Map(slices.Collect(loadBalancers.All(v.c.Tx)), v.instances)
+}
+
+func (v View) instances(lb *loadBalancer) *view.Group {
+	g := &view.Group{ARN: lb.arn(v.c), Name: lb.Name, Kind: view.Classic, Check: lb.HealthCheck.view()}
+	for i, r := range lb.Instances {
+		if instance, alive := v.s.livingInstance(v.c, r.ID); alive {
+			g.Targets = append(g.Targets, v.s.conditionOf(v.c, lb, &lb.Instances[i], instance).view(r.ID))
+		}
+	}
+	for _, d := range lb.Departed {
+		if !d.isDraining(v.c) {
+			continue
+		}
+		if _, alive := v.s.livingInstance(v.c, d.ID); alive {
+			g.Targets = append(g.Targets, draining.view(d.ID))
+		}
+	}
+	return g
+}
+
+func (k *condition) view(instanceID string) view.Target {
+	t := view.Target{ID: instanceID, State: view.Unhealthy, Label: k.state, Reason: k.description}
+	switch *k {
+	case healthy:
+		t.State, t.Reason = view.Healthy, ""
+	case draining:
+		t.State = view.Draining
+	}
+	return t
+}
+
+// view reads the check's target, which is as in "HTTP:80/ping" or "TCP:80".
+func (h *healthCheck) view() view.Check {
+	scheme, rest, _ := strings.Cut(h.Target, ":")
+	digits, path, _ := strings.Cut(rest, "/")
+	port, _ := strconv.ParseUint(digits, 10, 16) // malformed only if the user disabled its rule
+	return view.Check{
+		Enabled: true, Summary: h.Target, Protocol: view.Protocol(parseProtocol(scheme)), Port: int32(port), Path: "/" + path, Codes: "200",
+		Interval: seconds(h.Interval), Timeout: seconds(h.Timeout),
+		HealthyThreshold: int(h.HealthyThreshold), UnhealthyThreshold: int(h.UnhealthyThreshold),
+	}
+}

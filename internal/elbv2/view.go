@@ -1,0 +1,136 @@
+package elbv2
+
+import (
+	"cmp"
+	"iter"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	api "github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/view"
+)
+
+// View shows one snapshot of a region to the data plane and the console.
+type View struct {
+	s *Service
+	c *call.Context
+}
+
+// View returns the view of c's snapshot.
+func (s *Service) View(c *call.Context) View {
+	return View{s, c}
+}
+
+// Balancers returns every load balancer, in the order of their ARNs.
+func (v View) Balancers() []view.Balancer {
+	return list.Map(slices.Collect(loadBalancers.All(v.c.Tx)), v.balancer)
+}
+
+// Balancer returns the load balancer that has an ARN.
+func (v View) Balancer(arn string) (view.Balancer, bool) {
+	if lb, ok := loadBalancers.Get(v.c.Tx, arn); ok {
+		return v.balancer(lb), true
+	}
+	return view.Balancer{}, false
+}
+
+func (v View) balancer(lb *loadBalancer) view.Balancer {
+	state := lb.state(v.c).Code
+	return view.Balancer{
+		Ref: view.Ref{
+			Name: lb.Name, Kind: view.Kind(lb.Type), ARN: lb.ARN, DNSName: lb.DNSName, Account: v.c.Account, Region: v.c.Region,
+		},
+		Scheme: string(lb.Scheme), State: string(state), Down: state != api.LoadBalancerStateEnumActive,
+		Zones: list.Map(lb.Zones, func(z zone) string { return z.Name }),
+	}
+}
+
+// Endpoints returns those of a load balancer's listeners.
+func (v View) Endpoints(b view.Ref) []view.Endpoint {
+	return list.Map(listenersByLoadBalancer.Find(v.c.Tx, b.ARN), func(l *listener) view.Endpoint {
+		return view.Endpoint{ARN: l.ARN, Protocol: view.Protocol(l.Protocol), Port: l.Port}
+	})
+}
+
+var alpnProtocols = map[string][]string{
+	"HTTP1Only":      {"http/1.1", "http/1.0"},
+	"HTTP2Only":      {"h2"},
+	"HTTP2Optional":  {"http/1.1", "http/1.0", "h2"},
+	"HTTP2Preferred": {"h2", "http/1.1", "http/1.0"},
+}
+
+// Listener returns the listener at one of a load balancer's Endpoints.
+func (v View) Listener(b view.Ref, at view.Endpoint) *view.Listener {
+	lb, _ := loadBalancers.Get(v.c.Tx, b.ARN)
+	l, _ := listeners.Get(v.c.Tx, at.ARN)
+	shown := &view.Listener{Endpoint: at, Balancer: b, SSLPolicy: l.SSLPolicy}
+	if !lb.isApplication() {
+		shown.IdleTimeout = l.Attributes.duration("tcp.idle_timeout.seconds", 350)
+		shown.ALPN, shown.Headers.PreserveHost = alpnProtocols[l.ALPNPolicy], true
+		return shown
+	}
+	shown.IdleTimeout, shown.KeepAlive = lb.Attributes.duration(idleTimeout, 60), lb.Attributes.duration("client_keep_alive.seconds", 0)
+	if shown.ALPN = []string{"h2", "http/1.1"}; !lb.Attributes.enabled("routing.http2.enabled") {
+		shown.ALPN = shown.ALPN[1:]
+	}
+	shown.Headers = viewHeaders(lb.Attributes, l.Attributes)
+	return shown
+}
+
+func viewHeaders(lb, l attributes) view.Headers {
+	h := view.Headers{
+		ForwardedFor: view.ForwardedFor(lb["routing.http.xff_header_processing.mode"]),
+		ClientPort:   lb.enabled("routing.http.xff_client_port.enabled"),
+		PreserveHost: lb.enabled("routing.http.preserve_host_header.enabled"),
+		DropInvalid:  lb.enabled("routing.http.drop_invalid_header_fields.enabled"),
+		Server:       l["routing.http.response.server.enabled"] != "false",
+		Reply:        http.Header{},
+	}
+	if lb.enabled("routing.http.x_amzn_tls_version_and_cipher_suite.enabled") {
+		h.TLSVersion = cmp.Or(l["routing.http.request.x_amzn_tls_version.header_name"], "X-Amzn-Tls-Version")
+		h.TLSCipherSuite = cmp.Or(l["routing.http.request.x_amzn_tls_cipher_suite.header_name"], "X-Amzn-Tls-Cipher-Suite")
+	}
+	for key, value := range l {
+		if name, ok := strings.CutSuffix(key, ".header_value"); ok && value != "" {
+			h.Reply.Set(strings.ReplaceAll(strings.TrimPrefix(name, "routing.http.response."), "_", "-"), value)
+		}
+	}
+	return h
+}
+
+// duration reads a number of seconds. The fallback is for a resource that lacks the attribute, or holds a malformed one.
+func (a attributes) duration(key string, fallback int) time.Duration {
+	n, err := strconv.Atoi(a[key])
+	if err != nil {
+		n = fallback
+	}
+	return time.Duration(n) * time.Second
+}
+
+// RuleView is a listener's rule as it is stored: each condition and action has its long form, and secrets are in place.
+type RuleView struct {
+	ARN string
+	// Priority is 0 for the default rule.
+	Priority   int32
+	Conditions []api.RuleCondition
+	Transforms []api.RuleTransform
+	Actions    []api.Action
+}
+
+// Rules yields a listener's rules in the order in which they are tried, which ends with the default one.
+func (v View) Rules(listenerARN string) iter.Seq[RuleView] {
+	return func(yield func(RuleView) bool) {
+		rules := rulesByListener.Find(v.c.Tx, listenerARN)
+		slices.SortFunc(rules, func(a, b *listenerRule) int { return cmp.Compare(uint32(a.Priority-1), uint32(b.Priority-1)) })
+		for _, r := range rules {
+			if !yield(RuleView{r.ARN, r.Priority, r.Conditions, r.Transforms, r.Actions}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package elbv2
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/view"
+)
+
+// Group returns the target group that has an ARN, or nil.
+func (v View) Group(arn string) *view.Group {
+	if g, ok := targetGroups.Get(v.c.Tx, arn); ok {
+		return v.group(g)
+	}
+	return nil
+}
+
+// CheckedGroups returns the groups whose targets get health checks.
+func (v View) CheckedGroups() (groups []*view.Group) {
+	for g := range targetGroups.All(v.c.Tx) {
+		if _, used := g.loadBalancer(v.c); used && g.HealthCheck.Enabled {
+			groups = append(groups, v.group(g))
+		}
+	}
+	return groups
+}
+
+// UnusedGroups returns, in order, the ARNs of the groups that no load balancer forwards to.
+func (v View) UnusedGroups() (arns []string) {
+	for g := range targetGroups.All(v.c.Tx) {
+		if _, used := g.loadBalancer(v.c); !used {
+			arns = append(arns, g.ARN)
+		}
+	}
+	return arns
+}
+
+func (v View) group(g *targetGroup) *view.Group {
+	const minimum = "target_group_health.unhealthy_state_routing.minimum_healthy_targets."
+	a := g.Attributes
+	shown := &view.Group{
+		ARN: g.ARN, Name: g.Name, Kind: view.Network, Protocol: view.Protocol(g.Protocol), Version: g.ProtocolVersion,
+		Port: g.Port, TargetType: string(g.TargetType), Targets: v.targets(g), Check: g.HealthCheck.view(),
+		Algorithm:  view.Algorithm(a[algorithm]),
+		MinHealthy: cmp.Or(a.number(minimum+"count"), 1), MinHealthyPercent: a.number(minimum + "percentage"),
+		CutsDeregistered: g.isHTTP() || a.enabled("deregistration_delay.connection_termination.enabled"),
+		DrainTime:        a.duration(deregistrationDelay, 300),
+		CutsUnhealthy:    a.enabled(unhealthyTermination),
+	}
+	if g.isHTTP() {
+		shown.Kind = view.Application
+	}
+	if a.enabled("proxy_protocol_v2.enabled") {
+		shown.ProxyProtocol = 2
+	}
+	if kind := a[stickinessType]; a.enabled(stickinessEnabled) {
+		shown.Stickiness = view.Stickiness{
+			Type: view.StickinessType(kind), Duration: a.duration("stickiness."+kind+".duration_seconds", 86400), Cookie: a[appCookieName],
+		}
+	}
+	return shown
+}
+
+func (v View) targets(g *targetGroup) (shown []view.Target) {
+	lb, _ := g.loadBalancer(v.c)
+	for _, t := range targetsByGroup.Find(v.c.Tx, g.ARN) {
+		if h := v.s.healthOf(v.c, g, lb, t); h != notRegistered {
+			shown = append(shown, view.Target{
+				ID: t.ID, Port: t.Port, State: view.State(h.State), Label: string(h.State), Reason: opt.Value(h.Description),
+			})
+		}
+	}
+	return shown
+}
+
+func (h *healthCheck) view() view.Check {
+	check := view.Check{
+		Enabled: h.Enabled, Summary: cmp.Or(h.Path, string(h.Protocol)),
+		Protocol: view.Protocol(h.Protocol), Path: h.Path, Codes: cmp.Or(h.Matcher, layer4Matcher),
+		Interval: time.Duration(h.Interval) * time.Second, Timeout: time.Duration(h.Timeout) * time.Second,
+		HealthyThreshold: int(h.HealthyThreshold), UnhealthyThreshold: int(h.UnhealthyThreshold),
+	}
+	if port, err := strconv.ParseUint(h.Port, 10, 16); err == nil {
+		check.Port = int32(port)
+	}
+	return check
+}

@@ -1,0 +1,124 @@
+package view
+
+import "time"
+
+// Group is a target group, or the instances of a Classic Load Balancer, whose ARN and name it then has.
+type Group struct {
+	ARN, Name string
+	// Kind is that of the load balancers that can use the group.
+	Kind Kind
+	// Protocol is spoken to the targets. Version is HTTP1, HTTP2, GRPC or empty.
+	Protocol Protocol
+	Version  string
+	// Port and TargetType are empty for a Classic Load Balancer.
+	Port       int32
+	TargetType string
+	Targets    []Target
+	Check      Check
+
+	Algorithm  Algorithm
+	Stickiness Stickiness
+	// With fewer healthy targets than MinHealthy, or than MinHealthyPercent of all, the others get traffic too.
+	MinHealthy, MinHealthyPercent int
+	// ProxyProtocol is the version of the PROXY header that starts each connection, or 0 for none.
+	ProxyProtocol byte
+
+	// CutsDeregistered ends the connections of a deregistered target, after DrainTime.
+	CutsDeregistered bool
+	DrainTime        time.Duration
+	// CutsUnhealthy ends the connections of a target that is no longer a candidate.
+	CutsUnhealthy bool
+}
+
+// OfBalancers reports whether the targets are Application Load Balancers.
+func (g *Group) OfBalancers() bool {
+	return g.TargetType == "alb"
+}
+
+// Candidates returns the targets among which new traffic is spread: the healthy ones, or all if too few are.
+func (g *Group) Candidates() []Target {
+	var all, healthy []Target
+	for _, t := range g.Targets {
+		if t.InRotation() {
+			all = append(all, t)
+		}
+		if t.State == Healthy || t.State == Unavailable {
+			healthy = append(healthy, t)
+		}
+	}
+	if len(healthy) < g.MinHealthy || len(healthy)*100 < g.MinHealthyPercent*len(all) {
+		return all
+	}
+	return healthy
+}
+
+// Algorithm is how a group spreads traffic over its targets. Unless it is one of the constants, they take turns.
+type Algorithm string
+
+// The algorithms, named as in the attribute load_balancing.algorithm.type.
+const (
+	LeastOutstanding Algorithm = "least_outstanding_requests"
+	Random           Algorithm = "weighted_random"
+)
+
+// Stickiness is how a group keeps a client with one target.
+type Stickiness struct {
+	// Type is empty for none.
+	Type StickinessType
+	// Duration is 0 for a cookie that lasts for the browser's session.
+	Duration time.Duration
+	// Cookie is the name of the application's cookie.
+	Cookie string
+}
+
+// StickinessType is named as in the attribute stickiness.type.
+type StickinessType string
+
+// The types of stickiness.
+const (
+	BalancerCookie    StickinessType = "lb_cookie"
+	ApplicationCookie StickinessType = "app_cookie"
+	SourceIP          StickinessType = "source_ip"
+)
+
+// Target is a target that is registered, or still draining.
+type Target struct {
+	ID    string
+	Port  int32
+	State State
+	// Label and Reason are the state and its cause in the words of the target's own API, such as "InService".
+	Label, Reason string
+}
+
+// InRotation reports whether the target may get new traffic at all.
+func (t Target) InRotation() bool {
+	return t.State != Draining && t.State != Unused
+}
+
+// State is a target's state, named as in ELBv2.
+type State string
+
+// The states, but for "initial", which counts as Unhealthy does.
+const (
+	Healthy   State = "healthy"
+	Unhealthy State = "unhealthy"
+	Draining  State = "draining"
+	Unused    State = "unused"
+	// Unavailable is the state of a target that has no health check.
+	Unavailable State = "unavailable"
+)
+
+// Check is how a group's targets are checked.
+type Check struct {
+	Enabled bool
+	// Summary is what the user asked to be checked, such as "/health", "TCP" or "HTTP:80/ping".
+	Summary  string
+	Protocol Protocol
+	// Port is 0 for each target's own.
+	Port int32
+	Path string
+	// Codes are the statuses that count as success, such as "200,300-399".
+	Codes                                string
+	Interval, Timeout                    time.Duration
+	HealthyThreshold, UnhealthyThreshold int
+}
