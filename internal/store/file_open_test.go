@@ -94,7 +94,7 @@ func TestARecordWithAnUnknownMemberIsNotHalfRead(t *testing.T) {
 		return tx.Bucket(recordsBucket).Put(fileKey{home.Account, home.Region, "test/pets", "rex"}.bytes(), []byte(`{"colour":"red"}`))
 	})
 	s := open(t, path)
-	if err := s.View(home, func(*Tx) error { return nil }); !errors.Is(err, ErrDamaged) {
+	if _, err := s.Snapshot(home); !errors.Is(err, ErrDamaged) {
 		t.Errorf("got %v", err)
 	}
 	wantPets(t, s, neighbour, "")

@@ -59,6 +59,26 @@ func (s *Store) Scopes(account string) ([]Scope, error) {
 	return scopes, err
 }
 
+// Scopes returns the present scope of each region that has records in the regional table t, in order.
+// It locks and loads no account, and leaves out those that are known to be damaged.
+func (t Table[T]) Scopes(s *Store) []Scope {
+	var scopes []Scope
+	clocks := s.Clocks()
+	ids, _ := s.Accounts("")
+	for _, id := range ids {
+		_ = s.loaded(id, func(a *account) error {
+			regions := a.snapshot().saved()
+			for _, name := range slices.Sorted(maps.Keys(regions)) {
+				if regions[name].tree(&t.slot).Len() > 0 {
+					scopes = append(scopes, Scope{Account: id, Region: name, Now: clocks.Now(id)})
+				}
+			}
+			return nil
+		})
+	}
+	return scopes
+}
+
 // Counts returns the number of records in each table, over all accounts. It loads none of them.
 func (s *Store) Counts() (map[string]int, error) {
 	s.replacing.RLock()

@@ -48,6 +48,7 @@ func (s *Store) replace(only string, accounts map[string]snapshot, offsets Offse
 		a.current.Store(&regions)
 		s.accounts.Store(id, a)
 	}
+	s.followReplacement(func(id string) bool { return only == "" || id == only }, accounts)
 	s.offsets.Store(&offsets)
 	return removed, nil
 }

@@ -24,8 +24,9 @@ type slot struct {
 // table is what the store knows of a Table without knowing its record type.
 type table struct {
 	slot
-	newRecord func() any
-	indexes   []*index
+	newRecord    func() any
+	indexes      []*index
+	crossIndexes []*CrossIndex
 	// bookkeeping marks a table whose records are no resources.
 	bookkeeping bool
 }

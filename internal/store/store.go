@@ -23,6 +23,7 @@ type Store struct {
 	replacing sync.RWMutex
 	accounts  sync.Map // account ID → *account
 	offsets   atomic.Pointer[Offsets]
+	cross     crossIndexes
 }
 
 // InMemory returns an empty store that keeps nothing on disk.
@@ -61,14 +62,16 @@ func (s *Store) Close() error {
 	return s.file.db.Close()
 }
 
-// View runs fn on a read-only snapshot.
-func (s *Store) View(scope Scope, fn func(*Tx) error) error {
+// Snapshot returns a read-only Tx, which never changes and can be kept for any time.
+// It takes no lock, unless the scope has a lag or this is the first use of its region.
+func (s *Store) Snapshot(scope Scope) (*Tx, error) {
+	tx := &Tx{Scope: scope}
 	if a, ok := s.accounts.Load(scope.Account); ok && scope.Lag == 0 {
 		if current := a.(*account).snapshot(); current[scope.Region] != nil {
-			return fn(&Tx{Scope: scope, now: s.view(current, scope)})
+			tx.now = s.view(current, scope)
+			return tx, nil
 		}
 	}
-	tx := &Tx{Scope: scope}
 	err := s.loaded(scope.Account, func(a *account) error {
 		s.ensureRegion(a, scope)
 		tx.now = s.view(a.snapshot(), scope)
@@ -78,9 +81,9 @@ func (s *Store) View(scope Scope, fn func(*Tx) error) error {
 		return nil
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return fn(tx)
+	return tx, nil
 }
 
 // loaded runs fn with the account locked and loaded.
@@ -147,11 +150,16 @@ func (s *Store) seed(scope Scope) *region {
 func (s *Store) contents(name string, r *region) []Change {
 	changes := []Change{{Region: name, After: struct{}{}}}
 	for _, tableName := range slices.Sorted(maps.Keys(s.tables)) {
-		t := s.tables[tableName]
-		r.tree(&t.slot).Scan(func(key string, record any) bool {
-			changes = append(changes, Change{Region: name, Table: t.name, Key: key, After: record})
-			return true
-		})
+		changes = s.tables[tableName].appendRecords(changes, name, r)
 	}
+	return changes
+}
+
+// appendRecords appends the changes that would build the table in r from nothing.
+func (t *table) appendRecords(changes []Change, regionName string, r *region) []Change {
+	r.tree(&t.slot).Scan(func(key string, record any) bool {
+		changes = append(changes, Change{Region: regionName, Table: t.name, Key: key, After: record})
+		return true
+	})
 	return changes
 }

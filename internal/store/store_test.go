@@ -67,7 +67,9 @@ func put(t testing.TB, s *Store, scope Scope, all ...pet) {
 
 func read(t testing.TB, s *Store, scope Scope, fn func(*Tx)) {
 	t.Helper()
-	must(t, s.View(scope, func(tx *Tx) error { fn(tx); return nil }))
+	tx, err := s.Snapshot(scope)
+	must(t, err)
+	fn(tx)
 }
 
 func names(all []*pet) string {

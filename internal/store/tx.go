@@ -13,7 +13,8 @@ type Scope struct {
 	Lag time.Duration
 }
 
-// Tx is a consistent view of one region of one account. It must not be used after its closure returns.
+// Tx is a consistent view of one region of one account. That of an update must not be used after its closure
+// returns. A read-only one can be kept, and shared between goroutines.
 type Tx struct {
 	Scope
 

@@ -73,6 +73,7 @@ func (s *Store) commit(id string, a *account, updates []*update) error {
 		}
 	}
 	a.publish(p.next, updates[len(updates)-1].scope.Now)
+	s.followChanges(id, p.toSave)
 	return nil
 }
 

@@ -57,7 +57,21 @@ func (e *Engine) Call(ctx context.Context, by Caller, op *call.Operation, input 
 
 // View runs fn on one snapshot. Within it, any number of read-only handlers can be called.
 func (e *Engine) View(ctx context.Context, by Caller, fn func(*call.Context) error) error {
-	return e.Store.View(e.scope(by), func(tx *store.Tx) error { return e.run(ctx, by, tx, fn) })
+	tx, err := e.Store.Snapshot(e.scope(by))
+	if err != nil {
+		return err
+	}
+	return e.run(ctx, by, tx, fn)
+}
+
+// Snapshot returns a read-only context whose state never changes, and which can be kept for any time.
+// Unlike View, it leaves it to the caller to look at the context's Err.
+func (e *Engine) Snapshot(ctx context.Context, by Caller) (*call.Context, error) {
+	tx, err := e.Store.Snapshot(e.scope(by))
+	if err != nil {
+		return nil, err
+	}
+	return e.newContext(ctx, by, tx), nil
 }
 
 // Update runs fn in one transaction, which is committed unless fn fails or refuses the call.
@@ -74,16 +88,20 @@ func (e *Engine) scope(by Caller) store.Scope {
 	return store.Scope{Account: by.Account, Region: by.Region, Now: e.Store.Clocks().Now(by.Account), Lag: by.Lag}
 }
 
+func (e *Engine) newContext(ctx context.Context, by Caller, tx *store.Tx) *call.Context {
+	return &call.Context{
+		Ctx: ctx, Tx: tx, Settings: &e.Settings,
+		Account: by.Account, Region: by.Region, Session: by.Session, Now: tx.Now, Provisioning: by.Provisioning,
+	}
+}
+
 func (e *Engine) run(ctx context.Context, by Caller, tx *store.Tx, fn func(*call.Context) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &Panic{Cause: cause, Stack: debug.Stack()}
 		}
 	}()
-	c := &call.Context{
-		Ctx: ctx, Tx: tx, Settings: &e.Settings,
-		Account: by.Account, Region: by.Region, Session: by.Session, Now: tx.Now, Provisioning: by.Provisioning,
-	}
+	c := e.newContext(ctx, by, tx)
 	err = fn(c)
 	return cmp.Or(c.Err(), err)
 }
