@@ -44,6 +44,8 @@ type member struct {
 	label                     string // in validation messages
 	required, pointer, secret bool
 	tag                       reflect.StructTag // for what only one protocol reads
+	location                  string            // where a REST protocol puts it, unless that is among the body's members
+	flat                      bool              // whether a list's items stand in XML without an element around them
 
 	// The member's name as replies hold it, ready to append.
 	jsonKey, xmlOpen, xmlClose string
@@ -94,6 +96,8 @@ func (l learner) member(field reflect.StructField) member {
 		pointer:  field.Type.Kind() == reflect.Pointer,
 		secret:   secret.IsName(name),
 		tag:      field.Tag,
+		location: field.Tag.Get("in"),
+		flat:     field.Tag.Get("flat") == "true",
 		jsonKey:  `"` + name + `":`,
 		xmlOpen:  "<" + element + ">",
 		xmlClose: "</" + element + ">",
