@@ -12,7 +12,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
-	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/testkit"
@@ -21,7 +20,7 @@ import (
 // armBuiltIn arms a built-in script as edit leaves each of its faults.
 func (u *user) armBuiltIn(name string, edit func(*fault.Fault)) {
 	u.t.Helper()
-	data, _ := fixtures.FaultScript(name)
+	data, _ := fault.BuiltIn(name)
 	s := testkit.OK(fault.Parse(data, app.APIs()))(u.t)
 	for i := range s.Faults {
 		edit(&s.Faults[i])

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -30,7 +29,7 @@ func callOf(service, operation string) *fault.Call {
 // armed returns an injector with a built-in script, or else with this one.
 func armed(t *testing.T, script string) *fault.Injector {
 	t.Helper()
-	data, builtIn := fixtures.FaultScript(script)
+	data, builtIn := fault.BuiltIn(script)
 	if !builtIn {
 		data = []byte(script)
 	}

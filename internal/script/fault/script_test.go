@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/store"
@@ -136,8 +135,8 @@ func TestAMistakeIsRefusedWithItsLine(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(everyKey))
 	f.Add([]byte(`{"faults": [{"name": "\u007f\u0085 😀 <<", "match": {"input": {"Tags.Key": "2001-01-01"}}, "jitter": "1ns"}]}`))
-	for _, name := range fixtures.FaultScriptNames() {
-		script, _ := fixtures.FaultScript(name)
+	for _, name := range fault.BuiltInNames() {
+		script, _ := fault.BuiltIn(name)
 		f.Add(script)
 	}
 	apis := app.APIs()
