@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
@@ -18,58 +17,54 @@ import (
 
 const followInterval = 250 * time.Millisecond
 
-type callsCommand struct {
-	clientFlags
-	Follow    bool
-	Errors    bool
-	Service   string
-	Operation string
-	Since     string
-	Changes   bool
+// callsFlags choose the calls to show, and how.
+type callsFlags struct {
+	admin.CallQuery
+	follow, changes bool
 }
 
-func (l *callsCommand) declare(flags *pflag.FlagSet) {
-	l.clientFlags.declare(flags)
-	flags.BoolVarP(&l.Follow, "follow", "f", false, "go on showing calls as they come; with --json, one to a line")
-	flags.BoolVar(&l.Errors, "errors", false, "only calls that failed")
-	flags.StringVar(&l.Service, "service", "", "only calls of the service with this `NAME`, such as elbv2")
-	flags.StringVar(&l.Operation, "operation", "", "only calls of the operation with this `NAME`")
-	flags.StringVar(&l.Since, "since", "", "only calls after this `ID`, or from this RFC 3339 time")
-	flags.BoolVar(&l.Changes, "changes", false, "also list the fields of resources that were created or deleted")
+func (c cli) callsCommand() *cobra.Command {
+	var f callsFlags
+	cmd := c.clientCommand(func(ctx context.Context, r remote, _ []string) error {
+		if err := r.listCalls(ctx, f); !errors.Is(err, context.Canceled) { // which is how --follow ends
+			return err
+		}
+		return nil
+	}, &cobra.Command{Use: "calls", Short: "Show the call journal", Args: exactly()})
+	flags := cmd.Flags()
+	flags.BoolVarP(&f.follow, "follow", "f", false, "go on showing calls as they come; with --json, one to a line")
+	flags.BoolVar(&f.Errors, "errors", false, "only calls that failed")
+	flags.StringVar(&f.Service, "service", "", "only calls of the service with this `NAME`, such as elbv2")
+	flags.StringVar(&f.Operation, "operation", "", "only calls of the operation with this `NAME`")
+	flags.StringVar(&f.Since, "since", "", "only calls after this `ID`, or from this RFC 3339 time")
+	flags.BoolVar(&f.changes, "changes", false, "also list the fields of resources that were created or deleted")
+	return cmd
 }
 
-func (l *callsCommand) Run(c *console) error {
-	if err := l.list(c); !errors.Is(err, context.Canceled) { // which is how --follow ends
-		return err
-	}
-	return nil
-}
-
-func (l *callsCommand) list(c *console) error {
-	query := url.Values{"service": {l.Service}, "operation": {l.Operation}, "since": {l.Since}, "errors": {strconv.FormatBool(l.Errors)}}
+func (r remote) listCalls(ctx context.Context, f callsFlags) error {
 	for first := true; ; first = false {
-		list, err := get[admin.CallList](c.ctx, &l.clientFlags, "calls", query)
+		list, err := r.Calls(ctx, f.CallQuery)
 		if err != nil {
 			return err
 		}
-		if l.JSON && !l.Follow {
-			return printJSON(c, list)
+		if r.asJSON && !f.follow {
+			return r.printJSON(list)
 		}
-		if first && !l.JSON {
-			fmt.Fprintf(c.out, callColumns, "ID", "TIME", "ACCOUNT", "REGION", "OPERATION", "RESULT")
+		if first && !r.asJSON {
+			fmt.Fprintf(r.out, callColumns, "ID", "TIME", "ACCOUNT", "REGION", "OPERATION", "RESULT")
 		}
 		for _, entry := range list.Calls {
-			if err := l.print(c, entry); err != nil {
+			if err := r.printCall(entry, f.changes); err != nil {
 				return err
 			}
-			query.Set("since", strconv.FormatInt(entry.ID, 10))
+			f.Since = strconv.FormatInt(entry.ID, 10)
 		}
-		if !l.Follow {
+		if !f.follow {
 			return nil
 		}
 		select {
-		case <-c.ctx.Done():
-			return c.ctx.Err()
+		case <-ctx.Done():
+			return ctx.Err()
 		case <-time.After(followInterval):
 		}
 	}
@@ -78,26 +73,26 @@ func (l *callsCommand) list(c *console) error {
 // callColumns has fixed widths, because rows keep coming under --follow.
 const callColumns = "%-6s %-8s  %-12s  %-14s %-40s %s\n"
 
-func (l *callsCommand) print(c *console, e journal.Entry) error {
-	if l.JSON {
-		return json.NewEncoder(c.out).Encode(e)
+func (r remote) printCall(e journal.Entry, allFields bool) error {
+	if r.asJSON {
+		return json.NewEncoder(r.out).Encode(e)
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, callColumns, strconv.FormatInt(e.ID, 10), e.Time.Local().Format(time.TimeOnly), e.Account, e.Region,
-		harmless(e.Service+"."+e.Operation), harmless(resultOf(e)))
+		quoteControls(e.Service+"."+e.Operation), quoteControls(resultOf(e)))
 	for _, change := range e.Changes {
-		fmt.Fprintf(&b, "         %s %s %s\n", change.Action, change.Type, harmless(change.Resource))
-		if change.Action != "updated" && !l.Changes {
+		fmt.Fprintf(&b, "         %s %s %s\n", change.Action, change.Type, quoteControls(change.Resource))
+		if change.Action != "updated" && !allFields {
 			continue
 		}
 		for _, f := range change.Fields {
-			fmt.Fprintf(&b, "           %s: %s -> %s\n", harmless(f.Path), compact(f.Old), compact(f.New))
+			fmt.Fprintf(&b, "           %s: %s -> %s\n", quoteControls(f.Path), compact(f.Old), compact(f.New))
 		}
 	}
 	for _, id := range e.Trusted {
-		fmt.Fprintf(&b, "         trusted %s\n", harmless(id))
+		fmt.Fprintf(&b, "         trusted %s\n", quoteControls(id))
 	}
-	_, err := fmt.Fprint(c.out, &b)
+	_, err := fmt.Fprint(r.out, &b)
 	return err
 }
 
@@ -123,5 +118,5 @@ func compact(value json.RawMessage) string {
 		return "(none)"
 	}
 	line, _ := json.Marshal(value) // it was just decoded
-	return harmless(string(line))
+	return quoteControls(string(line))
 }

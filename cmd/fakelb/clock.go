@@ -1,48 +1,41 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"net/http"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
-type clockShowCommand struct {
-	clientFlags
+func (c cli) clockCommand() *cobra.Command {
+	var by time.Duration
+	clock := c.clientCommand(showClock, &cobra.Command{Use: "clock", Short: "Show or advance the server's clock", Args: exactly()})
+	clock.AddCommand(
+		c.clientCommand(showClock, &cobra.Command{Use: "show", Short: "Print the server's time", Args: exactly()}),
+		c.clientCommand(func(ctx context.Context, r remote, _ []string) error { return r.printClock(r.AdvanceClock(ctx, by)) }, &cobra.Command{
+			Use: "advance DURATION", Short: "Move the server's clock forward", Long: "DURATION is how far, such as 90s or 5m.",
+			Args: exactly("DURATION"),
+			PreRunE: func(_ *cobra.Command, args []string) (err error) {
+				if by, err = time.ParseDuration(args[0]); err != nil {
+					return fmt.Errorf("%q is not a duration such as 90s or 5m", args[0])
+				}
+				return nil
+			},
+		}),
+	)
+	return clock
 }
 
-func (s *clockShowCommand) Run(c *console) error {
-	return callClock(c, &s.clientFlags, http.MethodGet, nil)
+func showClock(ctx context.Context, r remote, _ []string) error {
+	return r.printClock(r.Clock(ctx))
 }
 
-type clockAdvanceCommand struct {
-	clientFlags
-	Duration string
-}
-
-func (a *clockAdvanceCommand) receive(args []string) {
-	a.Duration = args[0]
-}
-
-func (a *clockAdvanceCommand) validate() error {
-	if _, err := time.ParseDuration(a.Duration); err != nil {
-		return fmt.Errorf("%q is not a duration such as 90s or 5m", a.Duration)
-	}
-	return nil
-}
-
-func (a *clockAdvanceCommand) Run(c *console) error {
-	return callClock(c, &a.clientFlags, http.MethodPost, fmt.Appendf(nil, `{"advance": %q}`, a.Duration))
-}
-
-func callClock(c *console, f *clientFlags, method string, body []byte) error {
-	reply, err := f.request(c.ctx, method, "clock", nil, body)
+func (r remote) printClock(clock admin.Clock, err error) error {
 	if err != nil {
 		return err
 	}
-	return show(c, f, reply, func(clock admin.Clock) error {
-		_, err := fmt.Fprintf(c.out, "%s (%s ahead)\n", clock.Now.Format(time.RFC3339), clock.Offset)
-		return err
-	})
+	return r.printLine(clock, "%s (%s ahead)", clock.Now.Format(time.RFC3339), clock.Offset)
 }

@@ -6,36 +6,37 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/spf13/pflag"
+
+	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/sandbox"
-	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 // failedForEval is what env prints when it fails. eval of nothing succeeds, and the script would go on with real keys.
 const failedForEval = "false"
 
-type envCommand struct {
-	endpointFlag
-	identityFlags
-	JSON bool
-}
-
-func (e *envCommand) declare(flags *pflag.FlagSet) {
-	e.endpointFlag.declare(flags)
-	e.identityFlags.declare(flags)
-	flags.BoolVar(&e.JSON, "json", false, "print JSON, with null for a variable to unset")
-}
-
-func (e *envCommand) Run(c *console) error {
-	home := e.named()
-	if home.Account == "" || home.Region == "" {
-		ctx, cancel := context.WithTimeout(c.ctx, healthTimeout)
-		defer cancel()
-		health, _ := get[admin.Health](ctx, clientOf(e.endpoint()), "health", nil) // the variables are also for a server yet to start
-		home = withFixtures(home, health.Fixtures)
+func (c cli) envCommand() *cobra.Command {
+	var identity identityFlags
+	cmd := &cobra.Command{
+		Use: "env", Short: "Print the variables that point AWS clients at the server, for eval", Args: exactly(),
+		PreRunE: func(*cobra.Command, []string) error { return identity.check() },
 	}
-	set, unset := clientAt(e.endpoint(), home).Isolated()
+	endpoint := endpointFlag(cmd.Flags())
+	identity.declare(cmd.Flags())
+	asJSON := cmd.Flags().Bool("json", false, "print JSON, with null for a variable to unset")
+	cmd.RunE = c.action(func(ctx context.Context, _ []string) error {
+		home, server := identity.named(), clientOf(*endpoint)
+		if home.Account == "" || home.Region == "" {
+			health, _ := healthOf(ctx, server) // the variables are also for a server yet to start
+			home = withFixtures(home, health.Fixtures)
+		}
+		return c.printVariables(clientAt(server.Endpoint, home), *asJSON)
+	})
+	return cmd
+}
+
+func (c cli) printVariables(client sandbox.Client, asJSON bool) error {
+	set, unset := client.Isolated()
 	var script strings.Builder
 	values := map[string]*string{}
 	for _, name := range unset {
@@ -46,8 +47,8 @@ func (e *envCommand) Run(c *console) error {
 		script.WriteString(exportLine(v))
 		values[v.Name] = &v.Value
 	}
-	if e.JSON {
-		return printJSON(c, values)
+	if asJSON {
+		return c.printJSON(values)
 	}
 	_, err := fmt.Fprint(c.out, &script)
 	return err

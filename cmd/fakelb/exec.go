@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
@@ -17,36 +18,34 @@ import (
 	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
-type execCommand struct {
+// execution is one run of exec: its flags and its command.
+type execution struct {
+	cli
 	serverFlags
 	identityFlags
 	sandboxFlags
 	Endpoint string
 	Command  []string
-
-	flags *pflag.FlagSet
 }
 
-func newExecCommand() *execCommand {
-	return &execCommand{serverFlags: serverFlags{Listen: "127.0.0.1:0", LogLevel: slog.LevelWarn}}
-}
-
-func (e *execCommand) declare(flags *pflag.FlagSet) {
+func (c cli) execCommand() *cobra.Command {
+	e := &execution{cli: c, serverFlags: serverFlags{Listen: "127.0.0.1:0", LogLevel: slog.LevelWarn}}
+	cmd := &cobra.Command{
+		Use: "exec -- COMMAND...", Short: "Run a command in a sandbox, against a server of its own", Args: atLeast("COMMAND"),
+		PreRunE: e.check, RunE: c.action(e.execute),
+	}
+	flags := cmd.Flags()
 	e.identityFlags.declare(flags)
 	e.sandboxFlags.declare(flags)
 	flags.StringVar(&e.Endpoint, "endpoint", "", "use the running server at this `URL`, in place of starting one")
 	e.serverFlags.declare(flags)
 	flags.SetInterspersed(false) // the flags after the command are its own
-	e.flags = flags
+	return cmd
 }
 
-func (e *execCommand) receive(args []string) {
-	e.Command = args
-}
-
-func (e *execCommand) validate() error {
-	if !e.flags.Changed("endpoint") {
-		return errors.Join(e.serverFlags.validate(), e.identityFlags.validate())
+func (e *execution) check(cmd *cobra.Command, _ []string) error {
+	if !cmd.Flags().Changed("endpoint") {
+		return errors.Join(e.serverFlags.check(), e.identityFlags.check())
 	}
 	_, err := parseURL("--endpoint", e.Endpoint)
 	e.declared.VisitAll(func(flag *pflag.Flag) {
@@ -54,31 +53,32 @@ func (e *execCommand) validate() error {
 			err = errors.New("--" + flag.Name + " sets up a server, and with --endpoint exec starts none")
 		}
 	})
-	return errors.Join(err, e.identityFlags.validate())
+	return errors.Join(err, e.identityFlags.check())
 }
 
-func (e *execCommand) Run(c *console) error {
-	cfg, err := e.sandboxFlags.config(c)
+func (e *execution) execute(ctx context.Context, command []string) error {
+	e.Command = command
+	cfg, err := e.sandboxFlags.config(e.cli)
 	if err != nil {
 		return err
 	}
 	summary := newSummary()
-	defer summary.print(c)
+	defer summary.print(e.cli)
 	if e.Endpoint != "" {
-		return e.runAgainstRunningServer(c, cfg, summary)
+		return e.runAgainstRunningServer(ctx, cfg, summary)
 	}
-	return e.runAgainstOwnServer(c, cfg, summary)
+	return e.runAgainstOwnServer(ctx, cfg, summary)
 }
 
-func (e *execCommand) runAgainstOwnServer(c *console, cfg sandbox.Config, summary *summary) error {
-	l, err := e.listen(c, summary.add)
+func (e *execution) runAgainstOwnServer(ctx context.Context, cfg sandbox.Config, summary *summary) error {
+	l, err := e.listen(ctx, &e.serverFlags, summary.add)
 	if err != nil {
 		return err
 	}
 	// The server outlives any signal, for as long as the command takes to wind down.
-	ctx, stop := context.WithCancel(c.ctx)
+	serving, stop := context.WithCancel(ctx)
 	served := make(chan error, 1)
-	go func() { served <- l.serve(ctx) }()
+	go func() { served <- l.serve(serving) }()
 
 	health := l.server.Admin.Health()
 	summary.fixtures = health.Fixtures
@@ -87,33 +87,31 @@ func (e *execCommand) runAgainstOwnServer(c *console, cfg sandbox.Config, summar
 		cfg.Traffic, err = url.Parse(localURL(l.traffic.Addr().String()))
 	}
 	if err == nil {
-		err = e.runInSandbox(c, cfg)
+		err = e.runInSandbox(ctx, cfg)
 	}
 	stop()
 	return errors.Join(err, <-served)
 }
 
 // runAgainstRunningServer heeds only the sandbox's accounts, since others may share the server.
-func (e *execCommand) runAgainstRunningServer(c *console, cfg sandbox.Config, summary *summary) error {
+func (e *execution) runAgainstRunningServer(ctx context.Context, cfg sandbox.Config, summary *summary) error {
 	client := clientOf(e.Endpoint)
-	ctx, cancel := context.WithTimeout(c.ctx, healthTimeout)
-	defer cancel()
-	health, err := get[admin.Health](ctx, client, "health", nil)
+	health, err := healthOf(ctx, client)
 	if err != nil {
 		return err
 	}
-	e.aim(&cfg, client.endpoint(), health)
+	e.aim(&cfg, client.Endpoint, health)
 	accounts := map[string]bool{accountOf(cfg.Key): true}
 	for _, profile := range cfg.Profiles {
 		accounts[cmp.Or(profile.Account, accountOf(cfg.Key))] = true
 	}
 	cfg.Terraform.Accounts = slices.Collect(maps.Keys(accounts))
 
-	status := e.runInSandbox(c, cfg)
-	ctx, cancel = context.WithTimeout(c.ctx, summaryTimeout)
+	status := e.runInSandbox(ctx, cfg)
+	ctx, cancel := context.WithTimeout(ctx, summaryTimeout)
 	defer cancel()
 	// A server that has gone by now has nothing to add to what the command said of that.
-	list, _ := get[admin.CallList](ctx, client, "calls", url.Values{"since": {strconv.FormatInt(health.LastCall, 10)}})
+	list, _ := client.Calls(ctx, admin.CallQuery{Since: strconv.FormatInt(health.LastCall, 10)})
 	summary.addThoseOf(accounts, list.Calls)
 	return status
 }
@@ -127,7 +125,7 @@ func accountOf(key string) string {
 
 // aim points the sandbox at a server, and chooses its account and region: those that the user named, else the
 // fixtures', else those of the profile that the user's clients would use.
-func (e *execCommand) aim(cfg *sandbox.Config, endpoint string, health admin.Health) {
+func (e *execution) aim(cfg *sandbox.Config, endpoint string, health admin.Health) {
 	home, active := e.named(), sandbox.ActiveProfile()
 	cfg.RegionNamed = home.Region != ""
 	home.Account = cmp.Or(home.Account, e.Profile[active])
@@ -139,17 +137,17 @@ func (e *execCommand) aim(cfg *sandbox.Config, endpoint string, health admin.Hea
 	cfg.Terraform.RealWaits = e.RealWaits || health.Timing == "aws"
 }
 
-func (e *execCommand) runInSandbox(c *console, cfg sandbox.Config) error {
+func (e *execution) runInSandbox(ctx context.Context, cfg sandbox.Config) error {
 	box, err := sandbox.Open(cfg)
 	if err != nil {
 		return err
 	}
-	cmd, err := box.Command(c.ctx, e.Command[0], e.Command[1:]...)
+	cmd, err := box.Command(ctx, e.Command[0], e.Command[1:]...)
 	if err == nil {
-		err = runInForeground(c, cmd)
+		err = e.runInForeground(cmd)
 	}
 	if failure := box.Close(); failure != nil {
-		warn(c, failure.Error())
+		e.warn(failure.Error())
 	}
 	return err
 }

@@ -53,7 +53,7 @@ func actAsChild(steps []string) int {
 			_ = self.Kill()
 			<-terminated
 		default:
-			if status := run(&console{ctx: context.Background(), out: os.Stdout, err: os.Stderr}, strings.Fields(step)); status != 0 {
+			if status := (cli{out: os.Stdout, err: os.Stderr}).run(context.Background(), strings.Fields(step)); status != 0 {
 				return int(status)
 			}
 		}

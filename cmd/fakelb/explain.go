@@ -2,89 +2,71 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
-	"io"
+	"context"
 	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
-type explainCommand struct {
-	clientFlags
-	URL      string
-	Method   string
-	Header   []string
-	Data     string
-	SourceIP string
-	Country  string
-	ASN      *int64
-}
-
-func (e *explainCommand) declare(flags *pflag.FlagSet) {
-	e.clientFlags.declare(flags)
-	flags.StringVarP(&e.Method, "method", "X", "", "the `METHOD` (default GET, or POST with a body)")
-	flags.StringArrayVarP(&e.Header, "header", "H", nil, "a header, as `'NAME: VALUE'`; repeatable; 'User-Agent:' leaves that one out")
-	flags.StringVarP(&e.Data, "data", "d", "", "the `BODY`, or @FILE, or @- for standard input")
-	flags.StringVar(&e.SourceIP, "source-ip", "", "the client's `IP` address (default 127.0.0.1)")
-	flags.StringVar(&e.Country, "country", "", "the `CODE` of the client's country, as in US or US-OR, for the web ACL")
+func (c cli) explainCommand() *cobra.Command {
+	var q dataplane.Question
+	cmd := c.clientCommand(func(ctx context.Context, r remote, args []string) error {
+		q.URL = args[0]
+		return r.explain(ctx, q)
+	}, &cobra.Command{
+		Use: "explain URL", Short: "Say what a load balancer and its web ACL would do with a request",
+		Long: "URL has the load balancer's DNS name or NAME.localhost, the listener's port and a path.", Args: exactly("URL"),
+	})
+	flags := cmd.Flags()
+	flags.StringVarP(&q.Method, "method", "X", "", "the `METHOD` (default GET, or POST with a body)")
+	flags.StringArrayVarP(&q.Headers, "header", "H", nil, "a header, as `'NAME: VALUE'`; repeatable; 'User-Agent:' leaves that one out")
+	flags.StringVarP(&q.Body, "data", "d", "", "the `BODY`, or @FILE, or @- for standard input")
+	flags.StringVar(&q.SourceIP, "source-ip", "", "the client's `IP` address (default 127.0.0.1)")
+	flags.StringVar(&q.Country, "country", "", "the `CODE` of the client's country, as in US or US-OR, for the web ACL")
 	flags.Func("asn", "the `NUMBER` of the client's autonomous system, for the web ACL", func(text string) error {
 		asn, err := strconv.ParseInt(text, 10, 64)
-		e.ASN = &asn
+		q.ASN = &asn
 		return err
 	})
+	return cmd
 }
 
-func (e *explainCommand) receive(args []string) {
-	e.URL = args[0]
-}
+// explain reads the flags in q as curl does.
+func (r remote) explain(ctx context.Context, q dataplane.Question) error {
+	if q.Body != "" {
+		q.Method = cmp.Or(q.Method, http.MethodPost)
+	}
+	if path, isFile := strings.CutPrefix(q.Body, "@"); isFile {
+		body, err := r.readFile(path, admin.MaxBodyBytes)
+		if err != nil {
+			return err
+		}
+		q.Body = string(body)
+	}
+	q.Headers = withUserAgent(q.Headers)
 
-func (e *explainCommand) Run(c *console) error {
-	body, err := e.body(c)
-	if err != nil {
+	explanation, err := r.Explain(ctx, q)
+	switch {
+	case err != nil:
 		return err
-	}
-	question := dataplane.Question{
-		URL: e.URL, Method: e.Method, Headers: e.headers(), Body: body, SourceIP: e.SourceIP, Country: e.Country, ASN: e.ASN,
-	}
-	if e.Data != "" {
-		question.Method = cmp.Or(e.Method, http.MethodPost)
-	}
-	encoded, err := json.Marshal(question)
-	if err != nil {
-		return err
-	}
-	reply, err := e.request(c.ctx, http.MethodPost, "explain", nil, encoded)
-	if err != nil {
-		return err
-	}
-	return show(c, &e.clientFlags, reply, func(x dataplane.Explanation) error { return writeExplanation(c.out, &x) })
-}
-
-func (e *explainCommand) body(c *console) (string, error) {
-	var data []byte
-	var err error
-	switch path, isFile := strings.CutPrefix(e.Data, "@"); {
-	case !isFile:
-		return e.Data, nil
-	case path == "-":
-		data, err = io.ReadAll(c.in)
+	case r.asJSON:
+		return r.printJSON(explanation)
 	default:
-		data, err = os.ReadFile(path)
+		return writeExplanation(r.out, &explanation)
 	}
-	return string(data), err
 }
 
-// headers works as curl does: there is a User-Agent, lest a web ACL block for the want of one, and an empty value removes it.
-func (e *explainCommand) headers() []string {
+// withUserAgent adds that header, lest a web ACL block for the want of one. An empty value removes it.
+func withUserAgent(headers []string) []string {
 	const userAgent = "user-agent:"
-	if !slices.ContainsFunc(e.Header, func(line string) bool { return strings.HasPrefix(strings.ToLower(line), userAgent) }) {
-		return append([]string{"User-Agent: fakelb"}, e.Header...)
+	if !slices.ContainsFunc(headers, func(line string) bool { return strings.HasPrefix(strings.ToLower(line), userAgent) }) {
+		return append([]string{"User-Agent: fakelb"}, headers...)
 	}
-	return slices.DeleteFunc(e.Header, func(line string) bool { return strings.EqualFold(strings.TrimSpace(line), userAgent) })
+	return slices.DeleteFunc(headers, func(line string) bool { return strings.EqualFold(strings.TrimSpace(line), userAgent) })
 }

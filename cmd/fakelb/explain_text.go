@@ -15,7 +15,7 @@ type report struct {
 }
 
 func (r *report) line(heading, format string, args ...any) {
-	fmt.Fprintf(r, "%-17s%s\n", heading, harmless(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(r, "%-17s%s\n", heading, quoteControls(fmt.Sprintf(format, args...)))
 }
 
 func writeExplanation(w io.Writer, x *dataplane.Explanation) error {

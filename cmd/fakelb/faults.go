@@ -1,40 +1,97 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
+	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
-// callFaults calls the faults route and shows the list that it answers with.
-func callFaults(c *console, f *clientFlags, method string, script []byte) (list admin.FaultList, err error) {
-	reply, err := f.request(c.ctx, method, "faults", nil, script)
-	if err != nil {
-		return list, err
-	}
-	if err := json.Unmarshal(reply, &list); err != nil {
-		return list, err
-	}
-	for _, hint := range list.Hints {
-		warn(c, hint)
-	}
-	return list, show(c, f, reply, func(list admin.FaultList) error { return printFaults(c, list) })
+func (c cli) faultsCommand() *cobra.Command {
+	faults := &cobra.Command{Use: "faults", Short: "Script faults on a running server", Args: exactly(), RunE: needsSubcommand}
+	aboutFile := "FILE is a script, - for standard input, or one of " + builtInScripts() + "."
+
+	var keep bool
+	set := c.clientCommand(func(ctx context.Context, r remote, args []string) error { return r.setFaults(ctx, args[0], keep) },
+		&cobra.Command{Use: "set FILE", Short: "Arm a script in place of the present faults", Long: aboutFile, Args: exactly("FILE")})
+	set.Flags().BoolVar(&keep, "append", false, "keep the present faults, and arm these after them")
+
+	check := &cobra.Command{Use: "check FILE", Short: "Validate a script, without a server", Long: aboutFile, Args: exactly("FILE")}
+	asJSON := check.Flags().Bool("json", false, "print the faults as they were read, in JSON")
+	check.RunE = c.action(func(_ context.Context, args []string) error { return c.checkFaults(args[0], *asJSON) })
+
+	faults.AddCommand(set, check,
+		c.clientCommand(func(ctx context.Context, r remote, _ []string) error { return r.printFaults(r.Faults(ctx)) },
+			&cobra.Command{Use: "list", Short: "List the armed faults with their hits", Args: exactly()}),
+		c.clientCommand(func(ctx context.Context, r remote, _ []string) error { return r.printFaults(r.ClearFaults(ctx)) },
+			&cobra.Command{Use: "clear", Short: "Disarm the faults", Args: exactly()}),
+		c.clientCommand(verifyFaults,
+			&cobra.Command{Use: "verify", Short: "Fail if no fault is armed, or one never fired or was not used up", Args: exactly()}),
+	)
+	return faults
 }
 
-func printFaults(c *console, list admin.FaultList) error {
-	if len(list.Faults) == 0 {
-		_, err := fmt.Fprintln(c.out, "No faults are armed.")
+func (r remote) setFaults(ctx context.Context, name string, keep bool) error {
+	script, err := r.readScript(name)
+	if err != nil {
 		return err
+	}
+	arm := r.ReplaceFaults
+	if keep {
+		arm = r.AppendFaults
+	}
+	return inFile(name, r.printFaults(arm(ctx, script)))
+}
+
+func verifyFaults(ctx context.Context, r remote, _ []string) error {
+	list, err := r.Faults(ctx)
+	if err := r.printFaults(list, err); err != nil {
+		return err
+	}
+	if err = fault.Verify(list.Faults); errors.Is(err, fault.ErrNoneArmed) && r.Account != "" {
+		return fmt.Errorf("%w for account %s alone; --all-accounts also verifies those for all", err, r.Account)
+	}
+	return err
+}
+
+func (c cli) checkFaults(name string, asJSON bool) error {
+	data, err := c.readScript(name)
+	if err != nil {
+		return err
+	}
+	var injector fault.Injector
+	script, err := fault.Parse(data, app.APIs())
+	if err == nil {
+		err = injector.Replace("", script)
+	}
+	if err != nil {
+		return inFile(name, err)
+	}
+	hints := script.Hints(app.APIs(), app.Rules())
+	c.warn(hints...)
+	if asJSON {
+		return c.printJSON(admin.FaultList{Faults: injector.List("", store.Clocks{}), Hints: hints})
+	}
+	_, err = fmt.Fprintf(c.out, "The script is valid. Faults: %d.\n", len(script.Faults))
+	return err
+}
+
+func (r remote) printFaults(list admin.FaultList, err error) error {
+	if err != nil {
+		return err
+	}
+	r.warn(list.Hints...)
+	if r.asJSON || len(list.Faults) == 0 {
+		return r.printLine(list, "No faults are armed.")
 	}
 	rows := [][]string{{"NAME", "EFFECT", "MATCHED", "HITS", "STATE"}}
 	for _, f := range list.Faults {
@@ -46,97 +103,9 @@ func printFaults(c *console, list admin.FaultList) error {
 		}
 		rows = append(rows, []string{f.Name, strings.Join(f.Effects, "+"), strconv.Itoa(f.Matched), strconv.Itoa(f.Hits), state})
 	}
-	return printTable(c, rows)
+	return r.printTable(rows)
 }
 
-type faultsSetCommand struct {
-	clientFlags
-	fileArgument
-	Append bool
-}
-
-func (s *faultsSetCommand) declare(flags *pflag.FlagSet) {
-	s.clientFlags.declare(flags)
-	flags.BoolVar(&s.Append, "append", false, "keep the present faults, and arm these after them")
-}
-
-func (s *faultsSetCommand) Run(c *console) error {
-	script, err := readScript(c, s.File)
-	if err != nil {
-		return err
-	}
-	method := http.MethodPut
-	if s.Append {
-		method = http.MethodPost
-	}
-	if _, err := callFaults(c, &s.clientFlags, method, script); err != nil {
-		return fmt.Errorf("%s: %w", s.File, err)
-	}
-	return nil
-}
-
-type faultsListCommand struct {
-	clientFlags
-}
-
-func (l *faultsListCommand) Run(c *console) error {
-	_, err := callFaults(c, &l.clientFlags, http.MethodGet, nil)
-	return err
-}
-
-type faultsClearCommand struct {
-	clientFlags
-}
-
-func (f *faultsClearCommand) Run(c *console) error {
-	_, err := callFaults(c, &f.clientFlags, http.MethodDelete, nil)
-	return err
-}
-
-type faultsVerifyCommand struct {
-	clientFlags
-}
-
-func (v *faultsVerifyCommand) Run(c *console) error {
-	list, err := callFaults(c, &v.clientFlags, http.MethodGet, nil)
-	if err != nil {
-		return err
-	}
-	if err = fault.Verify(list.Faults); errors.Is(err, fault.ErrNoneArmed) && v.account() != "" {
-		return fmt.Errorf("%w for account %s alone; --all-accounts also verifies those for all", err, v.account())
-	}
-	return err
-}
-
-type faultsCheckCommand struct {
-	fileArgument
-	JSON bool
-}
-
-func (k *faultsCheckCommand) declare(flags *pflag.FlagSet) {
-	flags.BoolVar(&k.JSON, "json", false, "print the faults as they were read, in JSON")
-}
-
-func (k *faultsCheckCommand) Run(c *console) error {
-	data, err := readScript(c, k.File)
-	if err != nil {
-		return err
-	}
-	var injector fault.Injector
-	script, err := fault.Parse(data, app.APIs())
-	if err == nil {
-		err = injector.Replace("", script)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", k.File, err)
-	}
-	hints := script.Hints(app.APIs(), app.Rules())
-	for _, hint := range hints {
-		warn(c, hint)
-	}
-	if k.JSON {
-		return printJSON(c, admin.FaultList{Faults: injector.List("", store.Clocks{}), Hints: hints})
-	}
-	_, err = fmt.Fprintf(c.out, "The script is valid. Faults: %d.\n", len(script.Faults))
-	return err
+func builtInScripts() string {
+	return strings.Join(fixtures.FaultScriptNames(), ", ")
 }

@@ -15,19 +15,8 @@ import (
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 )
 
-// fileArgument is that of a command which reads or writes one file. Without it, the file is "-".
-type fileArgument struct {
-	File string
-}
-
-func (f *fileArgument) receive(args []string) {
-	if f.File = "-"; len(args) > 0 {
-		f.File = args[0]
-	}
-}
-
 // readFile reads a file of at most limit bytes, or standard input for "-".
-func readFile(c *console, path string, limit int64) ([]byte, error) {
+func (c cli) readFile(path string, limit int64) ([]byte, error) {
 	in := c.in
 	if path != "-" {
 		file, err := os.Open(path)
@@ -44,26 +33,26 @@ func readFile(c *console, path string, limit int64) ([]byte, error) {
 	return data, err
 }
 
-func readFixture(c *console, path string) ([]byte, error) {
-	return readFile(c, path, yamlfile.MaxBytes)
+func (c cli) readFixture(path string) ([]byte, error) {
+	return c.readFile(path, yamlfile.MaxBytes)
 }
 
 // readScript reads a built-in fault script, or else a file.
-func readScript(c *console, name string) ([]byte, error) {
+func (c cli) readScript(name string) ([]byte, error) {
 	if script, ok := fixtures.FaultScript(name); ok {
 		return script, nil
 	}
-	script, err := readFile(c, name, yamlfile.MaxBytes)
+	script, err := c.readFile(name, yamlfile.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is neither a file nor a built-in script (%s)", name, builtInScripts())
 	}
 	return script, err
 }
 
-func readAll(c *console, names []string, read func(*console, string) ([]byte, error)) ([]app.File, error) {
+func readAll(names []string, read func(string) ([]byte, error)) ([]app.File, error) {
 	files := make([]app.File, len(names))
 	for i, name := range names {
-		data, err := read(c, name)
+		data, err := read(name)
 		if err != nil {
 			return nil, err
 		}
@@ -73,6 +62,14 @@ func readAll(c *console, names []string, read func(*console, string) ([]byte, er
 		}
 	}
 	return files, nil
+}
+
+// inFile says which file an error, if there is one, is about.
+func inFile(name string, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
 }
 
 // writePrivateFile replaces a file, or the one that a link leads to, whole or not at all. Only its owner can read it.

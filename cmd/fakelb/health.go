@@ -2,28 +2,30 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"net/http"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
+// healthTimeout is how long a question that any live server answers at once may take.
 const healthTimeout = 3 * time.Second
 
-type healthCommand struct {
-	clientFlags
+func (c cli) healthCommand() *cobra.Command {
+	return c.clientCommand(showHealth, &cobra.Command{Use: "health", Short: "Exit with 0 if the server answers", Args: exactly()})
 }
 
-func (h *healthCommand) Run(c *console) error {
-	ctx, cancel := context.WithTimeout(c.ctx, healthTimeout)
-	defer cancel()
-	reply, err := h.request(ctx, http.MethodGet, "health", nil, nil)
+func showHealth(ctx context.Context, r remote, _ []string) error {
+	health, err := healthOf(ctx, r.Client)
 	if err != nil {
 		return err
 	}
-	return show(c, &h.clientFlags, reply, func(health admin.Health) error {
-		_, err := fmt.Fprintf(c.out, "%s: fakelb %s with %s rules\n", health.Status, health.Version, health.Rules)
-		return err
-	})
+	return r.printLine(health, "%s: fakelb %s with %s rules", health.Status, health.Version, health.Rules)
+}
+
+func healthOf(ctx context.Context, server admin.Client) (admin.Health, error) {
+	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
+	defer cancel()
+	return server.Health(ctx)
 }

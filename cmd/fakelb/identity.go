@@ -27,7 +27,7 @@ func (f *identityFlags) declare(flags *pflag.FlagSet) {
 		"the region's `NAME` (default $AWS_REGION or $AWS_DEFAULT_REGION, else the fixtures', else "+regions.Default+")")
 }
 
-func (f *identityFlags) validate() error {
+func (f *identityFlags) check() error {
 	if region := f.named().Region; region != "" && !regions.IsName(region) {
 		return fmt.Errorf("%q is not a region", region)
 	}

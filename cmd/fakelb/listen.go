@@ -18,7 +18,7 @@ type listening struct {
 }
 
 // listen takes the ports before it opens the database, so that a second server fails without creating one.
-func (f *serverFlags) listen(c *console, onCall func(journal.Entry)) (*listening, error) {
+func (c cli) listen(ctx context.Context, f *serverFlags, onCall func(journal.Entry)) (*listening, error) {
 	cfg, err := f.config(c)
 	if err != nil {
 		return nil, err
@@ -26,11 +26,11 @@ func (f *serverFlags) listen(c *console, onCall func(journal.Entry)) (*listening
 	l := listening{log: newLogWriter(c.err)}
 	cfg.Logger, cfg.OnCall = f.logger(l.log), onCall
 	var ports net.ListenConfig
-	if l.api, err = ports.Listen(c.ctx, "tcp", f.Listen); err != nil {
+	if l.api, err = ports.Listen(ctx, "tcp", f.Listen); err != nil {
 		return nil, fmt.Errorf("%w; pass another --listen address", err)
 	}
 	if f.Traffic != "" {
-		if l.traffic, err = ports.Listen(c.ctx, "tcp", f.Traffic); err != nil {
+		if l.traffic, err = ports.Listen(ctx, "tcp", f.Traffic); err != nil {
 			return nil, errors.Join(fmt.Errorf("%w; pass another --traffic address", err), l.api.Close())
 		}
 		cfg.Traffic.Listener = l.traffic

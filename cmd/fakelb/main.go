@@ -5,9 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 
+	"github.com/spf13/cobra"
+
+	"github.com/fakelb/fakelb/internal/base/version"
 	"github.com/fakelb/fakelb/internal/sandbox/terraform"
 )
 
@@ -27,37 +31,69 @@ func (s exitStatus) Error() string {
 // gcPercent halves the collector's work. The heap is small, so the memory that this takes is little.
 const gcPercent = 200
 
+// cli is the program, with the streams that it reads and writes.
+type cli struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
 func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	c := &console{ctx: context.Background(), in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	ctx, c := context.Background(), cli{os.Stdin, os.Stdout, os.Stderr}
 	if terraform.IsProgram(os.Args[0]) {
-		os.Exit(int(conclude(c, runAsShim(c, os.Args))))
+		os.Exit(int(c.report(c.runAsShim(ctx, os.Args))))
 	}
-	os.Exit(int(run(c, os.Args[1:])))
+	os.Exit(int(c.run(ctx, os.Args[1:])))
 }
 
-func run(c *console, args []string) exitStatus {
-	chosen, err := parse(c, args)
-	switch {
-	case err != nil:
-		fmt.Fprintf(c.err, "fakelb: %s\nRun fakelb --help for usage.\n", printable(err.Error()))
-		return exitUsage
-	case chosen == nil:
-		return 0
-	}
-	return conclude(c, chosen.Run(c))
-}
-
-// conclude prints a command's error, and returns its exit status.
-func conclude(c *console, err error) exitStatus {
-	if status, ok := errors.AsType[exitStatus](err); ok {
+func (c cli) run(ctx context.Context, args []string) exitStatus {
+	root := c.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // nil would stand for os.Args
+	cmd, err := root.ExecuteContextC(ctx)
+	if status, ran := errors.AsType[exitStatus](err); ran || err == nil {
 		return status
 	}
-	if err != nil {
-		warn(c, err.Error())
-		return exitFailure
+	if cmd.Name() == "env" && !cmd.Flags().Changed("json") {
+		fmt.Fprintln(c.out, failedForEval)
 	}
-	return 0
+	c.warn(err.Error() + "\nRun fakelb --help for usage.")
+	return exitUsage
+}
+
+func (c cli) rootCommand() *cobra.Command {
+	root := c.serveCommand()
+	root.Use, root.Short = "fakelb", "A local server that answers as AWS's ELBv2, Classic ELB and WAFv2 APIs do"
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, version.String()
+	root.SetOut(c.out)
+	root.SetErr(c.err)
+	root.AddCommand(
+		c.serveCommand(), c.execCommand(), c.envCommand(), c.rulesCommand(), c.faultsCommand(), c.callsCommand(), c.stateCommand(),
+		c.clockCommand(), c.explainCommand(), c.targetsCommand(), c.healthCommand(), c.versionCommand(),
+	)
+	arrangeHelp(root)
+	return root
+}
+
+// arrangeHelp lists flags as they were declared, and starts each command's details with its summary.
+func arrangeHelp(cmd *cobra.Command) {
+	cmd.Flags().SortFlags, cmd.Long = false, cmd.Short+". "+cmd.Long
+	for _, child := range cmd.Commands() {
+		arrangeHelp(child)
+	}
+}
+
+// action makes a RunE. Its outcome is always an exitStatus, so that any other error of cobra's is one of usage.
+func (c cli) action(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error { return c.report(run(cmd.Context(), args)) }
+}
+
+// report prints a command's error, and returns its exit status.
+func (c cli) report(err error) exitStatus {
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return status
+	}
+	c.warn(err.Error())
+	return exitFailure
 }

@@ -66,7 +66,7 @@ func fakelb(t *testing.T, args ...string) result {
 
 func fakelbReading(t *testing.T, stdin string, args ...string) result {
 	var out, err strings.Builder
-	status := run(&console{ctx: t.Context(), in: strings.NewReader(stdin), out: &out, err: &lockedWriter{to: &err}}, args)
+	status := cli{in: strings.NewReader(stdin), out: &out, err: &lockedWriter{to: &err}}.run(t.Context(), args)
 	return result{t, strings.Join(args, " "), status, out.String(), err.String()}
 }
 
@@ -152,7 +152,7 @@ func startCommand(t *testing.T, args ...string) *background {
 	ended := make(chan result, 1)
 	go func() {
 		var err strings.Builder
-		status := run(&console{ctx: ctx, out: writer, err: &err}, args)
+		status := cli{out: writer, err: &err}.run(ctx, args)
 		_ = writer.Close()
 		ended <- result{t: t, command: strings.Join(args, " "), status: status, err: err.String()}
 	}()

@@ -20,7 +20,7 @@ func TestTheManualHasEveryCommandAndServerFlag(t *testing.T) {
 			check(node)
 		}
 	}
-	root := new(parser).tree()
+	root := cli{}.rootCommand()
 	check(root)
 	root.Flags().VisitAll(func(flag *pflag.Flag) { contains(t, manual, "| `--"+flag.Name) })
 }

@@ -9,26 +9,26 @@ import (
 	"unicode"
 )
 
-func printJSON(c *console, v any) error {
+func (c cli) printJSON(v any) error {
 	encoder := json.NewEncoder(c.out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(v)
 }
 
 // printTable aligns rows of cells in columns.
-func printTable(c *console, rows [][]string) error {
+func (c cli) printTable(rows [][]string) error {
 	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i := range row {
-			row[i] = harmless(row[i])
+			row[i] = quoteControls(row[i])
 		}
 		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}
 	return table.Flush()
 }
 
-// harmless quotes text that holds control characters, so that what a client sent cannot drive the user's terminal.
-func harmless(text string) string {
+// quoteControls quotes text that holds any, so that what a client sent cannot drive the user's terminal.
+func quoteControls(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return strconv.Quote(text)
 	}
@@ -36,12 +36,14 @@ func harmless(text string) string {
 }
 
 // warn writes to standard error.
-func warn(c *console, message string) {
-	fmt.Fprintln(c.err, "fakelb:", printable(message))
+func (c cli) warn(messages ...string) {
+	for _, message := range messages {
+		fmt.Fprintln(c.err, "fakelb:", escapeControls(message))
+	}
 }
 
-// printable is harmless for a message, which may quote a file: it escapes only what would not print, and keeps lines.
-func printable(message string) string {
+// escapeControls is quoteControls for a message, which may quote a file: it escapes only what would not print, and keeps lines.
+func escapeControls(message string) string {
 	var b strings.Builder
 	for _, r := range strings.ToValidUTF8(message, "\uFFFD") {
 		if r == '\n' || unicode.IsGraphic(r) {

@@ -19,13 +19,13 @@ const (
 )
 
 // runInForeground runs a program as a shell would: with this one's streams and signals. Its error is the exitStatus.
-func runInForeground(c *console, cmd *exec.Cmd) error {
+func (c cli) runInForeground(cmd *exec.Cmd) error {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.in, c.out, c.err
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
-		warn(c, err.Error())
+		c.warn(err.Error())
 		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 			return exitNotFound
 		}

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/base/suggest"
@@ -13,35 +15,30 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-type rulesCommand struct {
-	ID   string
-	JSON bool
-}
-
-func (r *rulesCommand) declare(flags *pflag.FlagSet) {
-	flags.BoolVar(&r.JSON, "json", false, "print JSON")
-}
-
-func (r *rulesCommand) receive(args []string) {
-	if len(args) > 0 {
-		r.ID = args[0]
+func (c cli) rulesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "rules [ID]", Short: "List the rules by which calls are refused",
+		Long: "ID is a rule's, or the start of several, such as elbv2.listener.", Args: atMost(1),
 	}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = c.action(func(_ context.Context, args []string) error { return c.listRules(cmp.Or(args...), *asJSON) })
+	return cmd
 }
 
-func (r *rulesCommand) Run(c *console) error {
+func (c cli) listRules(id string, asJSON bool) error {
 	catalog := app.Rules()
-	entries := slices.DeleteFunc(catalog.Entries(), func(e rule.Entry) bool { return !strings.HasPrefix(e.ID, r.ID) })
-	exact, isExact := catalog.Find(r.ID)
+	entries := slices.DeleteFunc(catalog.Entries(), func(e rule.Entry) bool { return !strings.HasPrefix(e.ID, id) })
+	exact, isExact := catalog.Find(id)
 	if isExact {
 		entries = []rule.Entry{exact}
 	}
 	switch {
 	case len(entries) == 0:
-		return suggest.Unknown("rule", r.ID, catalog.IDs())
-	case r.JSON:
-		return printJSON(c, admin.RuleList{Rules: entries})
+		return suggest.Unknown("rule", id, catalog.IDs())
+	case asJSON:
+		return c.printJSON(admin.RuleList{Rules: entries})
 	case isExact:
-		return printTable(c, [][]string{
+		return c.printTable([][]string{
 			{"ID", exact.ID},
 			{"Code", exact.Code},
 			{"Message", exact.Message},
@@ -54,7 +51,7 @@ func (r *rulesCommand) Run(c *console) error {
 	for _, e := range entries {
 		rows = append(rows, []string{e.ID, e.Code, setsOf(e), string(e.Evidence), e.Message})
 	}
-	return printTable(c, rows)
+	return c.printTable(rows)
 }
 
 func setsOf(e rule.Entry) string {

@@ -48,9 +48,9 @@ func (f *sandboxFlags) addProfiles(settings string) error {
 	return nil
 }
 
-func (f *sandboxFlags) config(c *console) (cfg sandbox.Config, err error) {
+func (f *sandboxFlags) config(c cli) (cfg sandbox.Config, err error) {
 	if cfg.Profiles, err = sandbox.UsersProfiles(); err != nil { // most commands need none of them
-		warn(c, err.Error())
+		c.warn(err.Error())
 	}
 	for name, account := range f.Profile {
 		cfg.Profiles[name] = sandbox.Profile{Account: account, Region: cfg.Profiles[name].Region}
@@ -58,13 +58,13 @@ func (f *sandboxFlags) config(c *console) (cfg sandbox.Config, err error) {
 	if f.TerraformState == "" {
 		return cfg, nil
 	}
-	cfg.Terraform.InitialState, err = readTerraformState(c, f.TerraformState)
+	cfg.Terraform.InitialState, err = c.readTerraformState(f.TerraformState)
 	return cfg, err
 }
 
 // readTerraformState refuses what a failed `terraform state pull` leaves, which Terraform would take for an empty state.
-func readTerraformState(c *console, path string) ([]byte, error) {
-	data, err := readFile(c, path, maxTerraformStateBytes)
+func (c cli) readTerraformState(path string) ([]byte, error) {
+	data, err := c.readFile(path, maxTerraformStateBytes)
 	if err != nil {
 		return nil, err
 	}

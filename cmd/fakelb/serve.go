@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"os"
@@ -8,41 +9,46 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"github.com/fakelb/fakelb/internal/base/version"
 	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 const defaultAddress = "127.0.0.1:4566"
 
-type serveCommand struct {
-	serverFlags
+func (c cli) serveCommand() *cobra.Command {
+	f := &serverFlags{Listen: defaultAddress, LogLevel: slog.LevelInfo}
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run the server; this is the default", Args: exactly(),
+		PreRunE: func(*cobra.Command, []string) error { return f.check() },
+		RunE:    c.action(func(ctx context.Context, _ []string) error { return c.serve(ctx, f) }),
+	}
+	f.declare(cmd.Flags())
+	return cmd
 }
 
-func newServeCommand() *serveCommand {
-	return &serveCommand{serverFlags{Listen: defaultAddress, LogLevel: slog.LevelInfo}}
-}
-
-func (s *serveCommand) Run(c *console) error {
-	ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
+func (c cli) serve(ctx context.Context, f *serverFlags) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A reader of the log that goes away, as `head` does, must not take the server with it.
 	signal.Ignore(syscall.SIGPIPE)
-	l, err := s.listen(c, nil)
+	l, err := c.listen(ctx, f, nil)
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(c.out, s.banner(l))
+	fmt.Fprint(c.out, banner(f, l))
 	return l.serve(ctx)
 }
 
 // banner is valid shell, so that it can be pasted whole.
-func (s *serveCommand) banner(l *listening) string {
-	endpoint, state := localURL(l.api.Addr().String()), "state in "+s.Data
-	if s.Memory {
+func banner(f *serverFlags, l *listening) string {
+	endpoint, state := localURL(l.api.Addr().String()), "state in "+f.Data
+	if f.Memory {
 		state = "state in memory"
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "# fakelb %s is listening on %s, with %s rules and %s.\n", version.String(), l.api.Addr(), s.Rules, state)
+	fmt.Fprintf(&b, "# fakelb %s is listening on %s, with %s rules and %s.\n", version.String(), l.api.Addr(), f.Rules, state)
 	fmt.Fprintf(&b, "# Console: %s/_fakelb/\n", endpoint)
 	if l.traffic != nil {
 		fmt.Fprintf(&b, "# Traffic: %s\n", localURL(l.traffic.Addr().String()))

@@ -51,7 +51,8 @@ func (f *serverFlags) declare(into *pflag.FlagSet) {
 	flags.Var(oneOf(&f.Rules, rule.Names(rule.Sets())...), "rules",
 		"current is AWS today; standard adds two of the NLB health check limits that it lifted in November 2022, and strict all of them")
 	flags.StringSliceVar(&f.DisableRule, "disable-rule", nil, "switch off the rule with this `ID`")
-	flags.Var(oneOf(&f.References, "any", "known"), "references", "any takes unseen subnets, groups and certificates on trust; known refuses them")
+	flags.Var(oneOf(&f.References, "any", "known"), "references",
+		"any takes unseen subnets, groups and certificates on trust; known refuses them")
 	flags.Var(oneOf(&f.Timing, "instant", "aws"), "timing", "aws gives provisioning, health checks and draining their real durations")
 	flags.Func("quota", "change a quota, as `NAME=N`", f.addQuotas)
 	flags.StringSliceVar(&f.Fixtures, "fixtures", nil, "a `FILE` of resources that exist at start")
@@ -100,8 +101,8 @@ func (f *serverFlags) addQuotas(settings string) error {
 	return nil
 }
 
-// validate also makes a misspelt rule or quota count as wrong usage.
-func (f *serverFlags) validate() error {
+// check also makes a misspelt rule or quota count as wrong usage.
+func (f *serverFlags) check() error {
 	if err := f.readVariables(); err != nil {
 		return err
 	}
@@ -141,7 +142,7 @@ func (f *serverFlags) logger(w io.Writer) *slog.Logger {
 	return slog.New(slog.NewTextHandler(w, options))
 }
 
-func (f *serverFlags) config(c *console) (cfg app.Config, err error) {
+func (f *serverFlags) config(c cli) (cfg app.Config, err error) {
 	cfg = app.Config{
 		Settings:     call.Settings{Policy: *f.policy(), KnownReferences: f.References == "known", AWSTiming: f.Timing == "aws"},
 		Traffic:      dataplane.Config{Targets: f.Target},
@@ -153,9 +154,9 @@ func (f *serverFlags) config(c *console) (cfg app.Config, err error) {
 	if cfg.Upstream, err = f.upstream(); err != nil {
 		return cfg, err
 	}
-	if cfg.Fixtures, err = readAll(c, f.Fixtures, readFixture); err != nil {
+	if cfg.Fixtures, err = readAll(f.Fixtures, c.readFixture); err != nil {
 		return cfg, err
 	}
-	cfg.Faults, err = readAll(c, f.Faults, readScript)
+	cfg.Faults, err = readAll(f.Faults, c.readScript)
 	return cfg, err
 }

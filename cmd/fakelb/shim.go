@@ -2,24 +2,22 @@ package main
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"github.com/fakelb/fakelb/internal/sandbox/terraform"
 	"github.com/fakelb/fakelb/internal/script/fault"
-	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
 // runAsShim is the program when a command under exec starts it as terraform or tofu.
-func runAsShim(c *console, args []string) error {
-	run, err := terraform.Prepare(c.ctx, args)
+func (c cli) runAsShim(ctx context.Context, args []string) error {
+	run, err := terraform.Prepare(ctx, args)
 	if err != nil {
 		return err
 	}
-	if !run.RealWaits && !faultsAreArmed(c.ctx, run.Accounts) {
+	if !run.RealWaits && !faultsAreArmed(ctx, run.Accounts) {
 		run.SkipWaits()
 	}
-	status := runInForeground(c, run.Cmd)
+	status := c.runInForeground(run.Cmd)
 	if err := run.Close(); err != nil {
 		return err
 	}
@@ -31,7 +29,7 @@ func runAsShim(c *console, args []string) error {
 func faultsAreArmed(ctx context.Context, accounts []string) bool {
 	ctx, cancel := context.WithTimeout(ctx, healthTimeout)
 	defer cancel()
-	list, err := get[admin.FaultList](ctx, clientOf(os.Getenv("AWS_ENDPOINT_URL")), "faults", nil)
+	list, err := clientOf("").Faults(ctx)
 	return err != nil || slices.ContainsFunc(list.Faults, func(f fault.Status) bool {
 		return !f.UsedUp && (len(accounts) == 0 || slices.ContainsFunc(accounts, f.Match.AllowsAccount))
 	})

@@ -1,75 +1,62 @@
 package main
 
 import (
-	"fmt"
-	"net/http"
-	"net/url"
-	"strconv"
+	"context"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/server/admin"
 )
 
-type stateExportCommand struct {
-	clientFlags
-	fileArgument
+func (c cli) stateCommand() *cobra.Command {
+	var toFixtures bool
+	reset := c.clientCommand(func(ctx context.Context, r remote, _ []string) error {
+		return r.printReplaced(r.Reset(ctx, toFixtures))
+	},
+		&cobra.Command{Use: "reset", Short: "Delete the resources", Args: exactly()})
+	reset.Flags().BoolVar(&toFixtures, "fixtures", false, "read the server's fixture files again, and leave just their resources")
+
+	state := &cobra.Command{Use: "state", Short: "Save, restore or clear state", Args: exactly(), RunE: needsSubcommand}
+	state.AddCommand(
+		c.clientCommand(exportState, &cobra.Command{
+			Use: "export [FILE]", Short: "Write the state as JSON, to a file or to standard output", Args: atMost(1),
+		}),
+		c.clientCommand(importState, &cobra.Command{
+			Use: "import FILE", Short: "Replace the state with an export: all of it or none", Long: "FILE is an export, or - for standard input.",
+			Args: exactly("FILE"),
+		}),
+		reset,
+	)
+	return state
 }
 
-func (e *stateExportCommand) Run(c *console) error {
-	export, err := e.request(c.ctx, http.MethodGet, "state", nil, nil)
+func exportState(ctx context.Context, r remote, args []string) error {
+	export, err := r.Export(ctx)
 	if err != nil {
 		return err
 	}
-	if e.File != "-" {
-		return writePrivateFile(e.File, export) // it may hold OIDC client secrets
+	if len(args) > 0 && args[0] != "-" {
+		return writePrivateFile(args[0], export) // it may hold OIDC client secrets
 	}
-	_, err = c.out.Write(export)
+	_, err = r.out.Write(export)
 	return err
 }
 
-type stateImportCommand struct {
-	clientFlags
-	fileArgument
-}
-
-func (i *stateImportCommand) Run(c *console) error {
-	export, err := readFile(c, i.File, admin.MaxImportBytes)
+func importState(ctx context.Context, r remote, args []string) error {
+	export, err := r.readFile(args[0], admin.MaxImportBytes)
 	if err != nil {
 		return err
 	}
-	reply, err := i.request(c.ctx, http.MethodPut, "state", nil, export)
-	if err != nil {
-		return fmt.Errorf("%s: %w", i.File, err)
-	}
-	return confirm(c, &i.clientFlags, reply, "imported")
+	return inFile(args[0], r.printReplaced(r.Import(ctx, export)))
 }
 
-type stateResetCommand struct {
-	clientFlags
-	Fixtures bool
-}
-
-func (r *stateResetCommand) declare(flags *pflag.FlagSet) {
-	r.clientFlags.declare(flags)
-	flags.BoolVar(&r.Fixtures, "fixtures", false, "read the server's fixture files again, and leave just their resources")
-}
-
-func (r *stateResetCommand) Run(c *console) error {
-	reply, err := r.request(c.ctx, http.MethodDelete, "state", url.Values{"fixtures": {strconv.FormatBool(r.Fixtures)}}, nil)
+func (r remote) printReplaced(done admin.Replaced, err error) error {
 	if err != nil {
 		return err
 	}
-	return confirm(c, &r.clientFlags, reply, "reset")
-}
-
-func confirm(c *console, f *clientFlags, reply []byte, done string) error {
-	return show(c, f, reply, func(r admin.Replaced) error {
-		whose := "all accounts"
-		if r.Account != "" {
-			whose = "account " + r.Account
-		}
-		_, err := fmt.Fprintf(c.out, "The state was %s. That removed %s from %s.\n", done, countOf(r.Removed, "resource"), whose)
-		return err
-	})
+	whose := "all accounts"
+	if done.Account != "" {
+		whose = "account " + done.Account
+	}
+	return r.printLine(done, "The state was %s. That removed %s from %s.", done.Status, countOf(done.Removed, "resource"), whose)
 }

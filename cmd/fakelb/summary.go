@@ -67,7 +67,7 @@ func (s *summary) addThoseOf(accounts map[string]bool, calls []journal.Entry) {
 	}
 }
 
-func (s *summary) print(c *console) {
+func (s *summary) print(c cli) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	lacking, rules := map[string]bool{}, app.Rules()
@@ -76,17 +76,17 @@ func (s *summary) print(c *console) {
 			maps.Copy(lacking, s.refusals[id])
 		}
 		if set, lifted := rules.LiftedBy(id); lifted {
-			warn(c, fmt.Sprintf("today's AWS would accept the %s that the rule %s refused; --rules %s lifts it", listOf(s.refusals[id]), id, set))
+			c.warn(fmt.Sprintf("today's AWS would accept the %s that the rule %s refused; --rules %s lifts it", listOf(s.refusals[id]), id, set))
 		}
 	}
 	if len(lacking) > 0 {
-		warn(c, "calls that fakelb lacks, and that --upstream URL can pass to another emulator: "+listOf(lacking))
+		c.warn("calls that fakelb lacks, and that --upstream URL can pass to another emulator: " + listOf(lacking))
 	}
 	if len(s.trusted) > 0 {
-		warn(c, "taken on trust, so not checked as AWS would: "+listOf(s.trusted))
+		c.warn("taken on trust, so not checked as AWS would: " + listOf(s.trusted))
 	}
 	if len(s.fixtures) > 0 && len(s.homes) > 0 && !slices.ContainsFunc(s.fixtures, func(home admin.Home) bool { return s.homes[home] }) {
-		warn(c, fmt.Sprintf("no call went to the fixtures, which are in account %s and region %s", s.fixtures[0].Account, s.fixtures[0].Region))
+		c.warn(fmt.Sprintf("no call went to the fixtures, which are in account %s and region %s", s.fixtures[0].Account, s.fixtures[0].Region))
 	}
 }
 
@@ -94,7 +94,7 @@ func listOf(set map[string]bool) string {
 	names := slices.Sorted(maps.Keys(set))
 	shown := make([]string, min(len(names), maxListed))
 	for i := range shown {
-		shown[i] = harmless(names[i])
+		shown[i] = quoteControls(names[i])
 	}
 	if more := len(names) - len(shown); more > 0 {
 		shown = append(shown, fmt.Sprintf("and %d more", more))

@@ -14,8 +14,8 @@ import (
 	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
-// maxBody bounds the body of every admin route but those that take a fault script or an export.
-const maxBody = 1 << 20
+// MaxBodyBytes bounds the body of every admin route but those that take a fault script or an export.
+const MaxBodyBytes = 1 << 20
 
 // handler answers one of fakelb's own routes. account is the ?account= parameter: empty, or a valid ID.
 // The result goes out as JSON. An error goes out as {"error": "..."}, with 400 unless it is a statusError.
@@ -103,7 +103,7 @@ func readBody(r *http.Request, limit int64) ([]byte, error) {
 
 // readJSON decodes a request's body into v, which must have a field for every member.
 func readJSON(r *http.Request, v any) error {
-	body, err := readBody(r, maxBody)
+	body, err := readBody(r, MaxBodyBytes)
 	if err != nil {
 		return err
 	}
