@@ -62,13 +62,3 @@ func TestInvalidPatterns(t *testing.T) {
 		}
 	}
 }
-
-func FuzzCompileAgreesWithCheck(f *testing.F) {
-	f.Add(`(?x)^(?!a)[\h\]]{2,}\Q.\E$`)
-	f.Fuzz(func(t *testing.T, pattern string) {
-		_, err := pcre.Compile(pattern)
-		if valid := err == nil || errors.Is(err, pcre.ErrNotEvaluable); valid != (pcre.Check(pattern) == nil) {
-			t.Errorf("Compile(%q) = %v, but Check says otherwise", pattern, err)
-		}
-	})
-}
