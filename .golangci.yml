@@ -8,10 +8,12 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - gocognit
     - gocritic
     - intrange
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -23,8 +25,55 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    depguard:
+      # The order of docs/architecture.md: each rule keeps a folder from those below it.
+      rules:
+        testkit:
+          files: ["!$test", "!**/internal/testkit/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/testkit}]
+        app:
+          files: ["!$test", "**/internal/{server,dataplane,companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/app}]
+        server:
+          files: ["!$test", "**/internal/{dataplane,companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/server}]
+        dataplane:
+          files: ["!$test", "**/internal/{companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/dataplane}]
+        companion:
+          files: ["!$test", "**/internal/{wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/companion}]
+        wafv2:
+          files: ["!$test", "**/internal/{elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/wafv2}]
+        elb: # and elbv2
+          files: ["!$test", "**/internal/{elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/elb}]
+        script:
+          files: ["!$test", "**/internal/{api,service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/script}]
+        api:
+          files: ["!$test", "**/internal/{service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/api}]
+        service:
+          files: ["!$test", "**/internal/{store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/service}]
+        store:
+          files: ["!$test", "**/internal/{sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/store}]
+        sandbox:
+          files: ["!$test", "**/internal/{aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/sandbox}]
+        aws:
+          files: ["!$test", "**/internal/{errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/aws}]
+    errcheck:
+      # The call remembers a refusal. Only a handler that cannot go on has use for the result.
+      exclude-functions: ["(*github.com/fakelb/fakelb/internal/service/call.Context).Refuse"]
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 140
     misspell:
       ignore-rules: [specifed] # AWS's spelling, in one of its messages
     nolintlint:
