@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/server/admin"
@@ -107,5 +106,5 @@ func (r remote) printFaults(list admin.FaultList, err error) error {
 }
 
 func builtInScripts() string {
-	return strings.Join(fixtures.FaultScriptNames(), ", ")
+	return strings.Join(fault.BuiltInNames(), ", ")
 }

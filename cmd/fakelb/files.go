@@ -10,8 +10,8 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/app"
+	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 )
 
@@ -39,7 +39,7 @@ func (c cli) readFixture(path string) ([]byte, error) {
 
 // readScript reads a built-in fault script, or else a file.
 func (c cli) readScript(name string) ([]byte, error) {
-	if script, ok := fixtures.FaultScript(name); ok {
+	if script, ok := fault.BuiltIn(name); ok {
 		return script, nil
 	}
 	script, err := c.readFile(name, yamlfile.MaxBytes)
