@@ -18,7 +18,6 @@ import (
 	"os"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
@@ -44,6 +43,7 @@ type Server struct {
 	TrafficURL string
 
 	server *app.App
+	admin  admin.Client
 	client *http.Client
 	close  func() error
 }
@@ -87,6 +87,7 @@ func Start(options ...Option) (*Server, error) {
 		return nil, errors.Join(err, api.Close())
 	}
 
+	s.admin = admin.Client{Endpoint: s.URL, HTTP: &http.Client{Transport: inProcess{s.server}}}
 	ctx, stop := context.WithCancel(context.Background())
 	served := make(chan error, 1)
 	go func() { served <- s.server.Serve(ctx, api) }()
@@ -152,20 +153,4 @@ func (s *Server) Setenv(t testing.TB) {
 
 func (s *Server) environment() sandbox.Client {
 	return sandbox.Client{Endpoint: s.URL, Key: Account, Region: Region}
-}
-
-// Now returns the server's time.
-func (s *Server) Now() time.Time {
-	return s.server.Engine.Store.Clocks().Now(Account)
-}
-
-// Advance moves every account's clock forward, past provisioning, draining, lags or throttling.
-func (s *Server) Advance(by time.Duration) error {
-	return s.server.Engine.Store.AdvanceClock("", by)
-}
-
-// Reset deletes every resource. The faults, the journal and the clock stay as they are.
-func (s *Server) Reset() error {
-	_, err := admin.Client{Endpoint: s.URL, HTTP: s.client}.Reset(context.Background(), false)
-	return err
 }

@@ -192,3 +192,29 @@ func TestEnvironmentHidesTheUsersProfile(t *testing.T) {
 		t.Error("the profile was not restored")
 	}
 }
+
+func TestAnExportCarriesResourcesToAnotherServer(t *testing.T) {
+	from, to := fakelbtest.New(t), fakelbtest.New(t)
+	must(t, createGroup(t, from.Config(), "kept"))
+	must(t, createGroup(t, to.Config(), "replaced"))
+	must(t, to.Import(testkit.OK(from.Export())(t)))
+	if to.Import([]byte("{}")) == nil {
+		t.Error("a document that is no export was imported")
+	}
+	if got := groupNames(t, to.Config()); !slices.Equal(got, []string{"kept"}) {
+		t.Errorf("got the groups %v", got)
+	}
+}
+
+func TestTheJournalCanBeReadAfterClose(t *testing.T) {
+	lb := fakelbtest.New(t)
+	must(t, createGroup(t, lb.Config(), "web"))
+	must(t, lb.Close())
+	got := lb.Calls()[0]
+	if want := `{"Name":"web","Port":80,"Protocol":"HTTP","VpcId":"vpc-1"}`; string(got.Input) != want || got.Trusted[0] != "vpc-1" {
+		t.Errorf("got the input %s and %v on trust, want %s", got.Input, got.Trusted, want)
+	}
+	if change := got.Changes[0]; change.Action != "created" || change.Fields[0].Old != nil || change.Fields[0].New == nil {
+		t.Errorf("got the change %+v", change)
+	}
+}

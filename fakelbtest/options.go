@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/fakelb/fakelb/fixtures"
 	"github.com/fakelb/fakelb/internal/app"
+	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -78,7 +78,7 @@ func WithFixtures(path string) Option {
 // WithFaults is --faults script: a file's path, or "aws-throttling", "eventual-consistency" or "flaky-network".
 func WithFaults(script string) Option {
 	return func(s *settings) (err error) {
-		data, builtIn := fixtures.FaultScript(script)
+		data, builtIn := fault.BuiltIn(script)
 		if !builtIn {
 			data, err = os.ReadFile(script)
 		}

@@ -71,9 +71,8 @@ func (c Client) Calls(ctx context.Context, q CallQuery) (CallList, error) {
 }
 
 // ClearCalls empties the journal.
-func (c Client) ClearCalls(ctx context.Context) error {
-	_, err := c.do(ctx, request{method: http.MethodDelete, path: callsPath})
-	return err
+func (c Client) ClearCalls(ctx context.Context) (CallList, error) {
+	return send[CallList](ctx, c, request{method: http.MethodDelete, path: callsPath})
 }
 
 // Export returns the state as a JSON document.
