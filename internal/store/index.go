@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"sort"
 	"strings"
 )
@@ -30,6 +31,17 @@ func (x Index[T]) First(tx *Tx, term string) (record *T, ok bool) {
 		return false
 	})
 	return record, ok
+}
+
+// WithPrefix yields the records that have a term which starts with prefix, in the order of those terms.
+// Writes made meanwhile do not disturb it.
+func (x Index[T]) WithPrefix(tx *Tx, prefix string) iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		stem := stemOf(prefix)
+		tx.freeze(&x.slot).Ascend(stem, func(entry string, record any) bool {
+			return strings.HasPrefix(entry, stem) && yield(record.(*T))
+		})
+	}
 }
 
 // Lingering is Find for an in-use check. If no record has term now, it returns those that had it a Scope.Lag ago.

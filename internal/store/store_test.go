@@ -169,6 +169,9 @@ func TestAnIndexFollowsItsTable(t *testing.T) {
 				t.Errorf("%q has %q (found %t, count %d), want %q", owner, got, found, count, want)
 			}
 		}
+		if got := names(slices.Collect(byOwner.WithPrefix(tx, "a"))); got != "rex nul soh bo" {
+			t.Errorf("the owners that start with a have %q", got)
+		}
 	})
 }
 
