@@ -87,7 +87,8 @@ func TestEveryBackendGivesWayToTheSandboxs(t *testing.T) {
 			contains(t, w.run(binary, w.sandboxed("make", "DIR="+name)...), freshlyMade)
 			w.inside("cd " + name + "; $TF plan -detailed-exitcode; $TF state rm terraform_data.marker")
 		}
-		contains(t, w.outside("mkdir .fakelb; git init -q .fakelb/repository; git --git-dir .fakelb/repository/.git check-ignore none/.fakelb/data"), "data")
+		contains(t, w.outside("mkdir .fakelb; git init -q .fakelb/repository; "+
+			"git --git-dir .fakelb/repository/.git check-ignore none/.fakelb/data"), "data")
 	})
 }
 

@@ -62,7 +62,8 @@ func actAsChild(steps []string) int {
 }
 
 func TestExecRunsACommandAgainstAServerOfItsOwn(t *testing.T) {
-	r := fakelbReading(t, "from standard input", append([]string{"exec", "--memory", "--rules", "current", "--"}, child(t, "echo", "health", "7")...)...)
+	args := append([]string{"exec", "--memory", "--rules", "current", "--"}, child(t, "echo", "health", "7")...)
+	r := fakelbReading(t, "from standard input", args...)
 	if r.status != 7 || r.err != "" || !strings.HasPrefix(r.out, "from standard inputok: fakelb") {
 		t.Errorf("got %+v", r)
 	}
@@ -110,7 +111,8 @@ func TestExecAndTheBannerFollowTheFixturesUnlessTheUserChooses(t *testing.T) {
 	fixture := tempFile(t, "fixture.yaml", `{account: "`+otherAccount+`", region: eu-west-2}`)
 	flags := "--memory --fixtures ../../fixtures/network.yaml --fixtures " + fixture
 	execs(t, flags, "environment").prints("AWS_ACCESS_KEY_ID="+otherAccount, "AWS_REGION=eu-west-2")
-	execs(t, flags+" --account "+testkit.Account+" --region local", "environment").prints("AWS_ACCESS_KEY_ID="+testkit.Account, "AWS_REGION=local")
+	execs(t, flags+" --account "+testkit.Account+" --region local", "environment").
+		prints("AWS_ACCESS_KEY_ID="+testkit.Account, "AWS_REGION=local")
 	execs(t, flags+" --account 000000000000", "environment").prints("AWS_REGION=us-east-1")
 
 	s := serve(t, strings.Fields(flags)...)
@@ -121,7 +123,8 @@ func TestExecAndTheBannerFollowTheFixturesUnlessTheUserChooses(t *testing.T) {
 
 func TestExecGivesEachProfileItsRegionAndMadeUpKeys(t *testing.T) {
 	t.Setenv("AWS_CONFIG_FILE", tempFile(t, "config", "\ufeff[profile prod]\r\nregion = eu-west-1\r\ncredential_process = real-program\r\n"+
-		"s3 =\r\n  endpoint_url = https://real\r\n[profile admin]\r\nrole_arn = arn:aws:iam::"+otherAccount+":role/real\r\n[sso-session real]\r\n"))
+		"s3 =\r\n  endpoint_url = https://real\r\n"+
+		"[profile admin]\r\nrole_arn = arn:aws:iam::"+otherAccount+":role/real\r\n[sso-session real]\r\n"))
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", tempFile(t, "credentials", "[old]\naws_access_key_id = real\naws_secret_access_key = real\n"))
 
 	lacks(t, execs(t, "--memory --profile prod="+testkit.Account+" --profile ci=777777777777", "profiles").prints(

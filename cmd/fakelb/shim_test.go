@@ -52,7 +52,8 @@ func TestTheShimTurnsEveryArgumentAwayFromTheUsersState(t *testing.T) {
 
 func TestTheOverrideFileComesLastAndLastsForOneCommand(t *testing.T) {
 	withRecorder(t)
-	script(t, "--memory", "terraform plan; echo after: *").prints("data: .fakelb/data ;", "files: main.tf zzz_fakelb_override.tf after: main.tf")
+	script(t, "--memory", "terraform plan; echo after: *").
+		prints("data: .fakelb/data ;", "files: main.tf zzz_fakelb_override.tf after: main.tf")
 	lacks(t, script(t, "--memory", "terraform fmt").prints(), "override")
 
 	must(t, os.WriteFile("zzzz_override.tf", nil, 0o600))

@@ -151,3 +151,14 @@ func TestATargetsHealthIsSetByHand(t *testing.T) {
 	}
 	equal(t, got, []string{"i-1 healthy ", "i-2 unhealthy Target.Timeout"})
 }
+
+func TestEveryRouteThatAnswersGETAnswersHEAD(t *testing.T) {
+	u := newUser(t)
+	for _, route := range []string{
+		"", "health", "rules", "faults", "calls", "state", "clock", "targets", "console/picture", "console/main.js",
+	} {
+		if r := u.send(http.MethodHead, "/_fakelb/"+route, ""); r.status != http.StatusOK {
+			t.Errorf("HEAD %s: got status %d", route, r.status)
+		}
+	}
+}

@@ -150,7 +150,8 @@ func TestOutsizedInputIsRefusedInBoundedMemory(t *testing.T) {
 			return p.post("Action=DescribeVpcs&Version=2016-11-15&Filter.2000000000.Name=vpc-id")
 		}, 400, "at most 20000"},
 		"100,000 levels of statements": {func(p *pipeServer) net.Conn {
-			return p.post(`{"Rules":[{"Statement":`+strings.Repeat(`{"NotStatement":{"Statement":`, levels/2)+"{}"+strings.Repeat("}}", levels/2)+"}]}", waf)
+			statement := strings.Repeat(`{"NotStatement":{"Statement":`, levels/2) + "{}" + strings.Repeat("}}", levels/2)
+			return p.post(`{"Rules":[{"Statement":`+statement+"}]}", waf)
 		}, 400, "at most 500"},
 		"100,000 levels of lists": {func(p *pipeServer) net.Conn {
 			return p.post(`{"Rules":`+strings.Repeat("[", levels), waf)
@@ -184,8 +185,10 @@ func TestAClientThatNeverFinishesIsLetGo(t *testing.T) {
 		after   time.Duration
 		want    string
 	}{
-		"silent":     {func() []io.Reader { return nil }, server.RequestTimeout, ""},
-		"in headers": {func() []io.Reader { return []io.Reader{strings.NewReader("POST / HTTP/1.1\r\nHost: fakelb\r\n")} }, server.RequestTimeout, ""},
+		"silent": {func() []io.Reader { return nil }, server.RequestTimeout, ""},
+		"in headers": {func() []io.Reader {
+			return []io.Reader{strings.NewReader("POST / HTTP/1.1\r\nHost: fakelb\r\n")}
+		}, server.RequestTimeout, ""},
 		"in the body": {func() []io.Reader {
 			return []io.Reader{head("POST /", 100), pause(server.RequestTimeout / 2), strings.NewReader("Action=")}
 		}, server.RequestTimeout, "did not arrive whole and in time"},

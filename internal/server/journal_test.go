@@ -174,7 +174,9 @@ func TestSecretsReachNeitherTheJournalNorTheLog(t *testing.T) {
 	u, ctx := newUser(t, log.asText), t.Context()
 	const privateKey, userData = "my-private-key", "bXktdXNlci1kYXRh"
 
-	key := testkit.OK(u.waf.CreateAPIKey(ctx, &wafv2.CreateAPIKeyInput{Scope: waftypes.ScopeRegional, TokenDomains: []string{"example.com"}}))(t).APIKey
+	key := testkit.OK(u.waf.CreateAPIKey(ctx, &wafv2.CreateAPIKeyInput{
+		Scope: waftypes.ScopeRegional, TokenDomains: []string{"example.com"},
+	}))(t).APIKey
 	u.must(testkit.Err(u.waf.DeleteAPIKey(ctx, &wafv2.DeleteAPIKeyInput{Scope: waftypes.ScopeRegional, APIKey: key})))
 	_, err := u.waf.GetDecryptedAPIKey(ctx, &wafv2.GetDecryptedAPIKeyInput{Scope: waftypes.ScopeRegional, APIKey: new(privateKey)})
 	testkit.Refused(t, err, "wafv2.api-key.format", "")
@@ -256,7 +258,9 @@ func TestWhatIsTakenOnTrustIsInTheJournalAndTheLog(t *testing.T) {
 	lb := u.createALB("web")
 	wantTrusted("subnet-1", "subnet-2")
 	contains(t, log.String(), "trusted=subnet-1,subnet-2\n")
-	u.must(testkit.Err(u.elbv2.SetSubnets(t.Context(), &elbv2.SetSubnetsInput{LoadBalancerArn: lb, Subnets: []string{"subnet-1", "subnet-3"}})))
+	u.must(testkit.Err(u.elbv2.SetSubnets(t.Context(), &elbv2.SetSubnetsInput{
+		LoadBalancerArn: lb, Subnets: []string{"subnet-1", "subnet-3"},
+	})))
 	wantTrusted("subnet-1", "subnet-3") // and not the VPC that fakelb made up for them
 
 	const certificate = "arn:aws:acm:us-east-1:111122223333:certificate/www"
