@@ -119,6 +119,7 @@ func TestFixedResponsesAndListenerHeaders(t *testing.T) {
 	s.set(listener, "routing.http.response.x_frame_options.header_value", "DENY")
 	for _, r := range []reply{s.get(site + "/tea"), s.get(site)} {
 		equal(t, r.Header.Get("Server")+r.Header.Get("X-Frame-Options"), "DENY")
+		equal(t, r.Header["Content-Security-Policy"], nil)
 	}
 }
 
@@ -126,7 +127,7 @@ func TestForwardingHeaders(t *testing.T) {
 	s := onLoopback(t)
 	s.backEnd("10.0.1.5", mirror)
 	lb, _, group := s.newSite("10.0.1.5")
-	s.forwardAll(lb, 443, group)
+	https := s.forwardAll(lb, 443, group)
 	s.forwardAll(lb, 8000, group)
 	sent := []string{"Host: Shop.Test:99", "X-Forwarded-For: 192.0.2.1", "X-Forwarded-Proto: gopher", "X_Odd: 1"}
 	seen := func(port string) *http.Request {
@@ -141,6 +142,11 @@ func TestForwardingHeaders(t *testing.T) {
 	})
 	equal(t, got.Host+" "+seen("8000").Host, "shop.test shop.test:99")
 
+	s.set(*lb.LoadBalancerArn, "routing.http.xff_client_port.enabled", "true")
+	equal(t, regexp.MustCompile(`, 127.0.0.1:\d+$`).MatchString(seen("80").Header.Get("X-Forwarded-For")), true)
+	s.set(*lb.LoadBalancerArn, "routing.http.xff_header_processing.mode", "remove")
+	equal(t, seen("80").Header["X-Forwarded-For"], nil)
+
 	s.set(*lb.LoadBalancerArn, "routing.http.xff_header_processing.mode", "preserve")
 	s.set(*lb.LoadBalancerArn, "routing.http.preserve_host_header.enabled", "true")
 	s.set(*lb.LoadBalancerArn, "routing.http.drop_invalid_header_fields.enabled", "true")
@@ -148,8 +154,10 @@ func TestForwardingHeaders(t *testing.T) {
 	equal(t, []string{got.Host, got.Header.Get("X-Forwarded-For"), got.Header.Get("X_Odd")}, []string{"Shop.Test:99", "192.0.2.1", ""})
 
 	s.set(*lb.LoadBalancerArn, "routing.http.x_amzn_tls_version_and_cipher_suite.enabled", "true")
+	s.set(https, "routing.http.request.x_amzn_tls_cipher_suite.header_name", "Cipher")
 	secure := s.mirrored(s.get("https://" + *lb.DNSName)).Header
 	equal(t, secure.Get("X-Forwarded-Proto")+" "+secure.Get("X-Amzn-Tls-Version"), "https TLSv1.3")
+	equal(t, strings.HasPrefix(secure.Get("Cipher"), "TLS_"), true)
 }
 
 func TestHTTP2IsOfferedUnlessSwitchedOff(t *testing.T) {

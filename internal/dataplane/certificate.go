@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // certificates makes a self-signed certificate for each load balancer on first use.
@@ -19,12 +19,12 @@ type certificates struct {
 	byDNSName sync.Map
 }
 
-func (cs *certificates) get(b topology.Balancer) ([]tls.Certificate, error) {
+func (cs *certificates) get(b view.Ref) ([]tls.Certificate, error) {
 	chain, _ := cs.byDNSName.LoadOrStore(b.DNSName, sync.OnceValues(func() ([]tls.Certificate, error) { return selfSign(b) }))
 	return chain.(func() ([]tls.Certificate, error))()
 }
 
-func selfSign(b topology.Balancer) ([]tls.Certificate, error) {
+func selfSign(b view.Ref) ([]tls.Certificate, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err

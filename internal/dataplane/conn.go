@@ -12,17 +12,17 @@ import (
 	"sync/atomic"
 
 	"github.com/fakelb/fakelb/internal/dataplane/idle"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/service/view"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
-// entrance is what is known of a client's connection. It is settled before the first request that it applies to.
-type entrance struct {
+// connInfo is what is known of a client's connection. It is settled before the first request that it applies to.
+type connInfo struct {
 	watched *idle.Conn
 	// opened has every account's time, since the connection's account is not known yet.
 	opened store.Clocks
 	// balancer is set by CONNECT or by a TLS server name, and port by CONNECT alone. Otherwise each request says.
-	balancer *topology.Balancer
+	balancer *view.Ref
 	port     int32
 	tls      *tls.ConnectionState
 }
@@ -31,15 +31,15 @@ type entrance struct {
 // see a request's head as it was sent, and give a status line an unusual phrase.
 type conn struct {
 	net.Conn
-	*entrance
+	*connInfo
 	source io.Reader
 	head   headRecorder
 	phrase atomic.Pointer[string]
 }
 
 // newConn returns a layer over inner that reads from source, which may have bytes of inner in a buffer.
-func newConn(inner net.Conn, source io.Reader, e *entrance) *conn {
-	return &conn{Conn: inner, source: source, entrance: e}
+func newConn(inner net.Conn, source io.Reader, e *connInfo) *conn {
+	return &conn{Conn: inner, source: source, connInfo: e}
 }
 
 func (c *conn) Read(p []byte) (int, error) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // The cookies of stickiness. All but applicationCookie have a twin, whose name ends in CORS.
@@ -41,7 +41,7 @@ func digest(parts ...string) string {
 	return id.StableHex(40, parts...)
 }
 
-func (j *cookieJar) targetDigest(g *topology.Group, t topology.Target) string {
+func (j *cookieJar) targetDigest(g *view.Group, t view.Target) string {
 	if j.classic {
 		return strings.ToUpper(digest(g.ARN, t.ID))
 	}
@@ -74,14 +74,14 @@ func (j *cookieJar) pinGroup(f *routing.Forward, arn string) {
 }
 
 // narrow returns the one candidate that a cookie pins, or all of them.
-func (j *cookieJar) narrow(g *topology.Group, candidates []topology.Target) []topology.Target {
+func (j *cookieJar) narrow(g *view.Group, candidates []view.Target) []view.Target {
 	name := targetCookie
 	switch {
 	case j.request == nil || g.Stickiness.Type == "":
 		return candidates
 	case j.classic:
 		name = classicCookie
-	case g.Stickiness.Type == topology.ApplicationCookie:
+	case g.Stickiness.Type == view.ApplicationCookie:
 		if findCookie(j.request.Cookies(), g.Stickiness.Cookie) == nil {
 			return candidates
 		}
@@ -96,20 +96,20 @@ func (j *cookieJar) narrow(g *topology.Group, candidates []topology.Target) []to
 }
 
 // pinTarget sets the cookies that keep the client with the target that sent reply.
-func (j *cookieJar) pinTarget(g *topology.Group, t topology.Target, reply *http.Response) {
+func (j *cookieJar) pinTarget(g *view.Group, t view.Target, reply *http.Response) {
 	sticky := g.Stickiness
 	if j.request == nil || sticky.Type == "" {
 		return
 	}
 	own := findCookie(reply.Cookies(), sticky.Cookie)
 	switch {
-	case sticky.Type == topology.BalancerCookie && !j.classic:
+	case sticky.Type == view.BalancerCookie && !j.classic:
 		j.set(targetCookie, j.targetDigest(g, t), sticky.Duration)
-	case sticky.Type == topology.BalancerCookie && !j.stuck:
+	case sticky.Type == view.BalancerCookie && !j.stuck:
 		j.setClassic(j.targetDigest(g, t), &http.Cookie{MaxAge: int(sticky.Duration.Seconds())})
-	case sticky.Type == topology.ApplicationCookie && own != nil && j.classic:
+	case sticky.Type == view.ApplicationCookie && own != nil && j.classic:
 		j.setClassic(j.targetDigest(g, t), own)
-	case sticky.Type == topology.ApplicationCookie && own != nil:
+	case sticky.Type == view.ApplicationCookie && own != nil:
 		j.set(applicationCookie, j.targetDigest(g, t), sticky.Duration)
 	}
 }

@@ -9,13 +9,16 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/dataplane/decision"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
+	"github.com/fakelb/fakelb/internal/elbv2"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // Explain says what would become of a request, to a load balancer of one account or, if account is empty, of any.
@@ -29,26 +32,28 @@ func (p *Plane) Explain(ctx context.Context, account string, q *Question) (*Expl
 	if err != nil {
 		return nil, err
 	}
-	host, choice, err := parseAuthority(u, r.TLS)
+	choice, err := lookup.PortOf(u, r.TLS)
 	if err != nil {
 		return nil, err
 	}
-	b, err := p.Config.Find(ctx, account, host)
+	to, err := p.Reader.Find(ctx, account, u.Hostname(), choice.Direct(p.Targets.Own))
 	if err != nil {
 		return nil, err
 	}
-	l, err := p.Config.Listener(ctx, b, p.direct(choice))
-	if err != nil {
-		return nil, err
+	if r.TLS && to.Protocol == "HTTP" {
+		return nil, to.NotTLS()
 	}
-	if r.TLS && l.Protocol == "HTTP" {
-		return nil, notTLS(l)
+	r.Port = to.Port
+	d := p.decisions.Decide(to, r, p.Recorder.Peek())
+	e := explain(to, &d)
+	if d.Rule != nil && to.Balancer.Kind != view.Classic {
+		for _, miss := range p.decisions.Missed(to.Rules(), &r.Request) {
+			e.SkippedRules = append(e.SkippedRules, ruleRef(&miss.Rule, miss.Reason))
+		}
+		e.Rule = new(ruleRef(d.Rule, ""))
 	}
-	r.Port = l.Port
-	d := p.decide(l, r, p.Recorder.Peek())
-	e := explain(l, &d)
 	if d.Forward != nil {
-		e.Forward, err = p.explainForward(ctx, l, d.Forward)
+		e.Forward, err = p.explainForward(to, d.Forward)
 	}
 	return e, err
 }
@@ -65,16 +70,16 @@ func (q *Question) parseURL() (*url.URL, error) {
 	return u, nil
 }
 
-func (q *Question) request(u *url.URL) (*request, error) {
+func (q *Question) request(u *url.URL) (*decision.Request, error) {
 	client, err := netip.ParseAddr(cmp.Or(q.SourceIP, "127.0.0.1"))
 	if err != nil {
 		return nil, fmt.Errorf("source IP %.60q is not an address", q.SourceIP)
 	}
-	r := &request{Request: routing.Request{
+	r := &decision.Request{Request: routing.Request{
 		Method: cmp.Or(q.Method, http.MethodGet), Path: cmp.Or(u.RawPath, u.EscapedPath(), "/"), Query: u.RawQuery,
 		Header: http.Header{}, Client: netip.AddrPortFrom(client.Unmap(), 0), TLS: u.Scheme == "https" || u.Scheme == "tls",
 	}}
-	var sent head
+	var sent []waf.Header
 	for _, line := range q.Headers {
 		name, value, ok := strings.Cut(line, ":")
 		if !ok || name == "" || strings.ContainsAny(name, " \t") {
@@ -83,8 +88,9 @@ func (q *Question) request(u *url.URL) (*request, error) {
 		sent = append(sent, waf.Header{Name: name, Value: strings.TrimSpace(value)})
 		r.Header.Add(name, strings.TrimSpace(value))
 	}
+	r.Host = r.Header.Get("Host")
 	r.Header.Del("Host")
-	if r.Host = sent.host(); r.Host == "" {
+	if r.Host == "" {
 		r.Host = u.Host
 		sent = slices.Insert(sent, 0, waf.Header{Name: "Host", Value: u.Host})
 	}
@@ -92,28 +98,22 @@ func (q *Question) request(u *url.URL) (*request, error) {
 	if q.Country != "" && len(country) != 2 {
 		return nil, fmt.Errorf("country %.20q is not like US or US-OR", q.Country)
 	}
-	r.inspected = waf.Request{
+	r.Inspected = waf.Request{
 		HTTPVersion: "HTTP/1.1", Headers: sent, Body: []byte(q.Body), Country: country, Region: region, ASN: q.ASN,
 	}
 	return r, nil
 }
 
-func explain(l *topology.Listener, d *decision) *Explanation {
+func explain(to *lookup.Destination, d *decision.Decision) *Explanation {
 	e := &Explanation{
-		LoadBalancer: l.Balancer, Listener: ListenerRef{l.ARN, l.Protocol, l.Port},
+		LoadBalancer: to.Balancer, Listener: ListenerRef{to.ARN, string(to.Protocol), to.Port},
 		Action: cmp.Or(string(d.Action), ActionRefuse), Notes: d.Notes,
 	}
-	if d.verdict != nil {
-		e.WebACL = &Inspection{l.WebACL.Name, l.WebACL.ARN, *d.verdict}
-		if d.verdict.Response != nil {
+	if d.Verdict != nil {
+		e.WebACL = &Inspection{to.WebACL.Name, to.WebACL.ARN, *d.Verdict}
+		if d.Verdict.Response != nil {
 			e.Action = ActionBlock
 		}
-	}
-	for _, miss := range d.Missed {
-		e.SkippedRules = append(e.SkippedRules, ruleRef(miss.Rule, miss.Reason()))
-	}
-	if d.Rule != nil && l.Balancer.Kind != topology.Classic {
-		e.Rule = new(ruleRef(d.Rule, ""))
 	}
 	if reply := d.Reply; reply != nil {
 		e.Response = &Response{waf.Response{Status: reply.Status, Body: reply.Body}, reply.Reason}
@@ -124,24 +124,27 @@ func explain(l *topology.Listener, d *decision) *Explanation {
 	return e
 }
 
-func ruleRef(rule *elbv2api.Rule, reason string) RuleRef {
-	return RuleRef{opt.Value(rule.RuleArn), opt.Value(rule.Priority), reason}
+func ruleRef(rule *elbv2.RuleView, reason string) RuleRef {
+	if rule.Priority == 0 {
+		return RuleRef{rule.ARN, "default", reason}
+	}
+	return RuleRef{rule.ARN, strconv.Itoa(int(rule.Priority)), reason}
 }
 
-func (p *Plane) explainForward(ctx context.Context, l *topology.Listener, f *routing.Forward) (*Forwarding, error) {
+func (p *Plane) explainForward(to *lookup.Destination, f *routing.Forward) (*Forwarding, error) {
 	forwarding := &Forwarding{TargetGroups: []GroupShare{}}
-	if l.IsHTTP() {
-		forwarding.Host, forwarding.URI = targetHost(l, &f.Request), f.Request.URI()
+	if to.Protocol.IsHTTP() {
+		forwarding.Host, forwarding.URI = routing.TargetHost(&f.Request, to.Headers), f.Request.URI()
 	}
 	for _, share := range f.Groups {
-		g, err := p.Config.Group(ctx, l, share.ARN)
+		g, err := to.Snapshot.Group(to.Listener, share.ARN)
 		if err != nil {
 			return nil, err
 		}
 		group := GroupShare{Name: g.Name, ARN: g.ARN, Weight: share.Weight, Targets: []TargetState{}}
 		candidates := g.Candidates()
 		for _, t := range g.Targets {
-			address, _ := p.Targets.Address(selector(l, t))
+			address, _ := p.Targets.Address(targets.Selector{Account: to.Balancer.Account, ID: t.ID, Port: t.Port})
 			group.Targets = append(group.Targets, TargetState{t.ID, t.Port, string(t.State), slices.Contains(candidates, t), address})
 		}
 		forwarding.TargetGroups = append(forwarding.TargetGroups, group)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/service/health"
 )
@@ -47,6 +48,17 @@ func TestExplainSaysWhichRuleWonAndWhy(t *testing.T) {
 	e = s.explain(dataplane.Question{URL: site})
 	equal(t, []any{len(e.SkippedRules), e.Rule.Priority, e.Response.Status, e.Response.Body}, []any{2, "default", 404, "lost"})
 	equal(t, s.explain(dataplane.Question{URL: site, Method: http.MethodTrace}).Action, dataplane.ActionRefuse)
+}
+
+func TestRulesAreTriedByPriorityAndTheDefaultLast(t *testing.T) {
+	s := onLoopback(t)
+	listener := s.newListener(s.newALB(), 80, respond("404", ""))
+	for _, priority := range []int32{100, 50000, 9, 20, 3} {
+		s.newRule(listener, priority, path("/a"), respond("200", ""))
+	}
+	e := s.explain(dataplane.Question{URL: site})
+	tried := list.Map(append(e.SkippedRules, *e.Rule), func(r dataplane.RuleRef) string { return r.Priority })
+	equal(t, tried, []string{"3", "9", "20", "100", "50000", "default"})
 }
 
 func TestExplainGivesTheWebACLsVerdict(t *testing.T) {

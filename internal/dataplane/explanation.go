@@ -1,8 +1,8 @@
 package dataplane
 
 import (
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // Question is a request to explain. It and Explanation are the JSON of the admin route.
@@ -21,9 +21,9 @@ type Question struct {
 
 // Explanation says what would become of a request. Exactly one of Response and Forward is set.
 type Explanation struct {
-	LoadBalancer topology.Balancer `json:"load_balancer"`
-	Listener     ListenerRef       `json:"listener"`
-	WebACL       *Inspection       `json:"web_acl,omitzero"`
+	LoadBalancer view.Ref    `json:"load_balancer"`
+	Listener     ListenerRef `json:"listener"`
+	WebACL       *Inspection `json:"web_acl,omitzero"`
 	// SkippedRules came before Rule and did not match.
 	SkippedRules []RuleRef `json:"skipped_rules,omitzero"`
 	// Rule is nil if the request did not get as far as the rules, and on a Classic Load Balancer.

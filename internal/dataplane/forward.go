@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -13,26 +14,28 @@ import (
 	"syscall"
 
 	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/dataplane/decision"
 	"github.com/fakelb/fakelb/internal/dataplane/idle"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // forward sends a request on to a target. A listener that only passes bytes gets here too, when a client sends it
 // a request instead of CONNECT; it then adds nothing.
-func (p *Port) forward(x *exchange, d *decision) {
-	l := x.listener
+func (p *Port) forward(x *exchange, d *decision.Decision) {
+	to := x.to
 	jar := new(cookieJar)
-	if l.IsHTTP() {
-		jar = &cookieJar{request: x.r, now: p.Config.Now(l), classic: l.Balancer.Kind == topology.Classic, tls: l.IsTLS()}
+	if to.Protocol.IsHTTP() {
+		jar = &cookieJar{request: x.r, now: to.Snapshot.Now, classic: to.Balancer.Kind == view.Classic, tls: to.Protocol.IsTLS()}
 	}
-	f, err := p.openFlow(x.r.Context(), l, &d.Decision, jar)
+	f, err := p.openFlow(x.r.Context(), to, &d.Decision, jar)
 	if err != nil {
-		p.answer(x, failure(l, err))
+		p.answer(x, failure(to, err))
 		return
 	}
 	defer f.end()
-	if f.group.OfBalancers {
+	if f.group.OfBalancers() {
 		p.passBehind(x, f)
 		return
 	}
@@ -49,7 +52,7 @@ func (p *Port) forward(x *exchange, d *decision) {
 		Rewrite: func(pr *httputil.ProxyRequest) {
 			pr.Out.URL = targetURL(&d.Forward.Request)
 			pr.Out.URL.Scheme, pr.Out.URL.Host = link.Scheme(), link.Target.String()
-			p.setRequestHeaders(pr.Out, x, d)
+			setRequestHeaders(pr.Out, x, d)
 		},
 		ModifyResponse: func(reply *http.Response) error {
 			f.answered()
@@ -57,12 +60,12 @@ func (p *Port) forward(x *exchange, d *decision) {
 			for _, cookie := range jar.toSet {
 				reply.Header.Add("Set-Cookie", cookie)
 			}
-			routing.SetResponseHeaders(reply.Header, l.Attributes)
+			maps.Copy(reply.Header, to.Headers.Reply)
 			return nil
 		},
 		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) {
 			f.answered()
-			p.answer(x, failure(l, cmp.Or(context.Cause(f.ctx), err)))
+			p.answer(x, failure(to, cmp.Or(context.Cause(f.ctx), err)))
 		},
 	}
 	x.w.Header()["Content-Type"] = nil // or net/http would guess one that the target did not send
@@ -71,12 +74,12 @@ func (p *Port) forward(x *exchange, d *decision) {
 
 // passBehind gives a request to the Application Load Balancer that is the flow's target.
 func (p *Port) passBehind(x *exchange, f *flow) {
-	behind, err := p.Config.Behind(f.ctx, x.listener.Balancer, f.target)
+	behind, err := x.to.Behind(f.target)
 	if err != nil {
-		p.answer(x, failure(x.listener, err))
+		p.answer(x, failure(x.to, err))
 		return
 	}
-	x.listener = behind
+	x.to = behind
 	p.serve(x)
 }
 
@@ -89,8 +92,8 @@ func targetURL(r *routing.Request) *url.URL {
 	return &url.URL{Path: decoded, RawPath: r.Path, RawQuery: r.Query}
 }
 
-func (p *Port) setRequestHeaders(out *http.Request, x *exchange, d *decision) {
-	l, r := x.listener, &d.Forward.Request
+func setRequestHeaders(out *http.Request, x *exchange, d *decision.Decision) {
+	to, r := x.to, &d.Forward.Request
 	// The reverse proxy has removed these, where a load balancer passes them on.
 	for _, name := range [...]string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
 		if values, ok := x.r.Header[name]; ok {
@@ -98,28 +101,21 @@ func (p *Port) setRequestHeaders(out *http.Request, x *exchange, d *decision) {
 		}
 	}
 	out.Header.Del("Expect")
-	out.Host = targetHost(l, r)
-	if l.IsHTTP() {
-		routing.SetForwarded(out.Header, r, l.Attributes)
+	out.Host = routing.TargetHost(r, to.Headers)
+	if to.Protocol.IsHTTP() {
+		routing.SetForwarded(out.Header, r, to.Headers)
 	}
-	if l.Balancer.Kind != topology.Application {
+	if to.Balancer.Kind != view.Application {
 		return
 	}
-	routing.DropInvalid(out.Header, l.Attributes)
-	routing.SetTraceID(out.Header, fmt.Sprintf("1-%08x-%s", p.Config.Now(l).Unix(), id.Hex(24)))
-	routing.SetTLS(out.Header, x.conn.tls, l.Attributes)
-	if d.verdict != nil {
-		for _, h := range d.verdict.InsertHeaders {
+	routing.DropInvalid(out.Header, to.Headers)
+	routing.SetTraceID(out.Header, fmt.Sprintf("1-%08x-%s", to.Snapshot.Now.Unix(), id.Hex(24)))
+	routing.SetTLS(out.Header, x.conn.tls, to.Headers)
+	if d.Verdict != nil {
+		for _, h := range d.Verdict.InsertHeaders {
 			out.Header.Set(h.Name, h.Value)
 		}
 	}
-}
-
-func targetHost(l *topology.Listener, r *routing.Request) string {
-	if l.Balancer.Kind == topology.Application {
-		return routing.TargetHost(r, l.Attributes)
-	}
-	return r.Host
 }
 
 // protocolMismatch says why a request does not suit a group's protocol version, or returns "".
@@ -141,8 +137,8 @@ func isGRPC(r *http.Request) bool {
 }
 
 // failure returns the reply to a request that no target answered.
-func failure(l *topology.Listener, err error) *routing.Reply {
-	isClassic := l.Balancer.Kind == topology.Classic
+func failure(to *lookup.Destination, err error) *routing.Reply {
+	isClassic := to.Balancer.Kind == view.Classic
 	status := http.StatusBadGateway
 	switch {
 	case errors.Is(err, errNoTargets):
@@ -152,7 +148,7 @@ func failure(l *topology.Listener, err error) *routing.Reply {
 	case isClassic && (errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)):
 		status = http.StatusGatewayTimeout
 	}
-	if l.Balancer.Kind == topology.Application {
+	if to.Balancer.Kind == view.Application {
 		return routing.Error(status, err.Error())
 	}
 	reply := &routing.Reply{Status: status, Reason: err.Error()}

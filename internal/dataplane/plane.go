@@ -1,35 +1,99 @@
-// Package dataplane is the data plane. It explains what a load balancer would do with a request, and does it.
+// Package dataplane explains what a load balancer would do with a request, and does it.
 //
-// It reads the configuration only through the services' Describe operations. They know it only as a health.Source
-// and as the record of what web ACLs have seen.
+// It reads the configuration only through the services' views, one snapshot for each request. They know it only as
+// a health.Source and as the record of what web ACLs have seen.
 package dataplane
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 
+	"github.com/fakelb/fakelb/internal/dataplane/decision"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/probe"
-	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
+	"github.com/fakelb/fakelb/internal/service"
+	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/service/network"
 )
+
+// Config sets up the data plane.
+type Config struct {
+	// Listener takes the traffic of every load balancer. With none, no traffic is carried. Close closes it.
+	Listener net.Listener
+	// Targets say where registered targets really listen, each as "ID[:PORT]=HOST:PORT".
+	Targets []string
+	// Dialer, if set, opens every connection to a target in place of the network.
+	Dialer func(ctx context.Context, network, address string) (net.Conn, error)
+}
 
 // Plane holds what explanations and real traffic share.
 type Plane struct {
-	Config   *topology.Reader
+	Reader   *lookup.Reader
 	Targets  *targets.Table
 	Recorder *waf.Recorder
-	Log      *slog.Logger
 
-	router   routing.Router
-	firewall waf.Evaluator
-	spreader spreader
+	decisions *decision.Maker
+	prober    *probe.Prober
+	port      *Port // nil unless there is a listener
+}
 
-	prober   *probe.Prober
-	listener net.Listener
-	port     *Port // nil unless there is a listener
+// New returns a data plane that does nothing before Start. Until then, e needs no store.
+func New(cfg Config, e *engine.Engine, instances network.Directory, log *slog.Logger) (*Plane, error) {
+	table, err := newTargetTable(cfg)
+	if err != nil {
+		return nil, fmt.Errorf("--target: %w", err)
+	}
+	p := &Plane{Reader: &lookup.Reader{Engine: e}, Targets: table, Recorder: new(waf.Recorder), decisions: new(decision.Maker)}
+	p.prober = probe.New(p.Reader, table, log)
+	p.Reader.Directories = service.Directories{Network: instances, Health: p.Health()}
+	if cfg.Listener != nil {
+		p.port = &Port{Listener: cfg.Listener, Reader: p.Reader, Decisions: p.decisions, Targets: table, Recorder: p.Recorder, Log: log}
+	}
+	return p, nil
+}
+
+func newTargetTable(cfg Config) (*targets.Table, error) {
+	table := &targets.Table{Dialer: cfg.Dialer}
+	if cfg.Listener != nil {
+		table.Own = cfg.Listener.Addr()
+	}
+	var entries targets.Entries
+	for _, text := range cfg.Targets {
+		mapping, err := targets.ParseMapping(text)
+		if err != nil {
+			return nil, err
+		}
+		entries.Mappings = append(entries.Mappings, mapping)
+	}
+	return table, table.Replace("", entries)
+}
+
+// Start begins to probe targets and to carry traffic.
+func (p *Plane) Start() {
+	p.prober.Start()
+	if p.port != nil {
+		p.port.Start()
+	}
+}
+
+// Close undoes Start.
+func (p *Plane) Close() error {
+	defer p.prober.Close()
+	if p.port == nil {
+		return nil
+	}
+	return p.port.Close()
+}
+
+// Health returns what users and probes have found out about targets.
+func (p *Plane) Health() health.Source {
+	return health.Sources{p.Targets, p.prober}
 }
 
 // Reset forgets the traffic and the hand-set health of one account, or of all if account is empty.
@@ -37,64 +101,26 @@ type Plane struct {
 func (p *Plane) Reset(account string) {
 	p.Targets.ClearHealth(account)
 	p.Recorder.Reset(account)
-	p.spreader.reset(account)
 	p.prober.Reset(account)
-}
-
-// request is a request in the two forms that rules and web ACLs take.
-type request struct {
-	routing.Request
-	// inspected needs only what Request lacks: the order of headers, the body, and facts about the client.
-	inspected waf.Request
-}
-
-// decision is all that is decided before a target is chosen.
-type decision struct {
-	routing.Decision
-	// verdict is nil if no web ACL saw the request.
-	verdict *waf.Verdict
-}
-
-// decide is the one evaluation behind both explanations and real traffic, which differ only in whether rates count.
-func (p *Plane) decide(l *topology.Listener, r *request, rates waf.Rates) decision {
-	var d decision
-	if d.Reply = screen(l, &r.Request); d.Reply != nil {
-		return d
-	}
-	if l.WebACL != nil {
-		seen := &r.inspected
-		seen.Method, seen.Path, seen.Query = r.Method, r.Path, r.Query
-		seen.Client, seen.TLS, seen.Time = r.Client.Addr(), r.TLS, p.Config.Now(l)
-		d.verdict = new(p.firewall.Evaluate(l.WebACL.WebACL, l.WebACL, seen, rates))
-		if d.verdict.Response != nil {
-			d.Reply = blocked(d.verdict)
-			return d
-		}
-	}
-	d.Decision = p.router.Route(l.Rules, &r.Request)
-	return d
-}
-
-func screen(l *topology.Listener, r *routing.Request) *routing.Reply {
-	switch {
-	case l.IsTLS() && !r.TLS:
-		return routing.Error(http.StatusBadRequest, "the request is not encrypted, and the listener is "+l.Protocol)
-	case !l.IsHTTP():
-		return nil
-	case l.Balancer.Kind == topology.Classic:
-		return routing.ScreenClassic(r)
-	default:
-		return routing.Screen(r)
+	if p.port != nil {
+		p.port.Reset(account)
 	}
 }
 
-func blocked(v *waf.Verdict) *routing.Reply {
-	reply := &routing.Reply{Status: v.Response.Status, Header: http.Header{}, Body: v.Response.Body, Reason: "the web ACL's default action"}
-	if v.TerminatingRule != nil {
-		reply.Reason = "web ACL rule " + v.TerminatingRule.String()
-	}
-	for _, h := range v.Response.Headers {
-		reply.Header.Add(h.Name, h.Value)
-	}
-	return reply
+// ReplaceTargets puts entries in the place of those of one account, or of all if account is empty.
+func (p *Plane) ReplaceTargets(account string, entries targets.Entries) error {
+	defer p.prober.Refresh()
+	return p.Targets.Replace(account, entries)
+}
+
+// MergeTargets is ReplaceTargets, but keeps the entries for other targets.
+func (p *Plane) MergeTargets(account string, entries targets.Entries) error {
+	defer p.prober.Refresh()
+	return p.Targets.Merge(account, entries)
+}
+
+// IsNotFound reports whether an error of Explain says that there is no such load balancer or listener.
+func IsNotFound(err error) bool {
+	_, ok := errors.AsType[lookup.NotFoundError](err)
+	return ok
 }

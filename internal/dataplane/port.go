@@ -11,8 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/dataplane/decision"
 	"github.com/fakelb/fakelb/internal/dataplane/idle"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
+	"github.com/fakelb/fakelb/internal/dataplane/targets"
+	"github.com/fakelb/fakelb/internal/dataplane/waf"
 )
 
 const (
@@ -31,8 +34,14 @@ const (
 // A connection goes to the HTTP server, either at once or after TLS. A CONNECT takes it back out, and then it is
 // treated as if it had been made to the listener that it named: it may reach the HTTP server a second time.
 type Port struct {
-	*Plane
-	listener     net.Listener
+	Listener  net.Listener
+	Reader    *lookup.Reader
+	Decisions *decision.Maker
+	Targets   *targets.Table
+	Recorder  *waf.Recorder
+	Log       *slog.Logger
+
+	spreader     spreader
 	server       *http.Server
 	queue        *connQueue
 	certificates certificates
@@ -44,39 +53,42 @@ type Port struct {
 	serving sync.RWMutex
 }
 
-// Serve takes traffic on listener until the port is closed.
-func (p *Plane) Serve(listener net.Listener) *Port {
-	port := &Port{Plane: p, listener: listener}
-	port.ctx, port.stop = context.WithCancel(context.Background())
-	port.queue = &connQueue{Listener: listener, conns: make(chan net.Conn), closed: port.ctx.Done()}
-	port.server = &http.Server{
-		Handler:                      http.HandlerFunc(port.serveHTTP),
+// Start takes traffic until the port is closed. The exported fields must be set by then.
+func (p *Port) Start() {
+	p.ctx, p.stop = context.WithCancel(context.Background())
+	p.queue = &connQueue{Listener: p.Listener, conns: make(chan net.Conn), closed: p.ctx.Done()}
+	p.server = &http.Server{
+		Handler:                      http.HandlerFunc(p.serveHTTP),
 		ReadHeaderTimeout:            headTimeout,
 		MaxHeaderBytes:               maxHead,
 		DisableGeneralOptionsHandler: true,
 		ErrorLog:                     slog.NewLogLogger(p.Log.Handler(), slog.LevelDebug),
-		BaseContext:                  func(net.Listener) context.Context { return port.ctx },
+		BaseContext:                  func(net.Listener) context.Context { return p.ctx },
 		ConnContext:                  withConn,
 		ConnState:                    recordWhenIdle,
 	}
-	port.workers.Go(func() { _ = port.server.Serve(port.queue) }) // it fails only by being closed
-	port.workers.Go(port.accept)
-	return port
+	p.workers.Go(func() { _ = p.server.Serve(p.queue) }) // it fails only by being closed
+	p.workers.Go(p.accept)
 }
 
 // Close ends every connection and waits for the work on them.
 func (p *Port) Close() error {
 	p.stop()
-	err := errors.Join(p.listener.Close(), p.server.Close())
+	err := errors.Join(p.Listener.Close(), p.server.Close())
 	p.workers.Wait()
 	p.serving.Lock()
 	defer p.serving.Unlock()
 	return err
 }
 
+// Reset forgets whose turn it is in one account, or in all if account is empty.
+func (p *Port) Reset(account string) {
+	p.spreader.reset(account)
+}
+
 func (p *Port) accept() {
 	for {
-		raw, err := p.listener.Accept()
+		raw, err := p.Listener.Accept()
 		switch {
 		case err == nil:
 			p.workers.Go(func() { p.admit(raw) })
@@ -92,7 +104,7 @@ func (p *Port) accept() {
 func (p *Port) admit(raw net.Conn) {
 	watched := idle.Watch(p.ctx, raw, headTimeout)
 	buffered := bufio.NewReader(watched)
-	c := newConn(watched, buffered, &entrance{watched: watched, opened: p.Config.Clocks()})
+	c := newConn(watched, buffered, &connInfo{watched: watched, opened: p.Reader.Engine.Store.Clocks()})
 	first, err := buffered.Peek(1)
 	switch {
 	case err != nil:
@@ -104,32 +116,33 @@ func (p *Port) admit(raw net.Conn) {
 	}
 }
 
-// serveConn treats c as a connection to l, and takes charge of it.
-func (p *Port) serveConn(c *conn, l *topology.Listener) {
-	c.balancer, c.port = &l.Balancer, l.Port
+// serveConn treats c as a connection to to, and takes charge of it.
+func (p *Port) serveConn(c *conn, to *lookup.Destination) {
+	c.balancer, c.port = &to.Balancer, to.Port
 	switch {
-	case l.IsTLS():
-		p.serveTLS(c, l)
-	case l.IsHTTP():
+	case to.Protocol.IsTLS():
+		p.serveTLS(c, to)
+	case to.Protocol.IsHTTP():
 		p.handOver(c)
 	default:
-		p.serveStream(c, l)
+		p.serveStream(c, to)
 	}
 }
 
-// serveTLS ends TLS for l. If l is nil, the client's server name says which load balancer it wants.
-func (p *Port) serveTLS(c *conn, l *topology.Listener) {
+// serveTLS ends TLS for to. If to is nil, the client's server name says which load balancer it wants.
+func (p *Port) serveTLS(c *conn, to *lookup.Destination) {
 	secured := tls.Server(c, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (_ *tls.Config, err error) {
-		if l == nil {
-			if l, err = p.find(p.ctx, hello.ServerName, topology.PortChoice{Port: 443, OrDefault: true, TLS: true}); err != nil {
+		if to == nil {
+			choice := lookup.PortChoice{Port: 443, OrDefault: true, TLS: true}
+			if to, err = p.Reader.Find(p.ctx, "", hello.ServerName, choice); err != nil {
 				return nil, err
 			}
-			if c.balancer = &l.Balancer; !l.IsTLS() {
-				return nil, notTLS(l)
+			if c.balancer = &to.Balancer; !to.Protocol.IsTLS() {
+				return nil, to.NotTLS()
 			}
 		}
-		certificate, err := p.certificates.get(l.Balancer)
-		return &tls.Config{Certificates: certificate, NextProtos: l.ALPN}, err
+		certificate, err := p.certificates.get(to.Balancer)
+		return &tls.Config{Certificates: certificate, NextProtos: to.ALPN}, err
 	}})
 	handshake, cancel := context.WithTimeout(p.ctx, headTimeout)
 	defer cancel()
@@ -140,21 +153,13 @@ func (p *Port) serveTLS(c *conn, l *topology.Listener) {
 	}
 	c.tls = new(secured.ConnectionState())
 	switch {
-	case !l.IsHTTP():
-		p.serveStream(newConn(secured, secured, c.entrance), l)
+	case !to.Protocol.IsHTTP():
+		p.serveStream(newConn(secured, secured, c.connInfo), to)
 	case c.tls.NegotiatedProtocol == "h2":
 		p.queue.push(secured) // the HTTP server speaks HTTP/2 only on a bare *tls.Conn
 	default:
-		p.handOver(newConn(secured, secured, c.entrance))
+		p.handOver(newConn(secured, secured, c.connInfo))
 	}
-}
-
-func (p *Port) find(ctx context.Context, host string, choice topology.PortChoice) (*topology.Listener, error) {
-	b, err := p.Config.Find(ctx, "", host)
-	if err != nil {
-		return nil, err
-	}
-	return p.Config.Listener(ctx, b, choice)
 }
 
 // handOver gives an HTTP/1 connection to the HTTP server.

@@ -71,6 +71,26 @@ func TestANameInTwoAccountsNeedsTheDNSName(t *testing.T) {
 	equal(t, s.get("http://"+second.dnsName).StatusCode, 421)
 }
 
+func TestNamesThatDifferInCaseAreToldApartByTheirSpelling(t *testing.T) {
+	s := onLoopback(t)
+	s.namedBackEnds("i-1", "i-2")
+	upper, lower := s.newClassic("Web", "i-1"), s.newClassic("web", "i-2")
+	equal(t, s.get("http://Web.localhost").summary(), "200 i-1")
+	equal(t, s.get("http://web.LOCALHOST").summary(), "200 i-2")
+	equal(t, s.get("http://WEB.localhost").summary(), fmt.Sprintf("421 fakelb: WEB.localhost could be any of 2 load balancers; "+
+		"use a DNS name: %s (classic, account %[3]s), %[2]s (classic, account %[3]s)", upper.dnsName, lower.dnsName, testkit.Account))
+}
+
+func TestAKeptConnectionNoticesThatItsLoadBalancerIsGone(t *testing.T) {
+	s := onLoopback(t)
+	s.namedBackEnds("i-1")
+	lb := s.newClassic("web", "i-1")
+	w := s.connect("web.localhost:80")
+	equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").summary(), "200 i-1")
+	testkit.OK(s.elb.DeleteLoadBalancer(s.ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &lb.name}))(t)
+	equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").summary(), "421 fakelb: load balancer web has been deleted")
+}
+
 func TestTheCertificateNamesTheLoadBalancer(t *testing.T) {
 	s := onLoopback(t)
 	lb := s.newClassic("web")

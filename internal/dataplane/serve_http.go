@@ -12,8 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/dataplane/decision"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
 )
 
@@ -30,12 +31,12 @@ const replyGrace = time.Second
 
 // exchange is one request at a listener.
 type exchange struct {
-	w        http.ResponseWriter
-	r        *http.Request
-	conn     *conn
-	listener *topology.Listener
-	host     string
-	sent     head
+	w    http.ResponseWriter
+	r    *http.Request
+	conn *conn
+	to   *lookup.Destination
+	host string
+	sent head
 }
 
 func (p *Port) serveHTTP(w http.ResponseWriter, r *http.Request) {
@@ -44,7 +45,7 @@ func (p *Port) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	c := connOf(r)
 	x := &exchange{w: w, r: r, conn: c, host: r.Host, sent: c.head.take(r)}
 	var err error
-	if x.listener, err = p.destination(c, r); err != nil {
+	if x.to, err = p.destination(c, r); err != nil {
 		p.Log.Info("traffic refused", "reason", err)
 		http.Error(w, "fakelb: "+err.Error(), http.StatusMisdirectedRequest)
 		return
@@ -56,62 +57,36 @@ func (p *Port) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	if c.balancer == nil && r.URL.IsAbs() { // the URL chose the load balancer, which leaves Host free for its rules
 		x.host = cmp.Or(x.sent.host(), r.Host)
 	}
-	x.host = cmp.Or(x.host, x.listener.Balancer.DNSName)
-	c.watched.SetTimeout(x.listener.IdleTimeout + replyGrace)
-	age := p.Config.Clocks().Since(c.opened, x.listener.Balancer.Account)
-	if limit := x.listener.Attributes.Seconds("client_keep_alive.seconds", 0); limit > 0 && age >= limit {
+	x.host = cmp.Or(x.host, x.to.Balancer.DNSName)
+	c.watched.SetTimeout(x.to.IdleTimeout + replyGrace)
+	age := x.to.Snapshot.Now.Sub(c.opened.Now(x.to.Balancer.Account))
+	if x.to.KeepAlive > 0 && age >= x.to.KeepAlive {
 		w.Header().Set("Connection", "close")
 	}
 	p.serve(x)
 }
 
 // destination finds the listener that a request is for.
-func (p *Port) destination(c *conn, r *http.Request) (*topology.Listener, error) {
+func (p *Port) destination(c *conn, r *http.Request) (*lookup.Destination, error) {
 	if c.port != 0 {
-		return p.Config.Listener(r.Context(), *c.balancer, topology.PortChoice{Port: c.port})
+		return p.Reader.FindAgain(r.Context(), *c.balancer, lookup.PortChoice{Port: c.port})
 	}
-	host, choice, err := parseAuthority(&url.URL{Host: r.Host}, c.tls != nil)
+	authority := &url.URL{Host: r.Host}
+	choice, err := lookup.PortOf(authority, c.tls != nil)
 	if err != nil {
 		return nil, err
 	}
 	if !r.URL.IsAbs() && r.Method != http.MethodConnect {
-		choice = p.direct(choice)
+		choice = choice.Direct(p.Targets.Own)
 	}
 	if c.balancer == nil {
-		return p.find(r.Context(), host, choice)
+		return p.Reader.Find(r.Context(), "", authority.Hostname(), choice)
 	}
-	l, err := p.Config.Listener(r.Context(), *c.balancer, choice)
-	if err == nil && !l.IsTLS() {
-		return nil, notTLS(l)
+	to, err := p.Reader.FindAgain(r.Context(), *c.balancer, choice)
+	if err == nil && !to.Protocol.IsTLS() {
+		return nil, to.NotTLS()
 	}
-	return l, err
-}
-
-func parseAuthority(u *url.URL, secure bool) (host string, choice topology.PortChoice, err error) {
-	usual := "80"
-	if secure {
-		usual = "443"
-	}
-	port, err := strconv.ParseUint(cmp.Or(u.Port(), usual), 10, 16)
-	if err != nil {
-		return "", choice, fmt.Errorf("%.20q is not a port", u.Port())
-	}
-	return u.Hostname(), topology.PortChoice{Port: int32(port), TLS: secure}, nil
-}
-
-// direct allows for a client that connects straight to the traffic port, and so names that port whichever listener it wants.
-func (p *Plane) direct(choice topology.PortChoice) topology.PortChoice {
-	if p.Targets.Own == nil || choice.Port != int32(addressOf(p.Targets.Own).Port()) {
-		return choice
-	}
-	if choice.OrDefault = true; choice.TLS {
-		choice.Port = 443 // as in the handshake, which has no port to go by
-	}
-	return choice
-}
-
-func notTLS(l *topology.Listener) error {
-	return fmt.Errorf("port %d of %s is %s, and does not end TLS", l.Port, l.Balancer.Name, l.Protocol)
+	return to, err
 }
 
 // tunnel answers CONNECT.
@@ -121,32 +96,32 @@ func (p *Port) tunnel(x *exchange) {
 		return
 	}
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
-	c := newConn(x.conn, io.MultiReader(bytes.NewReader(bytes.Clone(early)), x.conn), x.conn.entrance)
+	c := newConn(x.conn, io.MultiReader(bytes.NewReader(bytes.Clone(early)), x.conn), x.conn.connInfo)
 	if _, err := io.WriteString(c, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
 		c.Close()
 		return
 	}
-	p.serveConn(c, x.listener)
+	p.serveConn(c, x.to)
 }
 
 func (p *Port) serve(x *exchange) {
-	l := x.listener
-	r := &request{Request: routing.Request{
+	to := x.to
+	r := &decision.Request{Request: routing.Request{
 		Method: x.r.Method, Path: rawPath(x.r), Query: x.r.URL.RawQuery, Host: x.host, Header: x.r.Header,
-		Client: x.conn.client(), Port: l.Port, TLS: x.conn.tls != nil,
+		Client: x.conn.client(), Port: to.Port, TLS: x.conn.tls != nil,
 	}}
-	if l.WebACL != nil {
+	if to.WebACL != nil {
 		body, err := peekBody(x.r)
 		if err != nil {
 			p.answer(x, routing.Error(http.StatusBadRequest, "reading the body: "+err.Error()))
 			return
 		}
-		r.inspected = waf.Request{HTTPVersion: x.r.Proto, Headers: x.sent.arrange(x.r, x.host), Body: body}
+		r.Inspected = waf.Request{HTTPVersion: x.r.Proto, Headers: x.sent.arrange(x.r, x.host), Body: body}
 	}
-	d := p.decide(l, r, p.Recorder)
-	if d.verdict != nil {
-		p.Recorder.Record(l.WebACL.WebACL, &r.inspected, *d.verdict)
-		reportNotEvaluated(x.w.Header(), d.verdict)
+	d := p.Decisions.Decide(to, r, p.Recorder)
+	if d.Verdict != nil {
+		p.Recorder.Record(to.WebACL, &r.Inspected, *d.Verdict)
+		reportNotEvaluated(x.w.Header(), d.Verdict)
 	}
 	if d.Reply != nil {
 		p.answer(x, d.Reply)
@@ -193,16 +168,16 @@ func reportNotEvaluated(h http.Header, v *waf.Verdict) {
 
 // answer sends a reply of the load balancer's own.
 func (p *Port) answer(x *exchange, reply *routing.Reply) {
-	h, l := x.w.Header(), x.listener
-	if l.Balancer.Kind == topology.Application && l.Attributes["routing.http.response.server.enabled"] != "false" {
+	h, to := x.w.Header(), x.to
+	if to.Headers.Server {
 		h.Set("Server", "awselb/2.0")
 	}
 	maps.Copy(h, reply.Header)
-	routing.SetResponseHeaders(h, l.Attributes)
+	maps.Copy(h, to.Headers.Reply)
 	h.Set("Content-Length", strconv.Itoa(len(reply.Body)))
 	if reply.Reason != "" {
 		h.Set(ReasonHeader, printable(reply.Reason))
-		p.Log.Info("traffic refused", "load_balancer", l.Balancer.Name, "port", l.Port, "status", reply.Status, "reason", reply.Reason)
+		p.Log.Info("traffic refused", "load_balancer", to.Balancer.Name, "port", to.Port, "status", reply.Status, "reason", reply.Reason)
 	}
 	if reply.Phrase != "" && x.r.ProtoMajor == 1 {
 		x.conn.phrase.Store(&reply.Phrase)

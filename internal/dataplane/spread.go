@@ -10,7 +10,7 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // spreader spreads traffic over groups and targets. Where AWS is as good as random it takes turns, so that
@@ -28,7 +28,7 @@ type member struct {
 	port      int32
 }
 
-func memberOf(g *topology.Group, t topology.Target) member {
+func memberOf(g *view.Group, t view.Target) member {
 	return member{g.ARN, t.ID, t.Port}
 }
 
@@ -67,16 +67,16 @@ func (s *spreader) group(ruleARN string, shares []routing.Share) (arn string, ok
 }
 
 // target chooses among candidates, of which there must be one, and counts a request as outstanding until done is called.
-func (s *spreader) target(g *topology.Group, candidates []topology.Target, client netip.Addr) (t topology.Target, done func()) {
+func (s *spreader) target(g *view.Group, candidates []view.Target, client netip.Addr) (t view.Target, done func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.init()
 	switch {
 	case len(candidates) == 1:
 		t = candidates[0]
-	case g.Stickiness.Type == topology.SourceIP:
+	case g.Stickiness.Type == view.SourceIP:
 		t = candidates[id.StableNumber(client.String())%uint32(len(candidates))]
-	case g.Algorithm == topology.Random:
+	case g.Algorithm == view.Random:
 		t = candidates[rand.N(len(candidates))]
 	default:
 		t = s.takeTurn(g, candidates)
@@ -92,13 +92,13 @@ func (s *spreader) target(g *topology.Group, candidates []topology.Target, clien
 	}
 }
 
-func (s *spreader) takeTurn(g *topology.Group, candidates []topology.Target) topology.Target {
+func (s *spreader) takeTurn(g *view.Group, candidates []view.Target) view.Target {
 	turn := s.turns[g.ARN] % len(candidates)
 	s.turns[g.ARN]++
-	if g.Algorithm != topology.LeastOutstanding {
+	if g.Algorithm != view.LeastOutstanding {
 		return candidates[turn]
 	}
-	return slices.MinFunc(slices.Concat(candidates[turn:], candidates[:turn]), func(a, b topology.Target) int {
+	return slices.MinFunc(slices.Concat(candidates[turn:], candidates[:turn]), func(a, b view.Target) int {
 		return s.outstanding[memberOf(g, a)] - s.outstanding[memberOf(g, b)]
 	})
 }

@@ -7,32 +7,32 @@ import (
 	"sync"
 
 	"github.com/fakelb/fakelb/internal/dataplane/idle"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
 )
 
 // serveStream passes bytes between a client and a target. A listener of this kind has no way to report a failure
 // but to close the connection, so the reason goes to the log.
-func (p *Port) serveStream(c *conn, l *topology.Listener) {
-	if err := p.stream(c, l); err != nil {
-		p.Log.Info("traffic refused", "load_balancer", l.Balancer.Name, "port", l.Port, "reason", err)
+func (p *Port) serveStream(c *conn, to *lookup.Destination) {
+	if err := p.stream(c, to); err != nil {
+		p.Log.Info("traffic refused", "load_balancer", to.Balancer.Name, "port", to.Port, "reason", err)
 		c.Close()
 	}
 }
 
-func (p *Port) stream(c *conn, l *topology.Listener) error {
-	c.watched.SetTimeout(l.IdleTimeout)
-	d := p.router.Route(l.Rules, &routing.Request{Client: c.client(), Port: l.Port})
+func (p *Port) stream(c *conn, to *lookup.Destination) error {
+	c.watched.SetTimeout(to.IdleTimeout)
+	d := p.Decisions.Route(to.Rules(), &routing.Request{Client: c.client(), Port: to.Port})
 	if d.Forward == nil {
 		return errors.New(d.Reply.Reason)
 	}
-	f, err := p.openFlow(p.ctx, l, &d, new(cookieJar))
+	f, err := p.openFlow(p.ctx, to, &d, new(cookieJar))
 	if err != nil {
 		return err
 	}
 	defer f.end()
-	if f.group.OfBalancers {
-		behind, err := p.Config.Behind(p.ctx, l.Balancer, f.target)
+	if f.group.OfBalancers() {
+		behind, err := to.Behind(f.target)
 		if err == nil {
 			p.serveConn(c, behind)
 		}

@@ -10,7 +10,16 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/view"
+	"github.com/fakelb/fakelb/internal/store"
 )
+
+// ByHost finds load balancers in all accounts by their view.Hosts. Its keys are names.
+var ByHost = store.NewCrossIndex(loadBalancers, func(lb *loadBalancer) []string { return view.Hosts(lb.Name, lb.DNSName) })
+
+// Scopes returns the regions, of all accounts, that have a load balancer.
+func Scopes(s *store.Store) []store.Scope {
+	return loadBalancers.Scopes(s)
+}
 
 // View shows one snapshot of a region to the data plane and the console.
 type View struct {
@@ -122,7 +131,7 @@ func (v View) CheckedGroups() []*view.Group {
 }
 
 func (v View) instances(lb *loadBalancer) *view.Group {
-	g := &view.Group{ARN: lb.arn(v.c), Name: lb.Name, Kind: view.Classic, Check: lb.HealthCheck.view()}
+	g := &view.Group{ARN: lb.arn(v.c), Name: lb.Name, Check: lb.HealthCheck.view()}
 	for i, r := range lb.Instances {
 		if instance, alive := v.s.livingInstance(v.c, r.ID); alive {
 			g.Targets = append(g.Targets, v.s.conditionOf(v.c, lb, &lb.Instances[i], instance).view(r.ID))
@@ -156,7 +165,8 @@ func (h *healthCheck) view() view.Check {
 	digits, path, _ := strings.Cut(rest, "/")
 	port, _ := strconv.ParseUint(digits, 10, 16) // malformed only if the user disabled its rule
 	return view.Check{
-		Enabled: true, Summary: h.Target, Protocol: view.Protocol(parseProtocol(scheme)), Port: int32(port), Path: "/" + path, Codes: "200",
+		Enabled: true, Summary: h.Target, Kind: view.Classic,
+		Protocol: view.Protocol(parseProtocol(scheme)), Port: int32(port), Path: "/" + path, Codes: "200",
 		Interval: seconds(h.Interval), Timeout: seconds(h.Timeout),
 		HealthyThreshold: int(h.HealthyThreshold), UnhealthyThreshold: int(h.UnhealthyThreshold),
 	}

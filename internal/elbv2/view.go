@@ -13,7 +13,11 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/view"
+	"github.com/fakelb/fakelb/internal/store"
 )
+
+// ByHost finds load balancers in all accounts by their view.Hosts. Its keys are ARNs.
+var ByHost = store.NewCrossIndex(loadBalancers.Table, func(lb *loadBalancer) []string { return view.Hosts(lb.Name, lb.DNSName) })
 
 // View shows one snapshot of a region to the data plane and the console.
 type View struct {
@@ -120,6 +124,11 @@ type RuleView struct {
 	Conditions []api.RuleCondition
 	Transforms []api.RuleTransform
 	Actions    []api.Action
+}
+
+// GroupARNs returns the groups that the rule forwards to.
+func (r RuleView) GroupARNs() []string {
+	return targetGroupARNs(r.Actions)
 }
 
 // Rules yields a listener's rules in the order in which they are tried, which ends with the default one.

@@ -7,7 +7,13 @@ import (
 
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/view"
+	"github.com/fakelb/fakelb/internal/store"
 )
+
+// ScopesWithTargets returns the regions, of all accounts, in which a target is registered.
+func ScopesWithTargets(s *store.Store) []store.Scope {
+	return targets.Scopes(s)
+}
 
 // Group returns the target group that has an ARN, or nil.
 func (v View) Group(arn string) *view.Group {
@@ -41,20 +47,18 @@ func (v View) group(g *targetGroup) *view.Group {
 	const minimum = "target_group_health.unhealthy_state_routing.minimum_healthy_targets."
 	a := g.Attributes
 	shown := &view.Group{
-		ARN: g.ARN, Name: g.Name, Kind: view.Network, Protocol: view.Protocol(g.Protocol), Version: g.ProtocolVersion,
-		Port: g.Port, TargetType: string(g.TargetType), Targets: v.targets(g), Check: g.HealthCheck.view(),
+		ARN: g.ARN, Name: g.Name, Protocol: view.Protocol(g.Protocol), Version: g.ProtocolVersion,
+		Port: g.Port, TargetType: string(g.TargetType), Targets: v.targets(g),
 		Algorithm:  view.Algorithm(a[algorithm]),
 		MinHealthy: cmp.Or(a.number(minimum+"count"), 1), MinHealthyPercent: a.number(minimum + "percentage"),
 		CutsDeregistered: g.isHTTP() || a.enabled("deregistration_delay.connection_termination.enabled"),
 		DrainTime:        a.duration(deregistrationDelay, 300),
 		CutsUnhealthy:    a.enabled(unhealthyTermination),
 	}
-	if g.isHTTP() {
-		shown.Kind = view.Application
-	}
 	if a.enabled("proxy_protocol_v2.enabled") {
 		shown.ProxyProtocol = 2
 	}
+	shown.Check = g.viewCheck(shown.ProxyProtocol)
 	if kind := a[stickinessType]; a.enabled(stickinessEnabled) {
 		shown.Stickiness = view.Stickiness{
 			Type: view.StickinessType(kind), Duration: a.duration("stickiness."+kind+".duration_seconds", 86400), Cookie: a[appCookieName],
@@ -75,12 +79,17 @@ func (v View) targets(g *targetGroup) (shown []view.Target) {
 	return shown
 }
 
-func (h *healthCheck) view() view.Check {
+func (g *targetGroup) viewCheck(proxyProtocol byte) view.Check {
+	h := &g.HealthCheck
 	check := view.Check{
 		Enabled: h.Enabled, Summary: cmp.Or(h.Path, string(h.Protocol)),
+		Kind: view.Network, Version: g.ProtocolVersion, ProxyProtocol: proxyProtocol,
 		Protocol: view.Protocol(h.Protocol), Path: h.Path, Codes: cmp.Or(h.Matcher, layer4Matcher),
 		Interval: time.Duration(h.Interval) * time.Second, Timeout: time.Duration(h.Timeout) * time.Second,
 		HealthyThreshold: int(h.HealthyThreshold), UnhealthyThreshold: int(h.UnhealthyThreshold),
+	}
+	if g.isHTTP() {
+		check.Kind = view.Application
 	}
 	if port, err := strconv.ParseUint(h.Port, 10, 16); err == nil {
 		check.Port = int32(port)

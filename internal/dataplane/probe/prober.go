@@ -2,6 +2,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
@@ -9,9 +10,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 const (
@@ -23,7 +25,7 @@ const (
 
 // Prober is a health.Source. It has goroutines only while some target is mapped.
 type Prober struct {
-	config *topology.Reader
+	reader *lookup.Reader
 	table  *targets.Table
 	log    *slog.Logger
 
@@ -38,20 +40,20 @@ type Prober struct {
 
 	mu       sync.Mutex
 	running  bool
-	patients map[health.Target]*patient
+	monitors map[health.Target]*monitor
 }
 
 // New returns a prober that does nothing until Refresh.
-func New(config *topology.Reader, table *targets.Table, log *slog.Logger) *Prober {
+func New(reader *lookup.Reader, table *targets.Table, log *slog.Logger) *Prober {
 	ctx, stop := context.WithCancel(context.Background())
-	return &Prober{config: config, table: table, log: log, ctx: ctx, stop: stop}
+	return &Prober{reader: reader, table: table, log: log, ctx: ctx, stop: stop, monitors: map[health.Target]*monitor{}}
 }
 
 // Verdict implements health.Source.
 func (p *Prober) Verdict(t health.Target) (health.Verdict, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if known, ok := p.patients[t]; ok {
+	if known, ok := p.monitors[t]; ok {
 		return known.verdict, known.address != ""
 	}
 	if !p.table.MapsAnyPort(t) {
@@ -81,7 +83,7 @@ func (p *Prober) Start() {
 func (p *Prober) Reset(account string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	maps.DeleteFunc(p.patients, func(_ health.Target, each *patient) bool { return account == "" || each.check.Account == account })
+	maps.DeleteFunc(p.monitors, func(_ health.Target, m *monitor) bool { return account == "" || m.target.Account == account })
 }
 
 // Close ends the probes and waits for them.
@@ -112,60 +114,74 @@ func (p *Prober) run() {
 	}
 }
 
-// survey brings the patients in line with the configuration and the mappings.
+// survey brings the monitors in line with the configuration and the mappings.
 func (p *Prober) survey() {
 	p.surveying.Lock()
 	defer p.surveying.Unlock()
 	p.outdated.Store(false)
-	var checks []topology.Check
+	var (
+		groups []*view.Group
+		failed map[string]error
+	)
 	if p.table.HasMappings() {
-		var err error
-		if checks, err = p.config.Checks(p.ctx); err != nil {
-			p.log.Error("reading the health checks", "error", err)
-			return
-		}
+		groups, failed = p.reader.CheckedGroups(p.ctx)
+	}
+	for account, err := range failed {
+		p.log.Error("reading the health checks", "account", account, "error", err)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	patients := map[health.Target]*patient{}
-	for _, check := range checks {
-		address, _ := p.table.Address(selector(check))
-		each := p.patients[check.Target]
-		if each == nil || each.address != address {
-			each = newPatient(address)
+	monitors := maps.Clone(p.monitors) // those of an account that could not be read go on as they are
+	maps.DeleteFunc(monitors, func(_ health.Target, m *monitor) bool { return failed[m.target.Account] == nil })
+	for _, g := range groups {
+		for _, t := range g.Targets {
+			if t.InRotation() {
+				registration := health.Target{Group: g.ARN, ID: t.ID, Port: t.Port}
+				monitors[registration] = p.monitorOf(registration, g.Check)
+			}
 		}
-		each.setCheck(check)
-		patients[check.Target] = each
 	}
-	p.patients = patients
+	p.monitors = monitors
+}
+
+// monitorOf starts afresh with a target that is new or is mapped elsewhere. The caller holds p.mu.
+func (p *Prober) monitorOf(t health.Target, check view.Check) *monitor {
+	target := targets.Selector{Account: targets.AccountOf(t.Group), ID: t.ID, Port: cmp.Or(check.Port, t.Port)}
+	address, _ := p.table.Address(target)
+	m := p.monitors[t]
+	if m == nil || m.address != address {
+		m = newMonitor(address)
+	}
+	m.setCheck(target, check)
+	return m
 }
 
 // launchDue starts the probes that are due. It reports whether there is reason to go on.
 func (p *Prober) launchDue() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	clocks := p.config.Clocks()
-	for _, each := range p.patients {
-		if count := each.takeDue(clocks.Now(each.check.Account)); count > 0 {
-			check := each.check
-			p.workers.Go(func() { p.examine(each, check, count) })
+	clocks := p.reader.Engine.Store.Clocks()
+	for registration, m := range p.monitors {
+		if count := m.takeDue(clocks.Now(m.target.Account)); count > 0 {
+			target, check := m.target, m.check
+			p.workers.Go(func() { p.probe(m, registration.Group, target, check, count) })
 		}
 	}
 	p.running = p.table.HasMappings()
 	return p.running
 }
 
-func (p *Prober) examine(each *patient, check topology.Check, count int) {
+func (p *Prober) probe(m *monitor, group string, target targets.Selector, check view.Check, count int) {
 	for range count {
-		outcome := send(p.ctx, p.table, check)
+		outcome := send(p.ctx, p.table, target, check)
 		if p.ctx.Err() != nil {
 			return
 		}
 		p.mu.Lock()
-		changed := each.note(outcome)
+		changed := m.note(outcome)
 		p.mu.Unlock()
 		if changed {
-			p.log.Info("target is "+string(outcome.State), "target", selector(check).String(), "group", check.Target.Group)
+			p.log.Info("target is "+string(outcome.State), "target", target.String(), "group", group)
 		}
 	}
 }

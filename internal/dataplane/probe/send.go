@@ -15,8 +15,8 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/idle"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 const (
@@ -33,20 +33,16 @@ func (c wrongCode) Error() string {
 	return fmt.Sprintf("Health checks failed with these codes: [%d]", int(c))
 }
 
-func selector(check topology.Check) targets.Selector {
-	return targets.Selector{Account: check.Account, ID: check.Target.ID, Port: check.Port}
-}
-
 // send sends one probe, and returns the verdict that enough such outcomes lead to.
-func send(ctx context.Context, table *targets.Table, check topology.Check) health.Verdict {
+func send(ctx context.Context, table *targets.Table, target targets.Selector, check view.Check) health.Verdict {
 	ctx, cancel := context.WithTimeout(ctx, check.Timeout)
 	defer cancel()
-	link := targets.Link{Target: selector(check), TLS: check.Protocol == "HTTPS" || check.Protocol == "SSL", IdleTimeout: check.Timeout}
+	link := targets.Link{Target: target, TLS: check.Protocol.IsTLS(), IdleTimeout: check.Timeout}
 	if check.ProxyProtocol != 0 {
 		link.Preamble = &proxyproto.Header{Version: check.ProxyProtocol, Command: proxyproto.LOCAL, TransportProtocol: proxyproto.UNSPEC}
 	}
 	var err error
-	if strings.HasPrefix(check.Protocol, "HTTP") {
+	if check.Protocol.IsHTTP() {
 		err = request(ctx, table, link, check)
 	} else {
 		_, err = table.Dial(ctx, link) // closed with ctx
@@ -59,25 +55,25 @@ func send(ctx context.Context, table *targets.Table, check topology.Check) healt
 	switch {
 	case err == nil:
 		return health.Verdict{State: health.Healthy}
-	case check.Kind == topology.Classic:
+	case check.Kind == view.Classic:
 		return health.Verdict{State: health.Unhealthy}
-	case check.Kind == topology.Application && mismatch:
+	case check.Kind == view.Application && mismatch:
 		return unhealthy(api.TargetHealthReasonEnumTargetResponseCodeMismatch, err.Error())
-	case check.Kind == topology.Application && (ctx.Err() != nil || errors.Is(err, idle.ErrTimeout)):
+	case check.Kind == view.Application && (ctx.Err() != nil || errors.Is(err, idle.ErrTimeout)):
 		return unhealthy(api.TargetHealthReasonEnumTargetTimeout, "Request timed out")
 	default:
 		return unhealthy(api.TargetHealthReasonEnumTargetFailedHealthChecks, "Health checks failed")
 	}
 }
 
-func request(ctx context.Context, table *targets.Table, link targets.Link, check topology.Check) error {
+func request(ctx context.Context, table *targets.Table, link targets.Link, check view.Check) error {
 	isGRPC := check.Version == "GRPC"
 	method, header, body := http.MethodGet, http.Header{"User-Agent": {"ELB-HealthChecker/2.0"}}, ""
 	switch {
 	case isGRPC:
 		method, body = http.MethodPost, emptyMessage
 		header["Content-Type"], header["Te"] = []string{"application/grpc"}, []string{"trailers"}
-	case check.Kind == topology.Classic:
+	case check.Kind == view.Classic:
 		header = http.Header{"User-Agent": {"ELB-HealthChecker/1.0"}, "Accept": {"*/*"}, "Connection": {"keep-alive"}}
 	case check.Version != "HTTP2":
 		header.Set("Connection", "close")

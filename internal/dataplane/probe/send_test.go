@@ -13,22 +13,20 @@ import (
 	"github.com/pires/go-proxyproto"
 
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
-	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // probe sends one probe to the target 10.0.1.5:80, which is really server.
-func probe(t *testing.T, server *httptest.Server, check topology.Check) string {
+func probe(t *testing.T, server *httptest.Server, check view.Check) string {
 	t.Helper()
 	var table targets.Table
 	mapping := targets.Mapping{Selector: targets.Selector{ID: "10.0.1.5"}, Address: server.Listener.Addr().String()}
 	if err := table.Merge("", targets.Entries{Mappings: []targets.Mapping{mapping}}); err != nil {
 		t.Fatal(err)
 	}
-	check.Target, check.Port = health.Target{ID: "10.0.1.5"}, 80
-	check.Kind, check.Protocol = cmp.Or(check.Kind, topology.Application), cmp.Or(check.Protocol, "HTTP")
+	check.Kind, check.Protocol = cmp.Or(check.Kind, view.Application), cmp.Or(check.Protocol, "HTTP")
 	check.Codes, check.Timeout = cmp.Or(check.Codes, "200"), cmp.Or(check.Timeout, time.Minute)
-	v := send(t.Context(), &table, check)
+	v := send(t.Context(), &table, targets.Selector{ID: "10.0.1.5", Port: 80}, check)
 	return strings.TrimSpace(fmt.Sprint(v.State, " ", v.Reason, " ", v.Description))
 }
 
@@ -67,23 +65,23 @@ func TestOutcomes(t *testing.T) {
 	)
 	for name, c := range map[string]struct {
 		server *httptest.Server
-		check  topology.Check
+		check  view.Check
 		want   string
 	}{
-		"a code of the matcher":      {plain, topology.Check{Path: "/204", Codes: "404,200-299"}, "healthy"},
-		"another code":               {plain, topology.Check{Path: "/500"}, mismatch + "[500]"},
-		"a redirect is not followed": {plain, topology.Check{Path: "/302"}, mismatch + "[302]"},
-		"no reply":                   {plain, topology.Check{Path: "/", Timeout: time.Millisecond}, "unhealthy Target.Timeout Request timed out"},
-		"a network's only reason":    {plain, topology.Check{Path: "/500", Kind: topology.Network}, failed},
-		"Classic has no reason":      {plain, topology.Check{Path: "/204", Kind: topology.Classic}, "unhealthy"},
-		"TCP only connects":          {plain, topology.Check{Protocol: "TCP"}, "healthy"},
-		"any certificate will do":    {secure, topology.Check{Protocol: "HTTPS", Path: "/200"}, "healthy"},
-		"SSL shakes hands":           {secure, topology.Check{Protocol: "SSL"}, "healthy"},
-		"SSL needs a handshake":      {plain, topology.Check{Protocol: "SSL"}, failed},
-		"HTTP/2":                     {plain, topology.Check{Version: "HTTP2", Path: "/200"}, "healthy"},
-		"a gRPC code of the matcher": {plain, topology.Check{Version: "GRPC", Path: "/12", Codes: "12"}, "healthy"},
-		"another gRPC code":          {plain, topology.Check{Version: "GRPC", Path: "/14", Codes: "12"}, mismatch + "[14]"},
-		"a PROXY header comes first": {proxied, topology.Check{Path: "/200", ProxyProtocol: 2}, "healthy"},
+		"a code of the matcher":      {plain, view.Check{Path: "/204", Codes: "404,200-299"}, "healthy"},
+		"another code":               {plain, view.Check{Path: "/500"}, mismatch + "[500]"},
+		"a redirect is not followed": {plain, view.Check{Path: "/302"}, mismatch + "[302]"},
+		"no reply":                   {plain, view.Check{Path: "/", Timeout: time.Millisecond}, "unhealthy Target.Timeout Request timed out"},
+		"a network's only reason":    {plain, view.Check{Path: "/500", Kind: view.Network}, failed},
+		"Classic has no reason":      {plain, view.Check{Path: "/204", Kind: view.Classic}, "unhealthy"},
+		"TCP only connects":          {plain, view.Check{Protocol: "TCP"}, "healthy"},
+		"any certificate will do":    {secure, view.Check{Protocol: "HTTPS", Path: "/200"}, "healthy"},
+		"SSL shakes hands":           {secure, view.Check{Protocol: "SSL"}, "healthy"},
+		"SSL needs a handshake":      {plain, view.Check{Protocol: "SSL"}, failed},
+		"HTTP/2":                     {plain, view.Check{Version: "HTTP2", Path: "/200"}, "healthy"},
+		"a gRPC code of the matcher": {plain, view.Check{Version: "GRPC", Path: "/12", Codes: "12"}, "healthy"},
+		"another gRPC code":          {plain, view.Check{Version: "GRPC", Path: "/14", Codes: "12"}, mismatch + "[14]"},
+		"a PROXY header comes first": {proxied, view.Check{Path: "/200", ProxyProtocol: 2}, "healthy"},
 	} {
 		if got := probe(t, c.server, c.check); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
@@ -97,11 +95,11 @@ func TestWhatATargetSees(t *testing.T) {
 		seen <- fmt.Sprint(r.Method, " ", r.Host, r.RequestURI, " ", r.Header)
 	}))
 	defer server.Close()
-	for kind, want := range map[topology.Kind]string{
-		topology.Application: "GET 10.0.1.5:80/ping?deep map[Connection:[close] User-Agent:[ELB-HealthChecker/2.0]]",
-		topology.Classic:     "GET 10.0.1.5:80/ping?deep map[Accept:[*/*] Connection:[keep-alive] User-Agent:[ELB-HealthChecker/1.0]]",
+	for kind, want := range map[view.Kind]string{
+		view.Application: "GET 10.0.1.5:80/ping?deep map[Connection:[close] User-Agent:[ELB-HealthChecker/2.0]]",
+		view.Classic:     "GET 10.0.1.5:80/ping?deep map[Accept:[*/*] Connection:[keep-alive] User-Agent:[ELB-HealthChecker/1.0]]",
 	} {
-		if outcome := probe(t, server, topology.Check{Kind: kind, Path: "/ping?deep"}); outcome != "healthy" {
+		if outcome := probe(t, server, view.Check{Kind: kind, Path: "/ping?deep"}); outcome != "healthy" {
 			t.Fatal(outcome)
 		}
 		if got := <-seen; got != want {

@@ -3,6 +3,7 @@ package routing
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,13 +12,23 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
+// InOrder returns a rule's actions in the order in which they run.
+func InOrder(actions []api.Action) []api.Action {
+	if len(actions) < 2 {
+		return actions
+	}
+	return slices.SortedStableFunc(slices.Values(actions), func(a, b api.Action) int {
+		return cmp.Compare(opt.Value(a.Order), opt.Value(b.Order))
+	})
+}
+
 // act runs the actions of d's rule until one answers or forwards the request.
 func (rt *Router) act(d *Decision, r *Request) {
-	for _, action := range ordered(d.Rule.Actions, func(a *api.Action) int { return int(opt.Value(a.Order)) }) {
+	for _, action := range InOrder(d.Rule.Actions) {
 		d.Action = action.Type
 		switch action.Type {
 		case api.ActionTypeEnumForward:
-			rt.forward(d, action, r)
+			rt.forward(d, &action, r)
 		case api.ActionTypeEnumRedirect:
 			d.Reply = redirect(opt.Value(action.RedirectConfig), r)
 		case api.ActionTypeEnumFixedResponse:

@@ -6,10 +6,11 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/elbv2"
 )
 
 func act(r *routing.Request, actions ...api.Action) routing.Decision {
-	return route(r, api.Rule{Actions: actions})
+	return route(r, elbv2.RuleView{Actions: actions})
 }
 
 func redirect(config api.RedirectActionConfig) api.Action {

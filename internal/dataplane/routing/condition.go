@@ -22,14 +22,14 @@ type test interface {
 func newTest(c *api.RuleCondition, r *Request) test {
 	switch field := opt.Value(c.Field); field {
 	case "host-header":
-		config := opt.Or(c.HostHeaderConfig, api.HostHeaderConditionConfig{Values: c.Values, RegexValues: c.RegexValues})
+		config := opt.Value(c.HostHeaderConfig)
 		hosts := []string{r.hostName()}
 		if len(config.RegexValues) > 0 && r.Host != hosts[0] { // only a regex can name a port
 			hosts = append(hosts, r.Host)
 		}
 		return textTest{"host", hosts, config.Values, config.RegexValues, true}
 	case "path-pattern":
-		config := opt.Or(c.PathPatternConfig, api.PathPatternConditionConfig{Values: c.Values, RegexValues: c.RegexValues})
+		config := opt.Value(c.PathPatternConfig)
 		return textTest{"path", []string{normalPath(r.Path)}, config.Values, config.RegexValues, false}
 	case "http-header":
 		config := opt.Value(c.HttpHeaderConfig)

@@ -1,7 +1,9 @@
 package routing_test
 
 import (
+	"cmp"
 	"net/netip"
+	"strings"
 	"testing"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
@@ -13,11 +15,11 @@ func paths(values ...string) api.RuleCondition {
 }
 
 func pathRegex(expression string) api.RuleCondition {
-	return api.RuleCondition{Field: new("path-pattern"), RegexValues: []string{expression}}
+	return api.RuleCondition{Field: new("path-pattern"), PathPatternConfig: &api.PathPatternConditionConfig{RegexValues: []string{expression}}}
 }
 
 func hosts(values ...string) api.RuleCondition {
-	return api.RuleCondition{Field: new("host-header"), Values: values}
+	return api.RuleCondition{Field: new("host-header"), HostHeaderConfig: &api.HostHeaderConditionConfig{Values: values}}
 }
 
 func hostRegex(expression string) api.RuleCondition {
@@ -99,16 +101,13 @@ func TestConditions(t *testing.T) {
 		"a field that AWS lacks":        {api.RuleCondition{Field: new("cookie")}, get("/"), `"cookie" is not a field`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			miss := ""
-			if d := route(c.request, rule("1", c.condition), rule("default")); len(d.Missed) > 0 {
-				miss = d.Missed[0].Reason()
-			}
+			miss := strings.TrimPrefix(cmp.Or(missed(c.request, rule(1, c.condition), rule(0))...), "1: ")
 			equal(t, miss, c.miss)
 		})
 	}
 }
 
 func TestMatchingDoesNotAlterThePath(t *testing.T) {
-	d := route(get("/x/../%61?q"), rule("1", paths("/a")))
+	d := route(get("/x/../%61?q"), rule(1, paths("/a")))
 	equal(t, d.Forward.Request.URI(), "/x/../%61?q")
 }

@@ -10,6 +10,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/elbv2"
 )
 
 // FuzzRoute puts arbitrary text in every place that a rule or a client fills in.
@@ -27,15 +28,15 @@ func FuzzRoute(f *testing.F) {
 			header("X-Env", pattern), query(pattern, replacement), sources(pattern), methods(pattern),
 		}
 		for _, condition := range conditions {
-			rules := []api.Rule{rule("1", condition), {Actions: []api.Action{redirecting}}}
+			rules := []elbv2.RuleView{rule(1, condition), {Actions: []api.Action{redirecting}}}
 			rules[0].Transforms = []api.RuleTransform{rewriteHost(pattern, replacement), rewriteURL(pattern, replacement)}
-			d := router.Route(rules, r)
+			d, missed := router.Route(slices.Values(rules), r), router.Missed(slices.Values(rules), r)
 			switch {
 			case (d.Reply == nil) == (d.Forward == nil):
 				t.Fatalf("reply %v, and forward %v", d.Reply, d.Forward)
-			case d.Rule != &rules[len(d.Missed)]:
-				t.Fatalf("%d rules missed, but another won", len(d.Missed))
-			case len(d.Missed) > 0 && d.Missed[0].Reason() == "":
+			case d.Rule.Priority != rules[len(missed)].Priority:
+				t.Fatalf("%d rules missed, but another won", len(missed))
+			case len(missed) > 0 && missed[0].Reason == "":
 				t.Fatal("a rule missed for no reason")
 			case d.Forward != nil:
 				checkRewritten(t, r, &d.Forward.Request)
@@ -68,7 +69,7 @@ func FuzzWildcards(f *testing.F) {
 		if !isNormal || !utf8.ValidString(pattern) || len(pattern)+len(path) > 200 {
 			return
 		}
-		d := router.Route([]api.Rule{rule("1", paths(pattern))}, &routing.Request{Path: path})
+		d := router.Route(slices.Values([]elbv2.RuleView{rule(1, paths(pattern))}), &routing.Request{Path: path})
 		if got, want := d.Forward != nil, covers(pattern, []rune(path)); got != want {
 			t.Fatalf("%q against %q: got %t, want %t", pattern, path, got, want)
 		}

@@ -7,19 +7,21 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
-// SetForwarded sets the X-Forwarded headers of a request on its way to a target. A Classic Load Balancer has no attributes.
-func SetForwarded(out http.Header, r *Request, attributes Attributes) {
+// SetForwarded sets the X-Forwarded headers of a request on its way to a target.
+func SetForwarded(out http.Header, r *Request, h view.Headers) {
 	out.Set("X-Forwarded-Proto", r.scheme())
 	out.Set("X-Forwarded-Port", r.port())
-	switch attributes["routing.http.xff_header_processing.mode"] {
-	case "preserve":
-	case "remove":
+	switch h.ForwardedFor {
+	case view.Preserve:
+	case view.Remove:
 		out.Del("X-Forwarded-For")
 	default:
 		client := r.Client.Addr().String()
-		if attributes.On("routing.http.xff_client_port.enabled") {
+		if h.ClientPort {
 			client = r.Client.String()
 		}
 		if earlier := forwardedFor(r.Header); earlier != "" {
@@ -33,9 +35,9 @@ func forwardedFor(h http.Header) string {
 	return strings.Join(h["X-Forwarded-For"], ", ")
 }
 
-// TargetHost returns the Host header that an Application Load Balancer sends on.
-func TargetHost(r *Request, attributes Attributes) string {
-	if attributes.On("routing.http.preserve_host_header.enabled") {
+// TargetHost returns the Host header that a listener sends on.
+func TargetHost(r *Request, h view.Headers) string {
+	if h.PreserveHost {
 		return r.Host
 	}
 	name, port := splitHost(strings.ToLower(r.Host))
@@ -56,25 +58,21 @@ func SetTraceID(out http.Header, id string) {
 	out.Set("X-Amzn-Trace-Id", strings.Join(slices.Insert(fields, 0, own), ";"))
 }
 
-// DropInvalid removes the headers whose names have other than letters, digits and hyphens, if the attributes ask for it.
-func DropInvalid(out http.Header, attributes Attributes) {
-	if attributes.On("routing.http.drop_invalid_header_fields.enabled") {
+// DropInvalid removes the headers whose names have other than letters, digits and hyphens, if h asks for it.
+func DropInvalid(out http.Header, h view.Headers) {
+	if h.DropInvalid {
 		maps.DeleteFunc(out, func(name string, _ []string) bool {
 			return strings.ContainsFunc(name, func(c rune) bool { return !isAlphanumeric(c) && c != '-' })
 		})
 	}
 }
 
-// SetTLS tells a target the client's TLS version and cipher suite, if the attributes ask for it.
-func SetTLS(out http.Header, state *tls.ConnectionState, attributes Attributes) {
-	if state == nil || !attributes.On("routing.http.x_amzn_tls_version_and_cipher_suite.enabled") {
-		return
+// SetTLS tells a target the client's TLS version and cipher suite, if h asks for it.
+func SetTLS(out http.Header, state *tls.ConnectionState, h view.Headers) {
+	if state != nil && h.TLSVersion != "" {
+		out.Set(h.TLSVersion, strings.Replace(tls.VersionName(state.Version), " ", "v", 1))
+		out.Set(h.TLSCipherSuite, openSSLName(tls.CipherSuiteName(state.CipherSuite)))
 	}
-	set := func(attribute, name, value string) {
-		out.Set(cmp.Or(attributes["routing.http.request."+attribute+".header_name"], name), value)
-	}
-	set("x_amzn_tls_version", "X-Amzn-Tls-Version", strings.Replace(tls.VersionName(state.Version), " ", "v", 1))
-	set("x_amzn_tls_cipher_suite", "X-Amzn-Tls-Cipher-Suite", openSSLName(tls.CipherSuiteName(state.CipherSuite)))
 }
 
 // openSSLName translates the standard name of an ECDHE suite. Those of TLS 1.3 are the same in both.
@@ -85,15 +83,4 @@ func openSSLName(suite string) string {
 	return strings.NewReplacer(
 		"TLS_", "", "_WITH_", "-", "AES_", "AES", "_CBC", "", "POLY1305_SHA256", "POLY1305", "_", "-",
 	).Replace(suite)
-}
-
-// SetResponseHeaders sets the headers that a listener's attributes add to every reply.
-func SetResponseHeaders(out http.Header, attributes Attributes) {
-	for key, value := range attributes {
-		if name, ok := strings.CutPrefix(key, "routing.http.response."); ok && value != "" {
-			if name, ok := strings.CutSuffix(name, ".header_value"); ok {
-				out.Set(strings.ReplaceAll(name, "_", "-"), value)
-			}
-		}
-	}
 }

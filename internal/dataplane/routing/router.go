@@ -1,14 +1,11 @@
 package routing
 
 import (
-	"cmp"
-	"math"
-	"slices"
-	"strconv"
+	"iter"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/elbv2"
 )
 
 // Router applies rules to requests. It holds only a cache, and its zero value is ready for concurrent use.
@@ -18,10 +15,8 @@ type Router struct {
 
 // Decision is what a listener does with a request, and why. Exactly one of Reply and Forward is set.
 type Decision struct {
-	// Missed are the rules that came before Rule, in order.
-	Missed []Miss
 	// Rule is the first that matched. It is nil only among rules that lack a default one.
-	Rule *api.Rule
+	Rule *elbv2.RuleView
 	// Action is the type of the action that ended the rule's work.
 	Action api.ActionTypeEnum
 	// Notes say which actions were passed over, since they need an identity provider.
@@ -32,13 +27,9 @@ type Decision struct {
 
 // Miss is a rule that did not match.
 type Miss struct {
-	Rule   *api.Rule
-	failed test
-}
-
-// Reason describes the first of the rule's conditions that does not hold.
-func (m Miss) Reason() string {
-	return m.failed.failure()
+	Rule elbv2.RuleView
+	// Reason describes the first of its conditions that does not hold.
+	Reason string
 }
 
 // Forward is where a request goes on to.
@@ -56,17 +47,15 @@ type Share struct {
 	Weight int
 }
 
-// Route finds the rule for a request and runs its actions. The rules may be in any order.
-func (rt *Router) Route(rules []api.Rule, r *Request) Decision {
+// Route runs the actions of the first rule that matches a request.
+func (rt *Router) Route(rules iter.Seq[elbv2.RuleView], r *Request) Decision {
 	var d Decision
-	for _, rule := range ordered(rules, priority) {
-		if failed := rt.firstFailure(rule, r); failed != nil {
-			d.Missed = append(d.Missed, Miss{rule, failed})
-			continue
+	for rule := range rules {
+		if rt.firstFailure(rule.Conditions, r) == nil {
+			d.Rule = new(rule)
+			rt.act(&d, r)
+			break
 		}
-		d.Rule = rule
-		rt.act(&d, r)
-		break
 	}
 	if d.Reply == nil && d.Forward == nil {
 		d.Reply = Error(StatusNoTargets, "no action answers or forwards the request")
@@ -74,28 +63,23 @@ func (rt *Router) Route(rules []api.Rule, r *Request) Decision {
 	return d
 }
 
-func (rt *Router) firstFailure(rule *api.Rule, r *Request) test {
-	for i := range rule.Conditions {
-		if t := newTest(&rule.Conditions[i], r); !t.holds(&rt.patterns) {
+// Missed returns the rules that Route passes over for a request. Only an explanation needs them.
+func (rt *Router) Missed(rules iter.Seq[elbv2.RuleView], r *Request) (missed []Miss) {
+	for rule := range rules {
+		failed := rt.firstFailure(rule.Conditions, r)
+		if failed == nil {
+			break
+		}
+		missed = append(missed, Miss{rule, failed.failure()})
+	}
+	return missed
+}
+
+func (rt *Router) firstFailure(conditions []api.RuleCondition, r *Request) test {
+	for i := range conditions {
+		if t := newTest(&conditions[i], r); !t.holds(&rt.patterns) {
 			return t
 		}
 	}
 	return nil
-}
-
-func priority(rule *api.Rule) int {
-	if n, err := strconv.Atoi(opt.Value(rule.Priority)); err == nil {
-		return n
-	}
-	return math.MaxInt // the default rule
-}
-
-// ordered returns pointers to items, by ascending rank.
-func ordered[T any](items []T, rank func(*T) int) []*T {
-	pointers := make([]*T, len(items))
-	for i := range items {
-		pointers[i] = &items[i]
-	}
-	slices.SortStableFunc(pointers, func(a, b *T) int { return cmp.Compare(rank(a), rank(b)) })
-	return pointers
 }

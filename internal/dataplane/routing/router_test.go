@@ -1,8 +1,10 @@
 package routing_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +13,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/elbv2"
 )
 
 // get returns a request to a listener on port 80. Headers are as in "Name: value".
@@ -34,12 +37,20 @@ func forwardTo(arn string) api.Action {
 	return api.Action{Type: api.ActionTypeEnumForward, TargetGroupArn: &arn}
 }
 
-func rule(priority string, conditions ...api.RuleCondition) api.Rule {
-	return api.Rule{Priority: &priority, Conditions: conditions, Actions: []api.Action{forwardTo("group " + priority)}}
+func rule(priority int32, conditions ...api.RuleCondition) elbv2.RuleView {
+	return elbv2.RuleView{Priority: priority, Conditions: conditions, Actions: []api.Action{forwardTo(fmt.Sprint("group ", priority))}}
 }
 
-func route(r *routing.Request, rules ...api.Rule) routing.Decision {
-	return new(routing.Router).Route(rules, r)
+func route(r *routing.Request, rules ...elbv2.RuleView) routing.Decision {
+	return new(routing.Router).Route(slices.Values(rules), r)
+}
+
+// missed returns the priority of each rule that is passed over, and why.
+func missed(r *routing.Request, rules ...elbv2.RuleView) (all []string) {
+	for _, miss := range new(routing.Router).Missed(slices.Values(rules), r) {
+		all = append(all, fmt.Sprint(miss.Rule.Priority, ": ", miss.Reason))
+	}
+	return all
 }
 
 func equal[T any](t *testing.T, got, want T) {
@@ -49,30 +60,21 @@ func equal[T any](t *testing.T, got, want T) {
 	}
 }
 
-func TestTheLowestPriorityThatMatchesWins(t *testing.T) {
-	d := route(get("/api/users"),
-		rule("default"), rule("100", paths("/*")), rule("20", paths("/api/*")),
-		rule("9", paths("/api/*"), hosts("api.example.com")), rule("3", paths("/img/*", "/css/*")))
-
-	equal(t, d.Forward.Groups, []routing.Share{{ARN: "group 20", Weight: 1}})
-	var missed []string
-	for _, miss := range d.Missed {
-		missed = append(missed, *miss.Rule.Priority+": "+miss.Reason())
+func TestTheFirstRuleThatMatchesWins(t *testing.T) {
+	r, rules := get("/api/users"), []elbv2.RuleView{
+		rule(3, paths("/img/*", "/css/*")), rule(9, paths("/api/*"), hosts("api.example.com")),
+		rule(20, paths("/api/*")), rule(100, paths("/*")), rule(0),
 	}
-	equal(t, missed, []string{
+	equal(t, route(r, rules...).Forward.Groups, []routing.Share{{ARN: "group 20", Weight: 1}})
+	equal(t, missed(r, rules...), []string{
 		`3: path "/api/users" does not match "/img/*" or "/css/*"`,
 		`9: host "example.com" does not match "api.example.com"`,
 	})
 }
 
-func TestTheDefaultRuleComesLast(t *testing.T) {
-	equal(t, *route(get("/"), rule("default"), rule("50000", paths("/"))).Rule.Priority, "50000")
-	equal(t, *route(get("/x"), rule("default"), rule("50000", paths("/"))).Rule.Priority, "default")
-}
-
 func TestRulesThatNeverAnswerGive503(t *testing.T) {
 	equal(t, route(get("/")).Reply.Status, 503)
-	equal(t, route(get("/"), api.Rule{}).Reply.Status, 503)
+	equal(t, route(get("/"), elbv2.RuleView{}).Reply.Status, 503)
 }
 
 func TestForwardCarriesWeightsAndStickiness(t *testing.T) {

@@ -33,7 +33,7 @@ func TestTransforms(t *testing.T) {
 		"not a host":               {rewriteHost(`.*`, "a/b"), "/", `the host header rewrite gives "a/b", which is not a host`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, transforming := get(c.uri, "Host: example.com:8080"), rule("1")
+			r, transforming := get(c.uri, "Host: example.com:8080"), rule(1)
 			transforming.Transforms = []api.RuleTransform{c.transform}
 			if d := route(r, transforming); d.Forward != nil {
 				equal(t, d.Forward.Request.Host+d.Forward.Request.URI(), c.want)

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
 	"github.com/fakelb/fakelb/internal/service/health"
 )
 
@@ -185,9 +187,7 @@ func (s Selector) widening() [4]Selector {
 }
 
 // AccountOf returns the account in an ARN.
-func AccountOf(arn string) string {
-	if fields := strings.SplitN(arn, ":", 6); len(fields) == 6 {
-		return fields[4]
-	}
-	return ""
+func AccountOf(resource string) string {
+	parsed, _ := arn.Parse(resource)
+	return parsed.AccountID
 }

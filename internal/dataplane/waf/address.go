@@ -92,8 +92,8 @@ func (in *inspection) asnMatch(s *api.AsnMatchStatement) answer {
 }
 
 func (in *inspection) ipSetMatch(s *api.IPSetReferenceStatement) answer {
-	set := in.resources.IPSet(s.ARN)
-	if set == nil {
+	set, ok := in.resources.IPSet(s.ARN)
+	if !ok {
 		return missing(s.ARN)
 	}
 	config := s.IPSetForwardedIPConfig
@@ -128,14 +128,14 @@ type addressList struct {
 }
 
 // contains takes the same time however large the set is: it looks up each network that the address is in.
-func (e *Evaluator) contains(set *api.IPSet, address netip.Addr) bool {
-	n := len(set.Addresses)
+func (e *Evaluator) contains(set []string, address netip.Addr) bool {
+	n := len(set)
 	if n == 0 {
 		return false
 	}
-	networks := e.networks.get(addressList{&set.Addresses[0], n}, max(n, minNetworks), maxNetworks, func() map[netip.Prefix]bool {
+	networks := e.networks.get(addressList{&set[0], n}, max(n, minNetworks), maxNetworks, func() map[netip.Prefix]bool {
 		networks := make(map[netip.Prefix]bool, n)
-		for _, cidr := range set.Addresses {
+		for _, cidr := range set {
 			if network, err := netip.ParsePrefix(cidr); err == nil {
 				networks[network.Masked()] = true
 			}

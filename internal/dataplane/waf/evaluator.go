@@ -11,14 +11,15 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
-// Resources gives what a web ACL refers to, by ARN. Each method returns nil if there is no such resource.
-// What it returns must never change afterwards.
+// Resources gives what a web ACL refers to, by ARN. What it returns must never change afterwards.
 type Resources interface {
-	RuleGroup(arn string) *api.RuleGroup
-	IPSet(arn string) *api.IPSet
-	RegexPatternSet(arn string) *api.RegexPatternSet
+	// RuleGroup returns nil if there is none.
+	RuleGroup(arn string) *wafv2.RulesView
+	IPSet(arn string) (addresses []string, ok bool)
+	RegexPatternSet(arn string) (patterns []api.Regex, ok bool)
 }
 
 // Evaluator evaluates web ACLs. It holds only caches, which never affect a verdict.
@@ -29,7 +30,7 @@ type Evaluator struct {
 }
 
 // Evaluate runs a request through a web ACL. It changes nothing but rates.
-func (e *Evaluator) Evaluate(acl *api.WebACL, resources Resources, req *Request, rates Rates) Verdict {
+func (e *Evaluator) Evaluate(acl *wafv2.WebACLView, resources Resources, req *Request, rates Rates) Verdict {
 	ev := &evaluation{Evaluator: e, acl: acl, resources: resources, req: req, rates: rates}
 	own := &ruleSet{labelPrefix: labelPrefix(acl.ARN, "webacl", acl.Name), bodies: acl.CustomResponseBodies, reached: known(true)}
 	for _, r := range byPriority(acl.Rules, rulePriority) {
@@ -44,7 +45,7 @@ func (e *Evaluator) Evaluate(acl *api.WebACL, resources Resources, req *Request,
 // evaluation is the state of one request's way through a web ACL.
 type evaluation struct {
 	*Evaluator
-	acl       *api.WebACL
+	acl       *wafv2.WebACLView
 	resources Resources
 	req       *Request
 	rates     Rates

@@ -13,6 +13,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
+	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
 // The tests write rules in the JSON of the API.
@@ -92,33 +93,41 @@ func steps(member string, types ...string) string {
 type world struct {
 	waf.Evaluator
 	waf.Recorder
-	acl       *api.WebACL
-	groups    map[string]*api.RuleGroup
-	ipSets    map[string]*api.IPSet
-	regexSets map[string]*api.RegexPatternSet
+	acl       *wafv2.WebACLView
+	groups    map[string]*wafv2.RulesView
+	ipSets    map[string][]string
+	regexSets map[string][]api.Regex
 }
 
-func (w *world) RuleGroup(arn string) *api.RuleGroup             { return w.groups[arn] }
-func (w *world) IPSet(arn string) *api.IPSet                     { return w.ipSets[arn] }
-func (w *world) RegexPatternSet(arn string) *api.RegexPatternSet { return w.regexSets[arn] }
+func (w *world) RuleGroup(arn string) *wafv2.RulesView { return w.groups[arn] }
+
+func (w *world) IPSet(arn string) ([]string, bool) {
+	set, ok := w.ipSets[arn]
+	return set, ok
+}
+
+func (w *world) RegexPatternSet(arn string) ([]api.Regex, bool) {
+	set, ok := w.regexSets[arn]
+	return set, ok
+}
 
 // newWorld has a web ACL that allows by default. Rules of equal priority run in the order given.
 func newWorld(t testing.TB, rules ...string) *world {
 	t.Helper()
 	return &world{
-		acl: &api.WebACL{
-			ARN: aclARN, Name: "shop", DefaultAction: api.DefaultAction{Allow: &api.AllowAction{}},
-			Rules:            *decode[[]api.Rule](t, list(rules...)),
+		acl: &wafv2.WebACLView{
+			RulesView:        wafv2.RulesView{ARN: aclARN, Name: "shop", Rules: *decode[[]api.Rule](t, list(rules...))},
+			DefaultAction:    api.DefaultAction{Allow: &api.AllowAction{}},
 			VisibilityConfig: api.VisibilityConfig{MetricName: "shop", SampledRequestsEnabled: true},
 		},
-		ipSets: map[string]*api.IPSet{
-			"office": {Addresses: []string{"192.0.2.0/24", "198.51.100.7/32"}},
-			"v6":     {Addresses: []string{"2001:db8::/32"}},
+		ipSets: map[string][]string{
+			"office": {"192.0.2.0/24", "198.51.100.7/32"},
+			"v6":     {"2001:db8::/32"},
 			"empty":  {},
 		},
-		regexSets: map[string]*api.RegexPatternSet{
-			"scripts": {RegularExpressionList: []api.Regex{{RegexString: new(`\.php$`)}, {RegexString: new(`\.asp$`)}}},
-			"ahead":   {RegularExpressionList: []api.Regex{{RegexString: new(`a(?!b)c`)}, {RegexString: new(`\.php$`)}}},
+		regexSets: map[string][]api.Regex{
+			"scripts": {{RegexString: new(`\.php$`)}, {RegexString: new(`\.asp$`)}},
+			"ahead":   {{RegexString: new(`a(?!b)c`)}, {RegexString: new(`\.php$`)}},
 		},
 	}
 }
@@ -127,7 +136,7 @@ const groupARN = "arn:aws:wafv2:us-east-1:111122223333:regional/rulegroup/extras
 
 func (w *world) withGroup(t testing.TB, rules ...string) *world {
 	t.Helper()
-	w.groups = map[string]*api.RuleGroup{groupARN: {ARN: groupARN, Name: "extras", Rules: *decode[[]api.Rule](t, list(rules...))}}
+	w.groups = map[string]*wafv2.RulesView{groupARN: {ARN: groupARN, Name: "extras", Rules: *decode[[]api.Rule](t, list(rules...))}}
 	return w
 }
 

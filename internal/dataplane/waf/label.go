@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 )
 
@@ -91,9 +93,7 @@ func labelPrefix(arn, kind, name string) string {
 	return "awswaf:" + accountOf(arn) + ":" + kind + ":" + name + ":"
 }
 
-func accountOf(arn string) string {
-	if parts := strings.SplitN(arn, ":", 6); len(parts) == 6 {
-		return parts[4]
-	}
-	return ""
+func accountOf(resource string) string {
+	parsed, _ := arn.Parse(resource)
+	return parsed.AccountID
 }

@@ -3,6 +3,7 @@ package waf
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 )
@@ -13,25 +14,27 @@ var (
 )
 
 // examples are what AWS's guide shows of the patterns of a family of rules. They are looked for in decoded, lower-case text.
-var examples = map[string]*regexp.Regexp{
-	"UserAgent_BadBots":            regexp.MustCompile(`nessus|nmap`),
-	"GenericLFI":                   regexp.MustCompile(`\.\./\.\./`),
-	"RestrictedExtensions":         regexp.MustCompile(`\.(?:log|ini)$`),
-	"GenericRFI":                   regexp.MustCompile(`(?:https?|ftps?|file)://\d{1,3}(?:\.\d{1,3}){3}`),
-	"CrossSiteScripting":           regexp.MustCompile(`<script[\s>]`),
-	"AdminProtection":              regexp.MustCompile(`sqlmanager`),
-	"Host_localhost":               regexp.MustCompile(`^localhost(?::\d+)?$`), // not NAME.localhost, which stands for a real DNS name
-	"ExploitablePaths":             regexp.MustCompile(`web-inf`),
-	"Log4JRCE":                     regexp.MustCompile(`\$\{jndi:ldap://`),
-	"JavaDeserializationRCE":       regexp.MustCompile(`\(java\.lang\.runtime\)\.getruntime\(\)\.exec\(`),
-	"LFI":                          regexp.MustCompile(`/proc/version`),
-	"UNIXShellCommandsVariables":   regexp.MustCompile(`echo \$(?:home|path)`),
-	"WindowsShellCommands":         regexp.MustCompile(`;cmd|\|\| ?nslookup`),
-	"PowerShellCommands":           regexp.MustCompile(`invoke-expression`),
-	"PHPHighRiskMethodsVariables":  regexp.MustCompile(`fsockopen|\$_get`),
-	"WordPressExploitableCommands": regexp.MustCompile(`do-reset-wordpress`),
-	"WordPressExploitablePaths":    regexp.MustCompile(`xmlrpc\.php`),
-}
+var examples = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		"UserAgent_BadBots":            regexp.MustCompile(`nessus|nmap`),
+		"GenericLFI":                   regexp.MustCompile(`\.\./\.\./`),
+		"RestrictedExtensions":         regexp.MustCompile(`\.(?:log|ini)$`),
+		"GenericRFI":                   regexp.MustCompile(`(?:https?|ftps?|file)://\d{1,3}(?:\.\d{1,3}){3}`),
+		"CrossSiteScripting":           regexp.MustCompile(`<script[\s>]`),
+		"AdminProtection":              regexp.MustCompile(`sqlmanager`),
+		"Host_localhost":               regexp.MustCompile(`^localhost(?::\d+)?$`), // NAME.localhost stands for a real DNS name
+		"ExploitablePaths":             regexp.MustCompile(`web-inf`),
+		"Log4JRCE":                     regexp.MustCompile(`\$\{jndi:ldap://`),
+		"JavaDeserializationRCE":       regexp.MustCompile(`\(java\.lang\.runtime\)\.getruntime\(\)\.exec\(`),
+		"LFI":                          regexp.MustCompile(`/proc/version`),
+		"UNIXShellCommandsVariables":   regexp.MustCompile(`echo \$(?:home|path)`),
+		"WindowsShellCommands":         regexp.MustCompile(`;cmd|\|\| ?nslookup`),
+		"PowerShellCommands":           regexp.MustCompile(`invoke-expression`),
+		"PHPHighRiskMethodsVariables":  regexp.MustCompile(`fsockopen|\$_get`),
+		"WordPressExploitableCommands": regexp.MustCompile(`do-reset-wordpress`),
+		"WordPressExploitablePaths":    regexp.MustCompile(`xmlrpc\.php`),
+	}
+})
 
 // managedRule answers for one of AWS's rules. Most are named FAMILY_FIELD.
 func (in *inspection) managedRule(group, name string) answer {
@@ -46,7 +49,7 @@ func (in *inspection) managedRule(group, name string) answer {
 	}
 	return in.req.field(&f, nil).test(nil, func(value string) answer {
 		value = decodeURL(value)
-		switch example := examples[family]; {
+		switch example := examples()[family]; {
 		case family == "SQLi":
 			return isSQLInjection(value)
 		case example == nil:

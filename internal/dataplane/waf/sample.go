@@ -9,6 +9,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
 const (
@@ -37,7 +38,7 @@ type sample struct {
 
 // Record keeps a request as a sample of the rules that matched it, and of the default action if that decided,
 // as far as they have sampling enabled. The web ACL's data protection is applied first.
-func (r *Recorder) Record(acl *api.WebACL, req *Request, v Verdict) {
+func (r *Recorder) Record(acl *wafv2.WebACLView, req *Request, v Verdict) {
 	matches := map[string]Match{} // a group's last match speaks for it
 	for _, m := range v.Matches {
 		for _, name := range m.SampledAs {
@@ -90,7 +91,7 @@ func (r *Recorder) Samples(
 
 // newSample returns what all samples of a request share. It copies the request's text,
 // which may be part of a larger buffer that also has the values that are to be protected.
-func newSample(acl *api.WebACL, req *Request, v Verdict) sample {
+func newSample(acl *wafv2.WebACLView, req *Request, v Verdict) sample {
 	p := protector{accountOf(acl.ARN), opt.Value(acl.DataProtectionConfig).DataProtections}
 	s := sample{bytes: entryCost}
 	keep := func(text string) *string {

@@ -149,12 +149,12 @@ func (e *Evaluator) regex(expr string) test {
 }
 
 func (ev *evaluation) regexSet(arn string) test {
-	set := ev.resources.RegexPatternSet(arn)
+	set, ok := ev.resources.RegexPatternSet(arn)
 	return func(value string) answer {
-		if set == nil {
+		if !ok {
 			return missing(arn)
 		}
-		return some(set.RegularExpressionList, func(r api.Regex) answer { return ev.regex(opt.Value(r.RegexString))(value) })
+		return some(set, func(r api.Regex) answer { return ev.regex(opt.Value(r.RegexString))(value) })
 	}
 }
 

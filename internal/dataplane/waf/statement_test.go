@@ -134,8 +134,6 @@ func TestAddressStatements(t *testing.T) {
 func TestChangedIPSetTakesEffect(t *testing.T) {
 	w := newWorld(t, rule("r", `{"IPSetReferenceStatement":{"ARN":"office"}}`, block))
 	equal(t, "before", summary(w.send(from("192.0.2.1"))), yes)
-	changed := *w.ipSets["office"]
-	changed.Addresses = []string{"10.0.0.0/8", "198.51.100.7/32"}
-	w.ipSets["office"] = &changed
+	w.ipSets["office"] = []string{"10.0.0.0/8", "198.51.100.7/32"}
 	equal(t, "after", summary(w.send(from("192.0.2.1"))), no)
 }

@@ -29,7 +29,7 @@ func (b *Backend) getPicture(r *http.Request, account string) (any, error) {
 	if q.Page, err = strconv.Atoi(cmp.Or(query.Get("page"), "1")); err != nil {
 		return nil, fmt.Errorf("page must be a number, not %.40q", query.Get("page"))
 	}
-	picture, err := console.Draw(r.Context(), b.Plane.Config, q)
+	picture, err := console.Draw(r.Context(), b.Plane.Reader, q)
 	if err != nil {
 		return nil, statusError{err, http.StatusInternalServerError}
 	}

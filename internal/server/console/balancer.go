@@ -3,31 +3,29 @@ package console
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strconv"
 
-	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/opt"
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
-// Balancer is a load balancer of any kind.
-type Balancer struct {
-	Name    string        `json:"name"`
-	Kind    topology.Kind `json:"type"`
-	DNSName string        `json:"dns_name,omitzero"`
-	Scheme  string        `json:"scheme,omitzero"`
+// BalancerCard is a load balancer of any kind.
+type BalancerCard struct {
+	Name    string    `json:"name"`
+	Kind    view.Kind `json:"type"`
+	DNSName string    `json:"dns_name,omitzero"`
+	Scheme  string    `json:"scheme,omitzero"`
 	// State is empty for a Classic Load Balancer, which has none.
-	State     string         `json:"state,omitzero"`
-	Zones     []string       `json:"zones,omitzero"`
-	WebACL    *WebACL        `json:"web_acl,omitzero"`
-	Listeners Some[Listener] `json:"listeners"`
+	State     string             `json:"state,omitzero"`
+	Zones     []string           `json:"zones,omitzero"`
+	WebACL    *WebACLCard        `json:"web_acl,omitzero"`
+	Listeners Some[ListenerCard] `json:"listeners"`
 	// Groups are those that the rules in Listeners forward to, in the order of first mention.
-	Groups []Group `json:"groups,omitzero"`
+	Groups []GroupCard `json:"groups,omitzero"`
 }
 
-// Listener is a listener with its rules, in the order in which they are tried.
-type Listener struct {
+// ListenerCard is a listener with its rules, in the order in which they are tried.
+type ListenerCard struct {
 	// Endpoint is as in "HTTPS:443".
 	Endpoint  string     `json:"endpoint"`
 	SSLPolicy string     `json:"ssl_policy,omitzero"`
@@ -35,92 +33,61 @@ type Listener struct {
 	Default   Rule       `json:"default"`
 }
 
-// outline is a load balancer as far as listing tells. Only those on the page are completed.
-type outline struct {
-	Balancer
-	complete func(*Balancer)
-}
+// classicGroup names the one group that all listeners of a Classic Load Balancer forward to.
+const classicGroup = "instances"
 
-func (r *reader) balancers() (outlines []outline) {
-	for _, lb := range everyPage(func(marker *string) ([]api.LoadBalancer, *string) {
-		out := read(r, r.ELBv2.DescribeLoadBalancers, api.DescribeLoadBalancersInput{Marker: marker})
-		return out.LoadBalancers, out.NextMarker
-	}) {
-		b := Balancer{
-			Name: opt.Value(lb.LoadBalancerName), Kind: topology.Kind(lb.Type), DNSName: opt.Value(lb.DNSName),
-			Scheme: string(lb.Scheme), State: string(opt.Value(lb.State).Code),
-		}
-		for _, zone := range lb.AvailabilityZones {
-			b.Zones = append(b.Zones, opt.Value(zone.ZoneName))
-		}
-		outlines = append(outlines, outline{b, func(b *Balancer) { r.complete(b, opt.Value(lb.LoadBalancerArn)) }})
+func drawBalancer(s *lookup.Snapshot, b view.Balancer) BalancerCard {
+	card := BalancerCard{Name: b.Name, Kind: b.Kind, DNSName: b.DNSName, Scheme: b.Scheme, State: b.State, Zones: b.Zones}
+	if acl := s.WAF.WebACLOf(b.ARN); acl != nil {
+		card.WebACL = new(drawWebACL(acl))
 	}
-	return outlines
-}
-
-func (r *reader) complete(b *Balancer, arn string) {
-	if b.Kind == topology.Application {
-		b.WebACL = r.webACLOf(arn)
-	}
-	listeners := everyPage(func(marker *string) ([]api.Listener, *string) {
-		out := read(r, r.ELBv2.DescribeListeners, api.DescribeListenersInput{LoadBalancerArn: &arn, Marker: marker})
-		return out.Listeners, out.NextMarker
+	room, groupARNs := maxRules, []string{}
+	card.Listeners = first(maxListeners, s.Endpoints(b.Ref), func(at view.Endpoint) ListenerCard {
+		drawn, arns := drawListener(s, s.Listener(b.Ref, at), room)
+		room, groupARNs = room-len(drawn.Rules.Items), append(groupARNs, arns...)
+		return drawn
 	})
-	slices.SortStableFunc(listeners, func(a, b api.Listener) int { return cmp.Compare(opt.Value(a.Port), opt.Value(b.Port)) })
-
-	room := maxRules
-	b.Listeners = first(maxListeners, listeners, func(l api.Listener) Listener {
-		rules := first(room, r.rulesOf(l), ruleOf)
-		room -= len(rules.Items)
-		return Listener{
-			Endpoint: cmp.Or(endpoint(string(l.Protocol), opt.Value(l.Port)), "All traffic"), SSLPolicy: opt.Value(l.SslPolicy),
-			Rules: rules, Default: ruleOf(api.Rule{Actions: l.DefaultActions}),
-		}
-	})
-	for _, name := range b.groupNames() {
-		for _, g := range read(r, r.ELBv2.DescribeTargetGroups, api.DescribeTargetGroupsInput{Names: []string{name}}).TargetGroups {
-			b.Groups = append(b.Groups, r.group(g))
+	if b.Kind == view.Classic {
+		card.Groups = []GroupCard{drawGroup(s.ELB.Instances(b.Ref))}
+		card.Groups[0].Name = classicGroup
+		return card
+	}
+	for _, arn := range list.Distinct(groupARNs) {
+		if g := s.ELBv2.Group(arn); g != nil {
+			card.Groups = append(card.Groups, drawGroup(g))
 		}
 	}
+	return card
 }
 
-// rulesOf returns a listener's rules but the default one, by priority.
-func (r *reader) rulesOf(l api.Listener) []api.Rule {
-	if l.Protocol == "" { // a Gateway Load Balancer's
-		return nil
+// drawListener draws up to limit rules, besides the default one, and returns the groups that those forward to.
+func drawListener(s *lookup.Snapshot, l *view.Listener, limit int) (card ListenerCard, groupARNs []string) {
+	card = ListenerCard{Endpoint: cmp.Or(endpoint(l.Protocol, l.Port), "All traffic"), SSLPolicy: l.SSLPolicy}
+	if l.Balancer.Kind == view.Classic {
+		card.Default.Steps = []Phrase{phrase("connect to", endpoint(l.Backend.Protocol, l.Backend.Port))}
+		card.Default.Forward = []Share{{classicGroup, 100}}
+		return card, nil
 	}
-	rules := everyPage(func(marker *string) ([]api.Rule, *string) {
-		out := read(r, r.ELBv2.DescribeRules, api.DescribeRulesInput{ListenerArn: l.ListenerArn, Marker: marker})
-		return out.Rules, out.NextMarker
-	})
-	rules = slices.DeleteFunc(rules, func(rule api.Rule) bool { return opt.Value(rule.IsDefault) })
-	slices.SortStableFunc(rules, func(a, b api.Rule) int { return cmp.Compare(priorityOf(a), priorityOf(b)) })
-	return rules
-}
-
-func priorityOf(rule api.Rule) int {
-	priority, _ := strconv.Atoi(opt.Value(rule.Priority)) // the default rule has none
-	return priority
-}
-
-func (b *Balancer) groupNames() (names []string) {
-	seen := map[string]bool{}
-	for _, l := range b.Listeners.Items {
-		for _, rule := range append(slices.Clip(l.Rules.Items), l.Default) {
-			for _, share := range rule.Forward {
-				if !seen[share.Group] {
-					names, seen[share.Group] = append(names, share.Group), true
-				}
-			}
+	card.Rules.Items = []Rule{}
+	for rule := range s.ELBv2.Rules(l.ARN) {
+		switch {
+		case rule.Priority == 0:
+			card.Default = drawRule(rule)
+		case len(card.Rules.Items) < limit:
+			card.Rules.Items = append(card.Rules.Items, drawRule(rule))
+		default:
+			card.Rules.More++
+			continue
 		}
+		groupARNs = append(groupARNs, rule.GroupARNs()...)
 	}
-	return names
+	return card, groupARNs
 }
 
-// endpoint joins a protocol or an address to its port, if there is one.
-func endpoint(name string, port int32) string {
+// endpoint joins a protocol to its port, if there is one.
+func endpoint(protocol view.Protocol, port int32) string {
 	if port == 0 {
-		return name
+		return string(protocol)
 	}
-	return fmt.Sprintf("%s:%d", name, port)
+	return fmt.Sprintf("%s:%d", protocol, port)
 }

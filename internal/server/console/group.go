@@ -1,18 +1,15 @@
 package console
 
 import (
-	"cmp"
 	"net"
-	"slices"
 	"strconv"
 	"strings"
 
-	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
-// Group is a target group, or the instances of a Classic Load Balancer.
-type Group struct {
+// GroupCard is a target group, or the instances of a Classic Load Balancer.
+type GroupCard struct {
 	Name string `json:"name"`
 	// Facts are short, as in "HTTP:80" and "check /health".
 	Facts []string `json:"facts"`
@@ -29,52 +26,33 @@ type Target struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-func (r *reader) group(g api.TargetGroup) Group {
-	health := read(r, r.ELBv2.DescribeTargetHealth, api.DescribeTargetHealthInput{TargetGroupArn: opt.Value(g.TargetGroupArn)})
-	targets := make([]Target, len(health.TargetHealthDescriptions))
-	for i, t := range health.TargetHealthDescriptions {
-		h := opt.Value(t.TargetHealth)
-		targets[i] = Target{targetName(opt.Value(t.Target)), string(h.State), opt.Value(h.Description)}
+func drawGroup(g *view.Group) GroupCard {
+	facts := []string{endpoint(g.Protocol, g.Port), g.TargetType}
+	if g.Check.Enabled {
+		facts = append(facts, "check "+g.Check.Summary)
 	}
-	facts := []string{endpoint(string(g.Protocol), opt.Value(g.Port)), string(g.TargetType)}
-	if opt.Value(g.HealthCheckEnabled) {
-		facts = append(facts, "check "+cmp.Or(opt.Value(g.HealthCheckPath), string(g.HealthCheckProtocol)))
+	var healthy, others []view.Target
+	for _, t := range g.Targets {
+		if t.State == view.Healthy || t.Label == "InService" { // as a Classic instance still is while it drains
+			healthy = append(healthy, t)
+		} else {
+			others = append(others, t)
+		}
 	}
-	return newGroup(opt.Value(g.TargetGroupName), phrase("", facts...).Values, targets)
+	targets := first(maxTargets, append(others, healthy...), func(t view.Target) Target { return Target{targetName(t), t.Label, t.Reason} })
+	return GroupCard{Name: g.Name, Facts: phrase("", facts...).Values, Healthy: len(healthy), Targets: targets}
 }
 
-func targetName(t api.TargetDescription) string {
-	name := t.Id
+func targetName(t view.Target) string {
+	name := t.ID
 	if _, function, ok := strings.Cut(name, ":function:"); ok {
 		return function
 	}
 	if strings.HasPrefix(name, "arn:") {
 		name = nameIn(name)
 	}
-	if t.Port == nil {
+	if t.Port == 0 {
 		return name
 	}
-	return net.JoinHostPort(name, strconv.Itoa(int(*t.Port)))
-}
-
-func newGroup(name string, facts []string, targets []Target) Group {
-	var healthy, others []Target
-	for _, t := range targets {
-		if t.State == string(api.TargetHealthStateEnumHealthy) || t.State == inService {
-			healthy = append(healthy, t)
-		} else {
-			others = append(others, t)
-		}
-	}
-	return Group{Name: name, Facts: facts, Healthy: len(healthy), Targets: first(maxTargets, append(others, healthy...), itself)}
-}
-
-func (r *reader) unattachedGroups() Some[Group] {
-	groups := everyPage(func(marker *string) ([]api.TargetGroup, *string) {
-		out := read(r, r.ELBv2.DescribeTargetGroups, api.DescribeTargetGroupsInput{Marker: marker})
-		return out.TargetGroups, out.NextMarker
-	})
-	return first(maxUnattached, slices.DeleteFunc(groups, func(g api.TargetGroup) bool {
-		return len(g.LoadBalancerArns) > 0 || !r.wants(opt.Value(g.TargetGroupName))
-	}), r.group)
+	return net.JoinHostPort(name, strconv.Itoa(int(t.Port)))
 }

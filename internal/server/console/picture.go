@@ -3,13 +3,14 @@ package console
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
-	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
+	"github.com/fakelb/fakelb/internal/service/view"
 	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
 // How much one picture holds. A load balancer within AWS's default quotas has all its listeners and rules in it.
@@ -25,7 +26,7 @@ const (
 
 // Query says what to draw.
 type Query struct {
-	// Account and Region default to the first that has been written to.
+	// Account and Region default to the first that has been written to, and is not damaged.
 	Account, Region string
 	// Find selects the resources whose name or DNS name holds it, in any case.
 	Find string
@@ -41,15 +42,15 @@ type Picture struct {
 	Accounts Some[string] `json:"accounts"`
 	Regions  []string     `json:"regions,omitzero"`
 
-	Balancers []Balancer `json:"balancers,omitzero"`
+	Balancers []BalancerCard `json:"balancers,omitzero"`
 	// Found counts the load balancers on all Pages.
 	Found int `json:"found"`
 	Page  int `json:"page"`
 	Pages int `json:"pages"`
 
 	// UnattachedGroups and UnattachedWebACLs belong to no load balancer.
-	UnattachedGroups  Some[Group]  `json:"unattached_groups,omitzero"`
-	UnattachedWebACLs Some[WebACL] `json:"unattached_web_acls,omitzero"`
+	UnattachedGroups  Some[GroupCard]  `json:"unattached_groups,omitzero"`
+	UnattachedWebACLs Some[WebACLCard] `json:"unattached_web_acls,omitzero"`
 }
 
 // Some is the start of a list.
@@ -59,80 +60,54 @@ type Some[T any] struct {
 	More int `json:"more"`
 }
 
-// Draw reads a picture from one snapshot, through the services' own read operations. It changes nothing.
-func Draw(ctx context.Context, config *topology.Reader, q Query) (*Picture, error) {
-	p, err := locate(config.Engine.Store, q)
+// Draw reads a picture from one snapshot. It changes nothing.
+func Draw(ctx context.Context, reader *lookup.Reader, q Query) (*Picture, error) {
+	p, err := locate(reader.Engine.Store, q)
 	if err != nil || !slices.Contains(p.Regions, p.Region) {
 		return p, err
 	}
-	return p, config.Engine.View(ctx, engine.Caller{Account: p.Account, Region: p.Region}, func(c *call.Context) error {
-		r := &reader{Reader: config, c: c, find: strings.ToLower(q.Find)}
-		r.fill(p, q.Page)
-		return r.err
-	})
+	s, err := reader.Snapshot(ctx, p.Account, p.Region)
+	if err != nil {
+		return nil, err
+	}
+	unwanted := func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(q.Find)) }
+
+	found := append(s.ELBv2.Balancers(), s.ELB.Balancers()...)
+	found = slices.DeleteFunc(found, func(b view.Balancer) bool { return unwanted(b.Name) && unwanted(b.DNSName) })
+	slices.SortStableFunc(found, func(a, b view.Balancer) int { return strings.Compare(a.Name, b.Name) })
+	p.Found, p.Pages = len(found), max(1, (len(found)+balancersPerPage-1)/balancersPerPage)
+	p.Page = min(max(q.Page, 1), p.Pages)
+	found = found[(p.Page-1)*balancersPerPage:]
+	p.Balancers = first(balancersPerPage, found, func(b view.Balancer) BalancerCard { return drawBalancer(s, b) }).Items
+
+	groups := slices.DeleteFunc(s.ELBv2.UnusedGroups(), func(arn string) bool { return unwanted(nameIn(arn)) })
+	p.UnattachedGroups = first(maxUnattached, groups, func(arn string) GroupCard { return drawGroup(s.ELBv2.Group(arn)) })
+	acls := slices.DeleteFunc(s.WAF.UnusedWebACLs(), func(acl *wafv2.WebACLView) bool { return unwanted(acl.Name) })
+	p.UnattachedWebACLs = first(maxUnattached, acls, drawWebACL)
+	return p, s.Err()
 }
 
-// locate returns an empty picture of the account and region that q means. It loads no other account.
+// locate returns an empty picture of the account and region that q means. It loads no account after that one.
 func locate(s *store.Store, q Query) (*Picture, error) {
 	accounts, err := s.Accounts("")
 	if err != nil {
 		return nil, err
 	}
-	p := &Picture{Account: cmp.Or(q.Account, cmp.Or(accounts...)), Page: 1, Pages: 1}
-	p.Accounts = first(maxAccounts, accounts, itself)
-	scopes, err := s.Scopes(p.Account)
+	p := &Picture{Accounts: first(maxAccounts, accounts, itself), Page: 1, Pages: 1}
+	if q.Account != "" {
+		accounts = []string{q.Account}
+	}
+	var scopes []store.Scope
+	for _, p.Account = range accounts {
+		if scopes, err = s.Scopes(p.Account); !errors.Is(err, store.ErrDamaged) {
+			break
+		}
+	}
 	for _, scope := range scopes {
 		p.Regions = append(p.Regions, scope.Region)
 	}
 	p.Region = cmp.Or(q.Region, cmp.Or(p.Regions...))
 	return p, err
-}
-
-// reader reads one snapshot. After an operation fails it goes on with empty outputs, and keeps the first error.
-type reader struct {
-	*topology.Reader
-	c    *call.Context
-	find string // in lower case
-	err  error
-}
-
-func (r *reader) fill(p *Picture, page int) {
-	found := slices.DeleteFunc(append(r.balancers(), r.classicBalancers()...), func(b outline) bool {
-		return !r.wants(b.Name) && !r.wants(b.DNSName)
-	})
-	slices.SortStableFunc(found, func(a, b outline) int { return strings.Compare(a.Name, b.Name) })
-	p.Found, p.Pages = len(found), max(1, (len(found)+balancersPerPage-1)/balancersPerPage)
-	p.Page = min(max(page, 1), p.Pages)
-	p.Balancers = first(balancersPerPage, found[(p.Page-1)*balancersPerPage:], func(b outline) Balancer {
-		b.complete(&b.Balancer)
-		return b.Balancer
-	}).Items
-	p.UnattachedGroups, p.UnattachedWebACLs = r.unattachedGroups(), r.unattachedWebACLs()
-}
-
-func (r *reader) wants(name string) bool {
-	return strings.Contains(strings.ToLower(name), r.find)
-}
-
-// read calls an operation.
-func read[In, Out any](r *reader, operation func(*call.Context, *In) (*Out, error), in In) *Out {
-	out, err := operation(r.c, &in)
-	if err != nil {
-		r.err = cmp.Or(r.err, err)
-		return new(Out)
-	}
-	return out
-}
-
-// everyPage gathers the items of a paginated operation.
-func everyPage[T any](page func(marker *string) (items []T, next *string)) []T {
-	all, marker := page(nil)
-	for marker != nil {
-		var items []T
-		items, marker = page(marker)
-		all = append(all, items...)
-	}
-	return all
 }
 
 // first draws up to limit items, so the rest cost nothing.

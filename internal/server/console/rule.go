@@ -1,12 +1,13 @@
 package console
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/elbv2"
 )
 
 // Rule is a listener's rule in a few words. It holds only members that are picked here, so never a client secret.
@@ -32,12 +33,12 @@ type Share struct {
 	Percent float64 `json:"percent"`
 }
 
-func ruleOf(described api.Rule) Rule {
-	rule := Rule{Priority: priorityOf(described)}
-	for _, c := range described.Conditions {
+func drawRule(stored elbv2.RuleView) Rule {
+	rule := Rule{Priority: int(stored.Priority)}
+	for _, c := range stored.Conditions {
 		rule.Conditions = append(rule.Conditions, conditionOf(c))
 	}
-	for _, t := range described.Transforms {
+	for _, t := range stored.Transforms {
 		for _, rewrite := range opt.Value(t.HostHeaderRewriteConfig).Rewrites {
 			rule.Steps = append(rule.Steps, phrase("rewrite host", rewrite.Regex+" → "+rewrite.Replace))
 		}
@@ -45,8 +46,7 @@ func ruleOf(described api.Rule) Rule {
 			rule.Steps = append(rule.Steps, phrase("rewrite URL", rewrite.Regex+" → "+rewrite.Replace))
 		}
 	}
-	byOrder := func(a, b api.Action) int { return cmp.Compare(opt.Value(a.Order), opt.Value(b.Order)) }
-	for _, a := range slices.SortedStableFunc(slices.Values(described.Actions), byOrder) {
+	for _, a := range routing.InOrder(stored.Actions) {
 		if a.Type == api.ActionTypeEnumForward {
 			rule.Forward = sharesOf(a)
 		} else {
@@ -74,9 +74,9 @@ func conditionOf(c api.RuleCondition) Phrase {
 			p.Values = append(p.Values, opt.Or(pair.Key, "*")+"="+opt.Value(pair.Value))
 		}
 		return p
-	default: // the older form, of a host-header or a path-pattern
+	default: // only if the rule against unknown fields is disabled
 		label, _, _ := strings.Cut(opt.Value(c.Field), "-")
-		return patterns(label, c.Values, c.RegexValues)
+		return phrase(label)
 	}
 }
 
@@ -115,9 +115,6 @@ func locationOf(c *api.RedirectActionConfig) string {
 
 func sharesOf(a api.Action) (shares []Share) {
 	groups := opt.Value(a.ForwardConfig).TargetGroups
-	if len(groups) == 0 {
-		groups = []api.TargetGroupTuple{{TargetGroupArn: a.TargetGroupArn}}
-	}
 	var total int32
 	for _, g := range groups {
 		total += opt.Or(g.Weight, 1)

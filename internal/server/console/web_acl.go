@@ -6,13 +6,11 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
-// cloudFrontRegion is the one region that answers for the scope CLOUDFRONT.
-const cloudFrontRegion = "us-east-1"
-
-// WebACL is a web ACL with its rules, in the order in which they run.
-type WebACL struct {
+// WebACLCard is a web ACL with its rules, in the order in which they run.
+type WebACLCard struct {
 	Name  string           `json:"name"`
 	Rules Some[WebACLRule] `json:"rules"`
 	// Default is "allow" or "block".
@@ -26,38 +24,9 @@ type WebACLRule struct {
 	Action string `json:"action"`
 }
 
-func (r *reader) webACLOf(balancerARN string) *WebACL {
-	acl := read(r, r.WAFv2.GetWebACLForResource, api.GetWebACLForResourceInput{ResourceArn: balancerARN}).WebACL
-	if acl == nil {
-		return nil
-	}
-	return new(drawWebACL(*acl))
-}
-
-func (r *reader) unattachedWebACLs() Some[WebACL] {
-	acls := r.webACLs(api.ScopeRegional)
-	if r.c.Region == cloudFrontRegion {
-		acls = append(acls, r.webACLs(api.ScopeCloudfront)...)
-	}
-	acls = slices.DeleteFunc(acls, func(acl api.WebACLSummary) bool {
-		return !r.wants(opt.Value(acl.Name)) ||
-			len(read(r, r.WAFv2.ListResourcesForWebACL, api.ListResourcesForWebACLInput{WebACLArn: opt.Value(acl.ARN)}).ResourceArns) > 0
-	})
-	return first(maxUnattached, acls, func(acl api.WebACLSummary) WebACL {
-		return drawWebACL(opt.Value(read(r, r.WAFv2.GetWebACL, api.GetWebACLInput{ARN: acl.ARN}).WebACL))
-	})
-}
-
-func (r *reader) webACLs(scope api.Scope) []api.WebACLSummary {
-	return everyPage(func(marker *string) ([]api.WebACLSummary, *string) {
-		out := read(r, r.WAFv2.ListWebACLs, api.ListWebACLsInput{Scope: scope, NextMarker: marker})
-		return out.WebACLs, out.NextMarker
-	})
-}
-
-func drawWebACL(acl api.WebACL) WebACL {
+func drawWebACL(acl *wafv2.WebACLView) WebACLCard {
 	rules := slices.SortedStableFunc(slices.Values(acl.Rules), func(a, b api.Rule) int { return cmp.Compare(a.Priority, b.Priority) })
-	return WebACL{
+	return WebACLCard{
 		Name:    acl.Name,
 		Rules:   first(maxWebACLRules, rules, func(r api.Rule) WebACLRule { return WebACLRule{r.Name, webACLAction(r)} }),
 		Default: webACLAction(api.Rule{Action: &api.RuleAction{Allow: acl.DefaultAction.Allow, Block: acl.DefaultAction.Block}}),

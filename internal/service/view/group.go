@@ -5,8 +5,6 @@ import "time"
 // Group is a target group, or the instances of a Classic Load Balancer, whose ARN and name it then has.
 type Group struct {
 	ARN, Name string
-	// Kind is that of the load balancers that can use the group.
-	Kind Kind
 	// Protocol is spoken to the targets. Version is HTTP1, HTTP2, GRPC or empty.
 	Protocol Protocol
 	Version  string
@@ -112,8 +110,12 @@ const (
 type Check struct {
 	Enabled bool
 	// Summary is what the user asked to be checked, such as "/health", "TCP" or "HTTP:80/ping".
-	Summary  string
-	Protocol Protocol
+	Summary string
+	// Kind is that of the load balancer which checks. Version and ProxyProtocol are as in Group.
+	Kind          Kind
+	Protocol      Protocol
+	Version       string
+	ProxyProtocol byte
 	// Port is 0 for each target's own.
 	Port int32
 	Path string

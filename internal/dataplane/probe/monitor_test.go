@@ -4,13 +4,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/dataplane/topology"
+	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
-func underCheck(address string) *patient {
-	p := newPatient(address)
-	p.setCheck(topology.Check{Interval: 30 * time.Second, HealthyThreshold: 3, UnhealthyThreshold: 2})
+func underCheck(address string) *monitor {
+	p := newMonitor(address)
+	p.setCheck(targets.Selector{}, view.Check{Interval: 30 * time.Second, HealthyThreshold: 3, UnhealthyThreshold: 2})
 	return p
 }
 
