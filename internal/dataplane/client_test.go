@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/dataplane/proxy"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -25,7 +25,7 @@ type reply struct {
 
 // summary is the status, with the reason for an error of the load balancer's, or else the body.
 func (r reply) summary() string {
-	if reason := r.Header.Get(dataplane.ReasonHeader); reason != "" {
+	if reason := r.Header.Get(proxy.ReasonHeader); reason != "" {
 		return fmt.Sprint(r.StatusCode, " ", reason)
 	}
 	return strings.TrimSpace(fmt.Sprint(r.StatusCode, " ", r.body))

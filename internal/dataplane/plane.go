@@ -14,6 +14,7 @@ import (
 	"github.com/fakelb/fakelb/internal/dataplane/decision"
 	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/probe"
+	"github.com/fakelb/fakelb/internal/dataplane/proxy"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
 	"github.com/fakelb/fakelb/internal/service"
@@ -40,7 +41,7 @@ type Plane struct {
 
 	decisions *decision.Maker
 	prober    *probe.Prober
-	port      *Port // nil unless there is a listener
+	port      *proxy.Port // nil unless there is a listener
 }
 
 // New returns a data plane that does nothing before Start. Until then, e needs no store.
@@ -53,7 +54,7 @@ func New(cfg Config, e *engine.Engine, instances network.Directory, log *slog.Lo
 	p.prober = probe.New(p.Reader, table, log)
 	p.Reader.Directories = service.Directories{Network: instances, Health: p.Health()}
 	if cfg.Listener != nil {
-		p.port = &Port{Listener: cfg.Listener, Reader: p.Reader, Decisions: p.decisions, Targets: table, Recorder: p.Recorder, Log: log}
+		p.port = &proxy.Port{Listener: cfg.Listener, Reader: p.Reader, Decisions: p.decisions, Targets: table, Recorder: p.Recorder, Log: log}
 	}
 	return p, nil
 }

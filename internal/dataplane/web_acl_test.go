@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/dataplane/proxy"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -152,7 +153,7 @@ func TestAReplyNamesTheRulesThatWereNotEvaluated(t *testing.T) {
 		VendorName: new("AWS"), Name: new("AWSManagedRulesAmazonIpReputationList"),
 	}}))
 	r := s.get(site)
-	equal(t, r.summary()+" "+r.Header.Get(dataplane.NotEvaluatedHeader), "200 "+ipA+" reputation")
+	equal(t, r.summary()+" "+r.Header.Get(proxy.NotEvaluatedHeader), "200 "+ipA+" reputation")
 }
 
 func TestARateLimitRunsOnTheClock(t *testing.T) {

@@ -1,4 +1,5 @@
-package dataplane
+// Package proxy carries real traffic: it takes connections on the traffic port, and acts on the decision about each request.
+package proxy
 
 import (
 	"bufio"
