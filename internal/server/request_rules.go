@@ -76,8 +76,8 @@ func asAWSError(err error, codes wire.Codes) *awserr.Error {
 		return refusal(tooLarge, codes.Invalid, err.Error())
 	}
 	failure := &awserr.Error{Code: awserr.InternalFailure, Message: err.Error()}
-	if _, ok := errors.AsType[*engine.Panic](err); ok {
-		// The same call would panic again, and clients retry a 500 for minutes.
+	if _, panicked := errors.AsType[*engine.Panic](err); panicked || errors.Is(err, store.ErrDamaged) || errors.Is(err, store.ErrNewer) {
+		// The same call would fail again, and clients retry a 500 for minutes.
 		failure.Status = http.StatusBadRequest
 	}
 	return failure
