@@ -26,16 +26,13 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 		return false
 	}
 
-	var selector string
 	x.request.Body, x.err = readBody(r)
-	if target := r.Header.Get("X-Amz-Target"); target != "" {
-		selector, x.operation = cutLast(target, '.')
-	} else if x.err == nil {
-		x.request.Form, x.err = wire.ParseForm(r.URL.RawQuery + "&" + string(x.request.Body))
-		selector, x.operation = x.request.Form.Get("Version"), x.request.Form.Get("Action")
+	var selector string
+	selected := s.findRESTOperation(r, x)
+	if selected.API == nil {
+		selector = x.readOperation(r)
+		selected = s.findService(selector, x.signingName)
 	}
-
-	selected := s.findService(selector, x.signingName)
 	if x.api = selected.API; x.api != nil {
 		x.op, _ = x.api.Operation(x.operation)
 	}
@@ -54,6 +51,17 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 		}
 	}
 	return true
+}
+
+// readOperation reads the name that a JSON or a query request gives its operation, and returns the selector beside it.
+func (x *exchange) readOperation(r *http.Request) (selector string) {
+	if target := r.Header.Get("X-Amz-Target"); target != "" {
+		selector, x.operation = cutLast(target, '.')
+	} else if x.err == nil {
+		x.request.Form, x.err = wire.ParseForm(r.URL.RawQuery + "&" + string(x.request.Body))
+		selector, x.operation = x.request.Form.Get("Version"), x.request.Form.Get("Action")
+	}
+	return selector
 }
 
 // isForUpstream judges a request whose body has been read. Of STS, fakelb keeps the calls that make or read its own
@@ -77,7 +85,7 @@ func (s *Server) mayBeOurs(r *http.Request, signingName string) bool {
 func (s *Server) findService(selector, signingName string) service.Definition {
 	for _, d := range s.Services {
 		// Other services share some versions, so a signature must agree.
-		if d.API.Selector == selector && (signingName == "" || signingName == d.API.SigningName) {
+		if selector != "" && d.API.Selector == selector && (signingName == "" || signingName == d.API.SigningName) {
 			return d
 		}
 	}

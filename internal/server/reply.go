@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/aws/wire"
 )
 
 // RuleHeader is the reply header that names the rule which refused a call.
@@ -17,6 +18,8 @@ func (x *exchange) settle() {
 	if x.err != nil {
 		x.refusal = asAWSError(x.err, x.api.Protocol.Codes())
 		x.status = x.api.Status(x.refusal)
+	} else if rest, ok := x.api.Protocol.(wire.REST); ok && x.Output != nil { // a fault may have kept the handler from running
+		x.status = rest.Status(x.op.Name, x.Output)
 	}
 }
 
@@ -38,8 +41,16 @@ func (x *exchange) reply(w http.ResponseWriter) {
 	}
 	body := *buffer
 	header["Content-Type"] = []string{x.api.Protocol.ContentType()}
-	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	header["X-Amzn-Requestid"] = []string{requestID}
+	if rest, ok := x.api.Protocol.(wire.REST); ok && x.refusal == nil {
+		rest.SetResultHeaders(header, requestID, x.Output)
+	} else if ok {
+		rest.SetErrorHeaders(header, requestID, x.refusal)
+	}
+	// The reply to HEAD has no body, and may have a member for the length of the one that GET would have.
+	if len(body) > 0 {
+		header["Content-Length"] = []string{strconv.Itoa(len(body))}
+	}
 	w.WriteHeader(x.status)
 
 	_, _ = w.Write(body) // it fails only if the client has gone, and then there is no one to tell

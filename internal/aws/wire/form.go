@@ -32,7 +32,7 @@ func ParseForm(encoded string) (Form, error) {
 		if nameErr != nil || valueErr != nil {
 			return nil, &InputError{Malformed, fmt.Sprintf("Parameter %.100q is not properly URL-encoded", rawName)}
 		}
-		form = append(form, parameter{name, strings.ToValidUTF8(value, "\uFFFD")})
+		form = append(form, parameter{name, validText(value)})
 	}
 	slices.SortStableFunc(form, func(a, b parameter) int { return strings.Compare(a.name, b.name) })
 	return form, nil
@@ -44,6 +44,12 @@ func (f Form) Get(name string) string {
 		return value.value
 	}
 	return ""
+}
+
+// all returns the parameters with this name, in the order in which they came.
+func (f Form) all(name string) Form {
+	first := sort.Search(len(f), func(i int) bool { return f[i].name >= name })
+	return f[first:sort.Search(len(f), func(i int) bool { return f[i].name > name })]
 }
 
 // formValue is one member of a form: the parameter that has its name, and those whose names continue it.

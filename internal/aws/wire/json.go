@@ -11,7 +11,7 @@ import (
 	awserr "github.com/fakelb/fakelb/internal/errors"
 )
 
-// JSON is AWS's JSON 1.1 protocol: that of WAFv2, ACM, CloudWatch Logs and SSM.
+// JSON is AWS's JSON 1.1 protocol, in which a header names the operation.
 type JSON struct {
 	// CapitalMessage lists the codes whose bodies have the member "Message" in place of "message".
 	CapitalMessage []awserr.Code

@@ -6,7 +6,7 @@ import (
 	awserr "github.com/fakelb/fakelb/internal/errors"
 )
 
-// Query is the protocol of both ELB APIs, IAM and STS: form parameters in, XML out.
+// Query is the protocol of both ELB APIs, and of others of their age: form parameters in, XML out.
 type Query struct {
 	Namespace string
 }

@@ -1,11 +1,15 @@
-// Package wire speaks AWS's query, EC2 query and JSON 1.1 protocols for any generated API type.
+// Package wire speaks AWS's query, EC2 query, JSON 1.1, REST-XML and REST-JSON protocols for any generated API type.
 //
 // It learns each type once, by reflection, from these struct tags:
 //
-//	json      the member's name in the model
-//	param     its name in a query request, if that differs
-//	element   its name in an XML reply, if that differs
+//	json      the member's name in JSON, which is nearly always its name in the model
+//	in        its location in a REST message, unless that is among the members of the body
+//	param     its name in a form, a path, a query or the headers, if that differs
+//	element   its name in XML, if that differs
 //	item      the XML element of each list item, if not the protocol's usual one
+//	flat      "true" for a list whose items are each an element of the member's name
+//	xmlns     the namespace of an attribute's prefix
+//	time      "iso8601" or "unixTimestamp", for a header that is not an HTTP date
 //	required, min, max, pattern
 //	          the model's constraints; with the prefix "item." or "key.", those of a list's or a map's contents
 //
@@ -13,6 +17,8 @@
 package wire
 
 import (
+	"net/http"
+
 	awserr "github.com/fakelb/fakelb/internal/errors"
 )
 
@@ -24,10 +30,13 @@ const (
 	MaxDepth      = 500 // of structures and lists within one another
 )
 
-// Request is an AWS call before its operation is known. Query protocols read Form, and JSON reads Body.
+// Request is an AWS call before it is decoded. Query protocols read Form, JSON reads Body, and REST reads it all.
 type Request struct {
-	Form Form
-	Body []byte
+	Form   Form
+	Body   []byte
+	Header http.Header
+	// Labels are the values in the path, by the names that the route gives them.
+	Labels map[string]string
 }
 
 // Protocol encodes and decodes the calls of one service.

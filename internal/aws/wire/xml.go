@@ -7,12 +7,17 @@ import (
 	"encoding/xml"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 )
+
+const iso8601 = "2006-01-02T15:04:05.000Z"
 
 // xmlEncoder appends generated types as XML. item is the protocol's element for a list's items.
 type xmlEncoder struct {
 	item string
+	// attributes is set where the protocol has them, to spare the others the search.
+	attributes bool
 }
 
 func (e xmlEncoder) output(b []byte, output any) []byte {
@@ -23,41 +28,69 @@ func (e xmlEncoder) output(b []byte, output any) []byte {
 func (e xmlEncoder) members(b []byte, s *structure, parent reflect.Value) []byte {
 	for i := range s.members {
 		m := &s.members[i]
-		if v, ok := m.in(parent); ok {
-			b = append(b, m.xmlOpen...)
-			b = e.value(b, &m.shape, v)
-			b = append(b, m.xmlClose...)
+		switch v, ok := m.in(parent); {
+		case !ok || m.location == AsAttribute:
+		case m.flat:
+			for i := range v.Len() {
+				b = append(e.contents(append(b, m.xmlOpen...), m.item, v.Index(i)), m.xmlClose...)
+			}
+		default:
+			b = append(e.contents(append(b, m.xmlOpen...), &m.shape, v), m.xmlClose...)
 		}
 	}
 	return b
 }
 
-func (e xmlEncoder) value(b []byte, s *shape, v reflect.Value) []byte {
+// contents appends what follows an opening tag, with which b ends.
+func (e xmlEncoder) contents(b []byte, s *shape, v reflect.Value) []byte {
 	switch s.kind {
 	case stringKind:
 		return appendXMLText(b, v.String())
 	case timeKind:
 		t, _ := reflect.TypeAssert[time.Time](v)
-		return t.UTC().AppendFormat(b, "2006-01-02T15:04:05.000Z")
+		return t.UTC().AppendFormat(b, iso8601)
 	case blobKind:
 		return base64.StdEncoding.AppendEncode(b, v.Bytes())
 	case structKind:
+		if e.attributes {
+			b = e.addAttributes(b, s.structure, v)
+		}
 		return e.members(b, s.structure, v)
 	case listKind:
 		name := cmp.Or(s.itemName, e.item)
 		for i := range v.Len() {
-			b = closeTag(e.value(openTag(b, name), s.item, v.Index(i)), name)
+			b = closeTag(e.contents(openTag(b, name), s.item, v.Index(i)), name)
 		}
 		return b
 	case mapKind:
 		for _, key := range sortedKeys(v) {
 			b = appendElement(openTag(b, "entry"), "key", key.String())
-			b = append(e.value(openTag(b, "value"), s.item, v.MapIndex(key)), "</value></entry>"...)
+			b = append(e.contents(openTag(b, "value"), s.item, v.MapIndex(key)), "</value></entry>"...)
 		}
 		return b
 	default:
 		return appendLiteral(b, s.kind, v)
 	}
+}
+
+// addAttributes writes into the opening tag with which b ends.
+func (e xmlEncoder) addAttributes(b []byte, s *structure, parent reflect.Value) []byte {
+	b = b[:len(b)-len(">")]
+	for i := range s.members {
+		m := &s.members[i]
+		if v, ok := m.in(parent); ok && m.location == AsAttribute {
+			if prefix, _, ok := strings.Cut(m.element(), ":"); ok {
+				b = appendAll(b, " xmlns:", prefix, `="`, m.tag.Get("xmlns"), `"`)
+			}
+			b = append(e.contents(appendAll(b, " ", m.element(), `="`), &m.shape, v), '"')
+		}
+	}
+	return append(b, '>')
+}
+
+// element returns the member's name in XML.
+func (m *member) element() string {
+	return m.xmlOpen[1 : len(m.xmlOpen)-1]
 }
 
 // appendLiteral appends a boolean or a number, which XML and JSON spell alike.

@@ -13,9 +13,12 @@ import (
 // API is a service's model bound to its handlers. The generated Bind functions make them.
 type API struct {
 	// Name is how fault scripts, fixtures, the journal and metrics name the service.
-	Name        string
+	Name string
+	// Title is how the manual names it.
+	Title       string
 	SigningName string
 	// Selector tells the service's requests from others': the Version parameter, or the prefix of X-Amz-Target.
+	// A REST API has none: its signing name and its routes do that.
 	Selector string
 	Protocol wire.Protocol
 	// Operations are ordered by name.
@@ -32,7 +35,9 @@ type Operation struct {
 	ReadOnly bool
 	// NewInput returns a pointer to an empty input, to decode into and pass to Handle.
 	NewInput func() any
-	Handle   func(c *Context, input any) (output any, err error)
+	// Output is the type of the pointer that Handle returns.
+	Output reflect.Type
+	Handle func(c *Context, input any) (output any, err error)
 }
 
 // Read binds the handler of an operation that changes nothing.
@@ -49,6 +54,7 @@ func Write[In, Out any](name string, handle func(*Context, In) (Out, error)) Ope
 	return Operation{
 		Name:     name,
 		NewInput: func() any { return reflect.New(reflect.TypeFor[In]().Elem()).Interface() },
+		Output:   reflect.TypeFor[Out](),
 		Handle:   func(c *Context, input any) (any, error) { return handle(c, input.(In)) },
 	}
 }
@@ -84,8 +90,10 @@ func (a *API) Status(e *awserr.Error) int {
 	switch e.Code {
 	case awserr.InternalFailure, "InternalError":
 		return http.StatusInternalServerError
-	case awserr.ServiceUnavailable, awserr.RequestLimitExceeded:
+	case awserr.ServiceUnavailable, awserr.RequestLimitExceeded, wire.SlowDown:
 		return http.StatusServiceUnavailable
+	case wire.MethodNotAllowed:
+		return http.StatusMethodNotAllowed
 	case awserr.AccessDenied:
 		return http.StatusForbidden
 	default:
