@@ -7,4 +7,4 @@
 // Generating needs a python on PATH that has botocore. Building does not: the output is committed.
 package api
 
-//go:generate go run ../../tools/apigen
+//go:generate go run ../../tools/apigen ../../tools/apigen/services

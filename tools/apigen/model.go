@@ -1,26 +1,37 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
-// model is the part of a botocore service model that matters here. Its documentation is never read.
+// model is the part of a botocore service model that matters here. Each field has the name of a trait.
 type model struct {
-	Metadata struct {
-		APIVersion, EndpointPrefix, Protocol, ServiceID, TargetPrefix, XMLNamespace string
-	}
-	Operations map[string]operation
+	Metadata   metadata
+	Operations map[string]*operation
 	Shapes     map[string]*shape
 }
 
+type metadata struct {
+	APIVersion, EndpointPrefix, JSONVersion, Protocol, ServiceID, SigningName, TargetPrefix, XMLNamespace string
+
+	unknownTraits []string
+}
+
 type operation struct {
+	HTTP struct {
+		Method, RequestURI string
+		ResponseCode       int
+	}
 	Input, Output *reference
 	Errors        []reference
+
+	unknownTraits []string
 }
 
 type shape struct {
@@ -36,14 +47,33 @@ type shape struct {
 		Code           string
 		HTTPStatusCode int
 	}
+	// Payload names the member that is the whole body.
+	Payload string
+	// Unwrapped does too, for a plain value that is the root of an XML document. Only patches have it.
+	Unwrapped string
+	syntax
+
+	unknownTraits []string
 }
 
+// reference is a use of a shape: as a member, as the contents of a list or a map, or by an operation.
 type reference struct {
-	Shape, LocationName, QueryName string
+	Shape, Location, QueryName, ResultWrapper string
+	XMLAttribute                              bool
+	syntax
+
+	unknownTraits []string
 }
 
-// loadModel reads the newest model in dir, and cuts and patches it as s says.
-func loadModel(dir string, s service) (*model, error) {
+// syntax holds the traits that a reference has from its shape, unless it has its own.
+type syntax struct {
+	LocationName, TimestampFormat string
+	Flattened                     bool
+	XMLNamespace                  struct{ Prefix, URI string }
+}
+
+// readModel reads the newest model in dir.
+func readModel(dir string) (*model, error) {
 	versions, err := filepath.Glob(filepath.Join(dir, "*", "service-2.json"))
 	if err != nil || len(versions) == 0 {
 		return nil, fmt.Errorf("no service-2.json under %s; conda-forge's botocore has the models uncompressed", dir)
@@ -52,34 +82,32 @@ func loadModel(dir string, s service) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	var m model
-	if err := json.Unmarshal(data, &m); err != nil {
-		return nil, err
-	}
+	m := new(model)
+	return m, json.Unmarshal(data, m)
+}
 
-	for _, name := range s.Operations {
-		if _, ok := m.Operations[name]; !ok {
-			return nil, fmt.Errorf("the model has no operation %s", name)
-		}
+func (m *model) isREST() bool {
+	return strings.HasPrefix(m.Metadata.Protocol, "rest-")
+}
+
+func (m *model) isJSON() bool {
+	return strings.HasSuffix(m.Metadata.Protocol, "json")
+}
+
+// message returns the shape of an operation's input or output, which the model leaves out when it is empty.
+func (m *model) message(ref *reference) *shape {
+	if ref == nil {
+		return new(shape)
 	}
-	if s.Operations != nil {
-		maps.DeleteFunc(m.Operations, func(name string, _ operation) bool { return !slices.Contains(s.Operations, name) })
+	return m.Shapes[ref.Shape]
+}
+
+func (m *model) syntaxOf(ref reference) syntax {
+	own, inherited := ref.syntax, m.Shapes[ref.Shape].syntax
+	return syntax{
+		LocationName:    cmp.Or(own.LocationName, inherited.LocationName),
+		TimestampFormat: cmp.Or(own.TimestampFormat, inherited.TimestampFormat),
+		Flattened:       own.Flattened || inherited.Flattened,
+		XMLNamespace:    cmp.Or(own.XMLNamespace, inherited.XMLNamespace),
 	}
-	for name, patch := range s.ShapePatches {
-		if m.Shapes[name] == nil {
-			m.Shapes[name] = new(shape)
-		}
-		if err := patch.Decode(m.Shapes[name]); err != nil {
-			return nil, fmt.Errorf("patch of %s: %w", name, err)
-		}
-	}
-	for _, sh := range m.Shapes {
-		if s.MaxEnum > 0 && len(sh.Enum) > s.MaxEnum {
-			sh.Enum = nil
-		}
-		maps.DeleteFunc(sh.Members, func(name string, _ reference) bool {
-			return slices.Contains(s.Omit, name) || s.Keep != nil && !slices.Contains(s.Keep, name)
-		})
-	}
-	return &m, nil
 }

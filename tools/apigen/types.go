@@ -1,71 +1,90 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"github.com/fakelb/fakelb/internal/aws/wire"
 )
 
-// declareMessage declares an operation's input or output, which the model leaves out when it is empty.
-func (g *generator) declareMessage(name string, ref *reference) {
-	if ref == nil {
-		g.structs[name] = new(shape)
-		return
-	}
-	g.declareStruct(name, g.model.Shapes[ref.Shape])
+// role is what a struct is to an operation.
+type role int
+
+const (
+	nestedRole role = iota
+	inputRole
+	outputRole
+)
+
+// structure is a shape that is to become a struct.
+type structure struct {
+	*shape
+	// name is the model's.
+	name string
+	role role
 }
 
-func (g *generator) declareStruct(name string, s *shape) {
-	if g.structs[name] != nil {
-		return
+var scalarTypes = map[string]string{
+	"string": "string", "boolean": "bool", "integer": "int32", "long": "int64",
+	"float": "float64", "double": "float64", "timestamp": "time.Time", "blob": "[]byte",
+}
+
+func (g *generator) declareMessages(name string, op *operation) {
+	declare := func(goName string, ref *reference, as role) {
+		s := structure{shape: g.model.message(ref), role: as}
+		if ref != nil {
+			s.name = ref.Shape
+		}
+		g.declareStruct(goName, "a message of "+name, s)
 	}
-	g.structs[name] = s
-	for _, member := range s.Members {
-		g.goType(member)
+	declare(name+"Input", op.Input, inputRole)
+	declare(name+"Output", op.Output, outputRole)
+	if op.Output != nil && g.model.Metadata.Protocol == "query" && op.Output.ResultWrapper != name+"Result" {
+		g.reportf(name, "the result wrapper %q is not supported", op.Output.ResultWrapper)
+	}
+}
+
+func (g *generator) declareStruct(name, what string, s structure) {
+	if g.declare(name, what) {
+		g.structs[name] = s
+		for _, member := range sortedKeys(s.Members) {
+			g.goType(s.Members[member])
+		}
 	}
 }
 
 // goType returns the Go type of a shape, and declares it if it needs declaring.
 func (g *generator) goType(ref reference) string {
 	s, name := g.model.Shapes[ref.Shape], capitalize(ref.Shape)
-	switch s.Type {
-	case "structure":
-		g.declareStruct(name, s)
+	switch {
+	case s.Type == "structure":
+		g.declareStruct(name, "the shape "+ref.Shape, structure{s, ref.Shape, nestedRole})
 		return name
-	case "list":
+	case s.Type == "list" && s.Member != nil:
 		return "[]" + g.goType(*s.Member)
-	case "map":
+	case s.Type == "map" && s.Key != nil && s.Value != nil:
 		return "map[" + g.goType(*s.Key) + "]" + g.goType(*s.Value)
-	}
-	if s.Enum != nil {
-		g.enumShapes[name] = s
+	case s.Type == "string" && s.Enum != nil:
+		g.declare(name, "the shape "+ref.Shape)
+		g.enums[name] = s
 		return name
+	case scalarTypes[s.Type] == "" || s.Enum != nil:
+		g.reportf(ref.Shape, "this shape of type %q is incomplete or not supported", s.Type)
 	}
-	return map[string]string{
-		"string": "string", "boolean": "bool", "integer": "int32", "long": "int64",
-		"float": "float64", "double": "float64", "timestamp": "time.Time", "blob": "[]byte",
-	}[s.Type]
+	return scalarTypes[s.Type]
 }
 
-func (g *generator) types() string {
+func (g *generator) structTypes() string {
 	var b strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(g.structs)) {
+	for _, name := range sortedKeys(g.structs) {
 		s := g.structs[name]
 		if len(s.Members) == 0 {
 			fmt.Fprintf(&b, "type %s struct{}\n\n", name)
 			continue
 		}
 		fmt.Fprintf(&b, "type %s struct {\n", name)
-		for _, member := range slices.Sorted(maps.Keys(s.Members)) {
-			b.WriteString(g.field(member, s.Members[member], slices.Contains(s.Required, member)))
+		for _, member := range sortedKeys(s.Members) {
+			b.WriteString(g.field(s, member))
 		}
 		b.WriteString("}\n\n")
 	}
@@ -75,99 +94,28 @@ func (g *generator) types() string {
 	return b.String()
 }
 
-func (g *generator) field(name string, ref reference, required bool) string {
-	s, goType := g.model.Shapes[ref.Shape], g.goType(ref)
-	var tags tagList
-	if required {
-		tags.add("json", name)
-		tags.add("required", "true")
-	} else {
-		tags.add("json", name+",omitzero")
-		if canBeEmpty := s.Enum != nil || s.Type == "list" || s.Type == "map" || s.Type == "blob"; !canBeEmpty {
-			goType = "*" + goType
-		}
+func (g *generator) field(of structure, name string) string {
+	ref := of.Members[name]
+	m := member{reference: ref, shape: g.model.Shapes[ref.Shape], of: of, name: name, required: slices.Contains(of.Required, name)}
+	goType := g.goType(ref)
+	canBeEmpty := m.shape.Enum != nil || m.shape.Type == "list" || m.shape.Type == "map" || m.shape.Type == "blob"
+	if !m.required && !canBeEmpty {
+		goType = "*" + goType
 	}
-	if g.model.Metadata.Protocol == "ec2" {
-		if param := cmp.Or(ref.QueryName, capitalize(ref.LocationName)); param != name {
-			tags.add("param", param)
-		}
-		if ref.LocationName != name {
-			tags.add("element", ref.LocationName)
-		}
-		if s.Member != nil && s.Member.LocationName != "item" {
-			tags.add("item", s.Member.LocationName)
-		}
-	}
-	g.addConstraints(&tags, "", s)
-	return fmt.Sprintf("%s %s %s\n", capitalize(name), goType, tags.literal())
+	return fmt.Sprintf("%s %s %s\n", capitalize(name), goType, g.tags(m).literal())
 }
 
-func (g *generator) addConstraints(tags *tagList, prefix string, s *shape) {
-	if s.Min != nil {
-		tags.add(prefix+"min", strconv.FormatFloat(*s.Min, 'f', -1, 64))
-	}
-	if s.Max != nil {
-		tags.add(prefix+"max", strconv.FormatFloat(*s.Max, 'f', -1, 64))
-	}
-	if s.Type == "string" && s.Pattern != "" {
-		if _, err := regexp.Compile(wire.GoPattern(s.Pattern)); err != nil {
-			g.err = errors.Join(g.err, fmt.Errorf("pattern %s needs a patch: %w", s.Pattern, err))
-		}
-		tags.add(prefix+"pattern", s.Pattern)
-	}
-	if s.Key != nil {
-		g.addConstraints(tags, prefix+"key.", g.model.Shapes[s.Key.Shape])
-	}
-	if item := cmp.Or(s.Member, s.Value); item != nil {
-		g.addConstraints(tags, prefix+"item.", g.model.Shapes[item.Shape])
-	}
-}
-
-func (g *generator) enums() string {
+func (g *generator) enumTypes() string {
 	var b strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(g.enumShapes)) {
+	for _, name := range sortedKeys(g.enums) {
 		fmt.Fprintf(&b, "type %s string\n\nconst (\n", name)
 		var quoted []string
-		for _, value := range g.enumShapes[name].Enum {
+		for _, value := range g.enums[name].Enum {
+			g.declare(name+camel(value), fmt.Sprintf("the value %q of %s", value, name))
 			fmt.Fprintf(&b, "%[1]s%[2]s %[1]s = %[3]q\n", name, camel(value), value)
 			quoted = append(quoted, strconv.Quote(value))
 		}
 		fmt.Fprintf(&b, ")\n\nfunc (%s) Values() []string {\nreturn []string{%s}\n}\n\n", name, strings.Join(quoted, ", "))
-	}
-	return b.String()
-}
-
-type tagList []string
-
-func (t *tagList) add(key, value string) {
-	if value != "" {
-		*t = append(*t, key+":"+strconv.Quote(value))
-	}
-}
-
-func (t *tagList) literal() string {
-	tag := strings.Join(*t, " ")
-	if strconv.CanBackquote(tag) {
-		return "`" + tag + "`"
-	}
-	return strconv.Quote(tag)
-}
-
-func capitalize(s string) string {
-	if s == "" {
-		return ""
-	}
-	return strings.ToUpper(s[:1]) + s[1:]
-}
-
-// camel turns an enum value or an error code into a Go name, as the SDK does: TCP_UDP becomes TcpUdp.
-func camel(s string) string {
-	var b strings.Builder
-	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if word == strings.ToUpper(word) {
-			word = strings.ToLower(word)
-		}
-		b.WriteString(capitalize(word))
 	}
 	return b.String()
 }

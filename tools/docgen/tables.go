@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -10,13 +9,6 @@ import (
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
-
-// titles names the services, by the name that they have in fault scripts and at the start of rule IDs.
-var titles = map[string]string{
-	"elbv2": "ELBv2", "elb": "Classic ELB", "wafv2": "WAFv2",
-	"ec2": "EC2", "acm": "ACM", "iam": "IAM", "logs": "CloudWatch Logs", "ssm": "Systems Manager", "sts": "STS",
-	"request": "Any request",
-}
 
 // verb matches a place in a rule's message where a value goes.
 var verb = regexp.MustCompile(`%(\[\d+])?[-+#.\d]*[a-zA-Z%]`)
@@ -65,6 +57,19 @@ func quotas() string {
 	return page.String()
 }
 
+// title names a service, given the name that it has in fault scripts and at the start of rule IDs.
+func title(service string) string {
+	for _, api := range app.APIs() {
+		if api.Name == service {
+			return api.Title
+		}
+	}
+	if service == "request" {
+		return "Any request"
+	}
+	return service
+}
+
 func withEllipses(format string) string {
 	return verb.ReplaceAllStringFunc(format, func(v string) string {
 		if v == "%%" {
@@ -88,7 +93,7 @@ type document struct {
 }
 
 func (d *document) section(service string, columns ...string) {
-	fmt.Fprintf(d, "\n## %s (`%s`)\n", cmp.Or(titles[service], service), service)
+	fmt.Fprintf(d, "\n## %s (`%s`)\n", title(service), service)
 	d.table(columns...)
 }
 

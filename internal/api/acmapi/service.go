@@ -47,6 +47,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "acm",
+		Title:       "ACM",
 		SigningName: "acm",
 		Selector:    "CertificateManager",
 		Protocol: wire.JSON{CapitalMessage: []awserr.Code{

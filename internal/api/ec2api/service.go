@@ -104,6 +104,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "ec2",
+		Title:       "EC2",
 		SigningName: "ec2",
 		Selector:    "2016-11-15",
 		Protocol:    wire.EC2{Namespace: "http://ec2.amazonaws.com/doc/2016-11-15"},

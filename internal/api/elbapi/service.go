@@ -72,6 +72,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "elb",
+		Title:       "Classic ELB",
 		SigningName: "elasticloadbalancing",
 		Selector:    "2012-06-01",
 		Protocol:    wire.Query{Namespace: "http://elasticloadbalancing.amazonaws.com/doc/2012-06-01/"},

@@ -128,6 +128,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "elbv2",
+		Title:       "ELBv2",
 		SigningName: "elasticloadbalancing",
 		Selector:    "2015-12-01",
 		Protocol:    wire.Query{Namespace: "http://elasticloadbalancing.amazonaws.com/doc/2015-12-01/"},

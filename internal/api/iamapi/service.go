@@ -38,6 +38,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "iam",
+		Title:       "IAM",
 		SigningName: "iam",
 		Selector:    "2010-05-08",
 		Protocol:    wire.Query{Namespace: "https://iam.amazonaws.com/doc/2010-05-08/"},

@@ -43,6 +43,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "logs",
+		Title:       "CloudWatch Logs",
 		SigningName: "logs",
 		Selector:    "Logs_20140328",
 		Protocol:    wire.JSON{CapitalMessage: []awserr.Code{}},

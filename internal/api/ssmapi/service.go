@@ -26,6 +26,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "ssm",
+		Title:       "Systems Manager",
 		SigningName: "ssm",
 		Selector:    "AmazonSSM",
 		Protocol: wire.JSON{CapitalMessage: []awserr.Code{

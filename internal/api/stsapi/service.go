@@ -32,6 +32,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "sts",
+		Title:       "STS",
 		SigningName: "sts",
 		Selector:    "2011-06-15",
 		Protocol:    wire.Query{Namespace: "https://sts.amazonaws.com/doc/2011-06-15/"},

@@ -100,6 +100,7 @@ type Handler interface {
 func Bind(h Handler) *call.API {
 	return &call.API{
 		Name:        "wafv2",
+		Title:       "WAFv2",
 		SigningName: "wafv2",
 		Selector:    "AWSWAF_20190729",
 		Protocol: wire.JSON{CapitalMessage: []awserr.Code{

@@ -1,3 +1,4 @@
+title: ELBv2
 shapes:
   # In the Go SDK, and not yet in botocore.
   MutualAuthenticationAttributes:

@@ -1,1 +1,2 @@
+title: Systems Manager
 operations: [GetParameter]

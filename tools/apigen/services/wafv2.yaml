@@ -1,3 +1,4 @@
+title: WAFv2
 shapes:
   # In the Go SDK, and not yet in botocore.
   CreateWebACLRequest: {members: {AnalyticsConfig: {shape: AnalyticsConfig}}}
