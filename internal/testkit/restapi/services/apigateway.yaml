@@ -1,0 +1,3 @@
+title: API Gateway
+operations: [GetExport, GetResources]
+omit: [resourceMethods]

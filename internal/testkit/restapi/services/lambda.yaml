@@ -1,0 +1,1 @@
+operations: [AddPermission, DeleteFunction, GetPolicy, Invoke, PutFunctionEventInvokeConfig, UntagResource]
