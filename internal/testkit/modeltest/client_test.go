@@ -2,20 +2,19 @@ package modeltest
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
-	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/aws/wire"
+	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -30,11 +29,42 @@ type (
 type operation struct {
 	*call.Operation
 	api   *call.API
-	input slot
+	input field
 }
 
 func (op operation) String() string {
 	return op.api.Name + "." + op.Name
+}
+
+func (op operation) isREST() bool {
+	_, is := op.api.Protocol.(wire.REST)
+	return is
+}
+
+func (op operation) isJSON() bool {
+	return strings.Contains(op.api.Protocol.ContentType(), "json")
+}
+
+// readReply parses a reply with the standard library. It finds no values in one that has no body, or a user's bytes.
+func (op operation) readReply(body []byte, accepted bool) (memberValues, error) {
+	isBytes := slices.ContainsFunc(field{Type: op.Output.Elem()}.members(), func(f field) bool { return f.location() == wire.AsBytes })
+	switch {
+	case op.isREST() && (len(body) == 0 || accepted && isBytes):
+		return nil, nil
+	case op.isJSON():
+		return readJSON(body)
+	default:
+		return readXML(body)
+	}
+}
+
+func operationsOf(apis []*call.API) (all []operation) {
+	for _, api := range apis {
+		for i, op := range api.Operations {
+			all = append(all, operation{&api.Operations[i], api, field{Type: reflect.TypeOf(op.NewInput()).Elem()}})
+		}
+	}
+	return all
 }
 
 // client can make any call of any API.
@@ -45,13 +75,7 @@ type client struct {
 }
 
 func newClient(t *testing.T, options ...testkit.Option) *client {
-	c := &client{t: t, server: testkit.New(t, options...)}
-	for _, api := range app.APIs() {
-		for i, op := range api.Operations {
-			c.operations = append(c.operations, operation{&api.Operations[i], api, slot{Type: reflect.TypeOf(op.NewInput()).Elem()}})
-		}
-	}
-	return c
+	return &client{t: t, server: testkit.New(t, options...), operations: operationsOf(app.APIs())}
 }
 
 func (c *client) operation(name string) operation {
@@ -62,96 +86,49 @@ func (c *client) operation(name string) operation {
 	return c.operations[i]
 }
 
-// signOfABug is the code of a panic, or what package fmt writes when a message and its arguments do not agree.
-var signOfABug = regexp.MustCompile(`InternalFailure|%![a-z]?\((MISSING|EXTRA|[\w.*]+=)`)
+// badFormat is what package fmt writes when a message and its arguments do not agree.
+var badFormat = regexp.MustCompile(`%![a-z]?\((MISSING|EXTRA|[\w.*]+=)`)
+
+func hasSignOfABug(reply []byte) bool {
+	return bytes.Contains(reply, []byte(awserr.InternalFailure)) || badFormat.Match(reply)
+}
 
 type reply struct {
 	accepted bool
 	body     []byte
 	// values are those of the reply, and those of the input that the reply has no member for.
-	values vocabulary
+	values memberValues
 }
 
 // send makes a call. It fails the test if the model forbids the input, or unless the reply is well formed and below 500.
 func (c *client) send(op operation, input object) reply {
 	t := c.t
-	request, body := op.encode(t, input)
-	if err := op.api.Protocol.Decode(request, op.NewInput()); err != nil {
-		t.Fatalf("%s %s\nis not valid by the model: %v", op, body, err)
+	sent := op.encode(input)
+	if _, err := op.decode(sent); err != nil {
+		t.Fatalf("%s %s\nis not valid by the model: %v", op, sent, err)
 	}
-	header := http.Header{"Authorization": {
-		fmt.Sprintf("AWS4-HMAC-SHA256 Credential=%s/20250101/%s/%s/aws4_request", testkit.Account, testkit.Region, op.api.SigningName),
-	}}
-	read := readXML
-	if request.Form == nil {
-		header.Set("X-Amz-Target", op.api.Selector+"."+op.Name)
-		read = readJSON
-	}
-	status, text := c.post("/", header, body)
+	sent.header.Set("Authorization",
+		fmt.Sprintf("AWS4-HMAC-SHA256 Credential=%s/20250101/%s/%s/aws4_request", testkit.Account, testkit.Region, op.api.SigningName))
+	status, text := c.do(sent)
 
-	r := reply{accepted: status == http.StatusOK, body: text, values: vocabulary{}}
-	answered, err := read(text)
-	if err != nil || status >= http.StatusInternalServerError || signOfABug.Match(text) {
-		t.Errorf("%s %s\ngot status %d (%v): %s", op, body, status, err, text)
+	r := reply{accepted: status < http.StatusMultipleChoices, body: text, values: memberValues{}}
+	answered, err := op.readReply(text, r.accepted)
+	if err != nil || status >= http.StatusInternalServerError || hasSignOfABug(text) {
+		t.Errorf("%s %s\ngot status %d (%v): %s", op, sent, status, err, text)
 	}
 	r.values.addDocument("", input)
 	maps.Copy(r.values, answered)
 	return r
 }
 
-func (c *client) post(path string, header http.Header, body []byte) (status int, reply []byte) {
+func (c *client) do(r request) (status int, reply []byte) {
 	t := c.t
-	request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodPost, c.server.URL+path, bytes.NewReader(body)))(t)
-	maps.Copy(request.Header, header)
-	response, err := c.server.Config().HTTPClient.Do(request)
+	sent := testkit.OK(http.NewRequestWithContext(t.Context(), r.method, c.server.URL+r.target, bytes.NewReader(r.body)))(t)
+	maps.Copy(sent.Header, r.header)
+	response, err := c.server.Config().HTTPClient.Do(sent)
 	if err != nil {
-		t.Fatalf("%s\ngot no reply: %v", body, err)
+		t.Fatalf("%s\ngot no reply: %v", r, err)
 	}
 	defer response.Body.Close()
 	return response.StatusCode, testkit.OK(io.ReadAll(response.Body))(t)
-}
-
-func (op operation) encode(t *testing.T, input object) (wire.Request, []byte) {
-	f := form{Values: url.Values{"Action": {op.Name}, "Version": {op.api.Selector}}}
-	switch op.api.Protocol.(type) {
-	case wire.JSON:
-		body := testkit.OK(json.Marshal(input))(t)
-		return wire.Request{Body: body}, body
-	case wire.Query:
-		f.item = ".member"
-	}
-	for name, value := range input {
-		f.put(name, value)
-	}
-	body := f.Encode()
-	return wire.Request{Form: testkit.OK(wire.ParseForm(body))(t)}, []byte(body)
-}
-
-type form struct {
-	url.Values
-	// item comes between the name of a list and the number of an item.
-	item string
-}
-
-func (f form) put(name string, document any) {
-	before := len(f.Values)
-	switch document := document.(type) {
-	case object:
-		for member, value := range document {
-			f.put(name+"."+member, value)
-		}
-	case dictionary:
-		for i, key := range sortedKeys(document) {
-			f.put(name+".entry."+strconv.Itoa(i+1), object{"key": key, "value": document[key]})
-		}
-	case []any:
-		for i, item := range document {
-			f.put(name+f.item+"."+strconv.Itoa(i+1), item)
-		}
-	default:
-		f.Set(name, fmt.Sprint(document))
-	}
-	if len(f.Values) == before { // an empty list or structure is a bare name
-		f.Set(name, "")
-	}
 }

@@ -3,7 +3,6 @@ package modeltest
 import (
 	"encoding/json"
 	"net/http"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -14,8 +13,8 @@ import (
 
 const (
 	inputsPerOperation = 5
-	// sequels is how many calls follow up an accepted write: a bad record often does harm only when it is next used.
-	sequels = 4
+	// followUps is how many calls follow up an accepted write: a bad record often does harm only when it is next used.
+	followUps = 4
 )
 
 func TestNoInputMakesTheServerFail(t *testing.T) {
@@ -29,96 +28,96 @@ func TestNoInputMakesTheServerFail(t *testing.T) {
 	for name, options := range map[string][]testkit.Option{"default rules": nil, "no rules": noRules} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newSiege(t, options)
-			for _, op := range s.operations {
+			h := newHostileClient(t, options)
+			for _, op := range h.operations {
 				for range inputsPerOperation * *effort {
-					s.try(op)
+					h.try(op)
 				}
 			}
-			s.checkReach()
+			h.checkReach()
 		})
 	}
 }
 
-// siege sends forged inputs to a furnished account.
-type siege struct {
+// hostileClient sends generated inputs to an account that has one of everything.
+type hostileClient struct {
 	*client
-	forger    forger
-	furnished *store.Export
+	generator generator
+	baseline  *store.Export
 
 	calls, accepted int
 	succeeded       map[string]bool // by operation
 }
 
-func newSiege(t *testing.T, options []testkit.Option) *siege {
-	p := &precedents{structures: map[reflect.Type][]object{}, subjects: map[string][]vocabulary{}, values: vocabulary{}}
-	a := newAccount(t, p.observe, options...)
-	p.identifiers = p.values.identifiers()
+func newHostileClient(t *testing.T, options []testkit.Option) *hostileClient {
+	e := newExamples()
+	a := newAccount(t, e.observe, options...)
+	e.identifiers = e.values.identifiers()
 	for _, change := range readSteps(t, "changes") {
-		p.collect(a.operation(change.Call).input, fill(change.Input, a.valueOf))
+		e.collect(a.operation(change.Call).input, fill(change.Input, a.valueOf))
 	}
-	return &siege{
-		client: a.client, furnished: a.server.State(), succeeded: map[string]bool{},
-		forger: forger{dice: newDice(t), precedents: p, patterns: patterns{}},
+	return &hostileClient{
+		client: a.client, baseline: a.server.State(), succeeded: map[string]bool{},
+		generator: generator{random: newRandom(t), examples: e},
 	}
 }
 
-// try makes one call and its sequels, and then puts the account back as it was.
-func (s *siege) try(op operation) {
-	var subject vocabulary
-	if s.forger.structures[op.input.Type] == nil || s.forger.chance(0.3) {
-		subject = pick(s.forger.dice, matching(s.forger.subjects[op.api.Name], op.concerns)...)
+// try makes one call and its followUps, and then puts the account back as it was.
+func (h *hostileClient) try(op operation) {
+	var subject memberValues
+	if h.generator.structures[op.input.Type] == nil || h.generator.chance(0.3) {
+		subject = pick(h.generator.random, matching(h.generator.subjects[op.api.Name], op.concerns)...)
 	}
-	r := s.call(op, subject)
+	r := h.call(op, subject)
 	if !r.accepted || op.ReadOnly {
 		return
 	}
 	if len(r.values) > 0 {
-		related := matching(s.operations, func(next operation) bool { return next.api == op.api && next.concerns(r.values) })
-		for range sequels {
-			s.call(pick(s.forger.dice, append(related, op)...), r.values)
+		related := matching(h.operations, func(next operation) bool { return next.api == op.api && next.concerns(r.values) })
+		for range followUps {
+			h.call(pick(h.generator.random, append(related, op)...), r.values)
 		}
 	}
-	s.explain(op)
-	s.server.State() // fails the test if a record could not have gone to disk
-	if _, err := s.server.Running().Engine.Store.Import("", s.furnished); err != nil {
-		s.t.Fatal(err)
+	h.explain(op)
+	h.server.State() // fails the test if a record could not have gone to disk
+	if _, err := h.server.Running().Engine.Store.Import("", h.baseline); err != nil {
+		h.t.Fatal(err)
 	}
 }
 
-func (s *siege) call(op operation, subject vocabulary) reply {
-	r := s.send(op, s.forger.input(op, subject))
-	if s.calls++; r.accepted {
-		s.accepted++
-		s.succeeded[op.String()] = true
+func (h *hostileClient) call(op operation, subject memberValues) reply {
+	r := h.send(op, h.generator.input(op, subject))
+	if h.calls++; r.accepted {
+		h.accepted++
+		h.succeeded[op.String()] = true
 	}
 	return r
 }
 
 // explain takes a request through whatever the listeners, rules and web ACL of the account have become.
-func (s *siege) explain(after operation) {
+func (h *hostileClient) explain(after operation) {
 	if after.api.Name != "elbv2" && after.api.Name != "wafv2" {
 		return
 	}
-	host := s.forger.values.lookUp("DNSName")[0]
+	host := h.generator.values.lookUp("DNSName")[0]
 	for _, scheme := range []string{"http", "https"} {
-		body := testkit.OK(json.Marshal(object{"url": scheme + "://" + host + "/api/a?b=c", "method": "POST", "body": `{"a": 1}`}))(s.t)
-		if status, text := s.post("/_fakelb/explain", nil, body); status >= http.StatusInternalServerError {
-			s.t.Errorf("after %s, explain got status %d: %s", after, status, text)
+		body := testkit.OK(json.Marshal(object{"url": scheme + "://" + host + "/api/a?b=c", "method": "POST", "body": `{"a": 1}`}))(h.t)
+		if status, text := h.do(request{http.MethodPost, "/_fakelb/explain", nil, body}); status >= http.StatusInternalServerError {
+			h.t.Errorf("after %s, explain got status %d: %s", after, status, text)
 		}
 	}
 }
 
-// checkReach fails the test if the inputs were too wild to get past the handlers' first checks, or too tame.
-func (s *siege) checkReach() {
-	never := matching(s.operations, func(op operation) bool { return !s.succeeded[op.String()] })
-	s.t.Logf("%d calls of %d operations, %d accepted; never accepted: %v", s.calls, len(s.operations), s.accepted, never)
-	if len(never) > len(s.operations)/3 || s.accepted < s.calls/5 || s.accepted > s.calls*4/5 {
-		s.t.Error("want a fifth of the calls accepted, a fifth refused, and two operations in three accepted at least once")
+// checkReach fails the test if the inputs were too odd to get past the handlers' first checks, or too ordinary.
+func (h *hostileClient) checkReach() {
+	never := matching(h.operations, func(op operation) bool { return !h.succeeded[op.String()] })
+	h.t.Logf("%d calls of %d operations, %d accepted; never accepted: %v", h.calls, len(h.operations), h.accepted, never)
+	if len(never) > len(h.operations)/3 || h.accepted < h.calls/5 || h.accepted > h.calls*4/5 {
+		h.t.Error("want a fifth of the calls accepted, a fifth refused, and two operations in three accepted at least once")
 	}
 }
 
 // concerns reports whether the operation has a member for any of the values.
-func (op operation) concerns(values vocabulary) bool {
-	return slices.ContainsFunc(op.input.members(), func(m slot) bool { return values.lookUp(m.name) != nil })
+func (op operation) concerns(values memberValues) bool {
+	return slices.ContainsFunc(op.input.members(), func(m field) bool { return values.lookUp(m.name) != nil })
 }

@@ -1,4 +1,4 @@
-# The calls that furnish an account, in an order in which all succeed.
+# The calls that fill an account, in an order in which all succeed.
 # A saved name must not be part of any other text, since it is searched for once its resource is gone.
 
 - {call: ec2.CreateSubnet, input: {VpcId: $vpc, CidrBlock: 10.0.3.0/24, AvailabilityZone: us-east-1c}, save: {spareSubnet: SubnetId}}

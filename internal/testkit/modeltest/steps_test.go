@@ -1,12 +1,14 @@
 package modeltest
 
 import (
+	"bytes"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/x509"
 	"encoding/pem"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -23,16 +25,24 @@ type step struct {
 	Input object
 	// Save gives names to members of the call or its reply.
 	Save map[string]string
-	// Each, in the survey, repeats the call for every value saved under this name.
+	// Each, in the inventory, repeats the call for every value saved under this name.
 	Each string
 }
 
-func readSteps(t *testing.T, name string) (steps []step) {
+// readSteps returns those of a file in testdata, and then those of each companion's testdata/modeltest/ under that name.
+func readSteps(t *testing.T, name string) (all []step) {
 	t.Helper()
-	if err := yaml.Unmarshal(testkit.OK(os.ReadFile("testdata/"+name+".yaml"))(t), &steps); err != nil {
-		t.Fatal(err)
+	companions := testkit.OK(filepath.Glob("../../companion/*/testdata/modeltest/" + name + ".yaml"))(t)
+	for _, path := range append([]string{"testdata/" + name + ".yaml"}, companions...) {
+		var steps []step
+		decoder := yaml.NewDecoder(bytes.NewReader(testkit.OK(os.ReadFile(path))(t)))
+		decoder.KnownFields(true)
+		if err := decoder.Decode(&steps); err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		all = append(all, steps...)
 	}
-	return steps
+	return all
 }
 
 // fill returns a copy of a document in which each "$name" has become what valueOf says.
@@ -40,7 +50,7 @@ func fill(document any, valueOf func(name string) string) any {
 	switch document := document.(type) {
 	case object:
 		filled := object{}
-		for _, member := range sortedKeys(document) { // valueOf may throw dice
+		for _, member := range sortedKeys(document) { // valueOf may choose at random
 			filled[member] = fill(document[member], valueOf)
 		}
 		return filled
@@ -64,19 +74,19 @@ type account struct {
 	// latest and members hold, for each saved name, its value and the member that it came from.
 	latest, members map[string]string
 	// saved holds every value that was ever saved.
-	saved vocabulary
+	saved memberValues
 }
 
-// newAccount makes the calls of ground.yaml and resources.yaml, all of which must succeed, and shows each to observe.
+// newAccount makes the calls of setup.yaml and resources.yaml, all of which must succeed, and shows each to observe.
 func newAccount(t *testing.T, observe func(operation, object, reply), options ...testkit.Option) *account {
 	t.Helper()
 	certificate, key := selfSigned(t)
 	options = append(options, testkit.Quota("reserved-capacity-units-per-region", 1000))
 	a := &account{
-		client: newClient(t, options...), saved: vocabulary{}, members: map[string]string{},
+		client: newClient(t, options...), saved: memberValues{}, members: map[string]string{},
 		latest: map[string]string{"certificatePEM": certificate, "keyPEM": key},
 	}
-	for _, s := range slices.Concat(readSteps(t, "ground"), readSteps(t, "resources")) {
+	for _, s := range slices.Concat(readSteps(t, "setup"), readSteps(t, "resources")) {
 		input := fill(s.Input, a.valueOf).(object)
 		r := a.perform(s, input)
 		if !r.accepted {

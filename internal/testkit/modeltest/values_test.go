@@ -10,10 +10,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
-// vocabulary holds the values that members have had, oldest first, by their normalized names.
-type vocabulary map[string][]string
+// memberValues holds the values that members have had, oldest first, by their normalized names.
+type memberValues map[string][]string
 
 // normalize makes one name of those that stand for the same thing in a reply and in a later request:
 // "NextLockToken" and "LockToken", "TargetGroupArn" and "TargetGroupArns", "WebACLArn" and "WebAclARN".
@@ -21,16 +22,16 @@ func normalize(name string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(name), "next"), "s")
 }
 
-func (v vocabulary) lookUp(name string) []string {
+func (v memberValues) lookUp(name string) []string {
 	return v[normalize(name)]
 }
 
-func (v vocabulary) add(name string, values ...string) {
+func (v memberValues) add(name string, values ...string) {
 	v[normalize(name)] = append(v.lookUp(name), values...)
 }
 
 // addDocument adds every plain value in a request or a JSON reply.
-func (v vocabulary) addDocument(name string, document any) {
+func (v memberValues) addDocument(name string, document any) {
 	switch document := document.(type) {
 	case object:
 		for _, member := range sortedKeys(document) {
@@ -50,7 +51,7 @@ func (v vocabulary) addDocument(name string, document any) {
 var identifier = regexp.MustCompile(`^(arn:|[a-z]+-[0-9a-f]{17}$)`)
 
 // identifiers returns the ARNs and the EC2 IDs, each once.
-func (v vocabulary) identifiers() (found []string) {
+func (v memberValues) identifiers() (found []string) {
 	for _, name := range sortedKeys(v) {
 		for _, value := range v[name] {
 			if identifier.MatchString(value) && !slices.Contains(found, value) {
@@ -61,16 +62,26 @@ func (v vocabulary) identifiers() (found []string) {
 	return found
 }
 
-func readJSON(text []byte) (vocabulary, error) {
+func readJSON(text []byte) (memberValues, error) {
 	var document any
 	err := json.Unmarshal(text, &document)
-	values := vocabulary{}
+	values := memberValues{}
 	values.addDocument("", document)
 	return values, err
 }
 
-func readXML(text []byte) (vocabulary, error) {
-	values, open := vocabulary{}, []string{""}
+// asXMLText replaces the characters that XML has no way to hold.
+func asXMLText(text string) string {
+	return strings.Map(func(c rune) rune {
+		if c < ' ' && !strings.ContainsRune("\t\r\n", c) || c == 0xFFFE || c == 0xFFFF {
+			return unicode.ReplacementChar
+		}
+		return c
+	}, text)
+}
+
+func readXML(text []byte) (memberValues, error) {
+	values, open := memberValues{}, []string{""}
 	for decoder := xml.NewDecoder(bytes.NewReader(text)); ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
