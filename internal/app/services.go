@@ -18,7 +18,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/wafv2"
@@ -40,7 +40,7 @@ func services(d service.Directories, traffic wafv2.Traffic) []service.Definition
 
 		// What is declared on behalf of several services.
 		{Rules: &server.Rules},
-		{Rules: &page.Rules},
+		{Rules: &resource.Rules},
 		{Tables: &certificate.Tables},
 		{Tables: &fixture.Tables},
 		{Rules: &upstream.Rules, Tables: &upstream.Tables},

@@ -75,7 +75,7 @@ var (
 func (s *Service) DescribeLoadBalancerAttributes(
 	c *call.Context, in *api.DescribeLoadBalancerAttributesInput,
 ) (*api.DescribeLoadBalancerAttributesOutput, error) {
-	lb, err := find(c, in.LoadBalancerName)
+	lb, err := loadBalancers.Find(c, in.LoadBalancerName)
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +86,10 @@ func (s *Service) ModifyLoadBalancerAttributes(
 	c *call.Context, in *api.ModifyLoadBalancerAttributesInput,
 ) (*api.ModifyLoadBalancerAttributesOutput, error) {
 	var out api.ModifyLoadBalancerAttributesOutput
-	return &out, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		lb.Attributes.modify(c, &in.LoadBalancerAttributes)
 		out.LoadBalancerName = &lb.Name
 		out.LoadBalancerAttributes = onlySent(lb.Attributes.describe(), &in.LoadBalancerAttributes)
-		return nil
 	})
 }
 

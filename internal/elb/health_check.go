@@ -61,13 +61,12 @@ func defaultHealthCheck(listeners []api.Listener) healthCheck {
 
 func (s *Service) ConfigureHealthCheck(c *call.Context, in *api.ConfigureHealthCheckInput) (*api.ConfigureHealthCheckOutput, error) {
 	check := healthCheck(in.HealthCheck)
-	return &api.ConfigureHealthCheckOutput{HealthCheck: check.describe()}, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &api.ConfigureHealthCheckOutput{HealthCheck: check.describe()}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		checkTarget(c, check.Target)
 		if check.Timeout >= check.Interval {
 			c.Refuse(timeoutBelowInterval)
 		}
 		lb.HealthCheck = check
-		return nil
 	})
 }
 

@@ -2,6 +2,7 @@ package elb
 
 import (
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/service/network"
@@ -38,7 +39,7 @@ var neverRegistered = Rules.AddFixed(rule.Rule{
 func (s *Service) DescribeInstanceHealth(
 	c *call.Context, in *api.DescribeInstanceHealthInput,
 ) (*api.DescribeInstanceHealthOutput, error) {
-	lb, err := find(c, in.LoadBalancerName)
+	lb, err := loadBalancers.Find(c, in.LoadBalancerName)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,7 @@ func (s *Service) DescribeInstanceHealth(
 	states := make([]api.InstanceState, 0, len(ids))
 	for _, id := range ids {
 		if registered[id] == nil && departed[id] == nil {
-			return nil, neverRegistered.Err(id)
+			return nil, c.Refuse(neverRegistered, id)
 		}
 		switch instance, alive := s.livingInstance(c, id); {
 		case !alive:
@@ -67,7 +68,7 @@ func (s *Service) DescribeInstanceHealth(
 
 // attendedIDs returns the instances that are registered or still draining.
 func (lb *loadBalancer) attendedIDs(c *call.Context) []string {
-	ids := each(lb.Instances, func(r *registration) string { return r.ID })
+	ids := list.Map(lb.Instances, func(r registration) string { return r.ID })
 	for _, d := range lb.Departed {
 		if d.isDraining(c) {
 			ids = append(ids, d.ID)

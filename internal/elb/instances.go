@@ -54,30 +54,26 @@ func (s *Service) RegisterInstancesWithLoadBalancer(
 	c *call.Context, in *api.RegisterInstancesWithLoadBalancerInput,
 ) (*api.RegisterInstancesWithLoadBalancerOutput, error) {
 	var out api.RegisterInstancesWithLoadBalancerOutput
-	return &out, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		ids := instanceIDs(in.Instances)
-		if err := s.checkRegistrable(c, s.vpcOf(c, lb), ids); err != nil {
-			return err
-		}
+		s.checkRegistrable(c, s.vpcOf(c, lb), ids)
 		lb.Instances = s.living(c, lb.Instances)
 		lb.register(c, ids)
-		out.Instances = each(lb.Instances, (*registration).describe)
-		return nil
+		out.Instances = list.Map(lb.Instances, registration.describe)
 	})
 }
 
-func (s *Service) checkRegistrable(c *call.Context, vpc network.VPC, ids []string) error {
-	for _, id := range ids {
+func (s *Service) checkRegistrable(c *call.Context, vpc network.VPC, ids []string) {
+	for _, id := range call.UntilRefused(c, ids) {
 		switch instance, found := s.Network.Instance(c, id); {
 		case !found:
-			return instanceNotFound.Err(id)
+			c.Refuse(instanceNotFound, id)
 		case isTerminated(instance):
-			return instanceTerminated.Err(id)
+			c.Refuse(instanceTerminated, id)
 		case !instance.Trusted && !vpc.Trusted && instance.VPCID != vpc.ID:
 			c.Refuse(foreignInstance, id)
 		}
 	}
-	return nil
 }
 
 func (lb *loadBalancer) register(c *call.Context, ids []string) {
@@ -97,14 +93,14 @@ func (s *Service) DeregisterInstancesFromLoadBalancer(
 	c *call.Context, in *api.DeregisterInstancesFromLoadBalancerInput,
 ) (*api.DeregisterInstancesFromLoadBalancerOutput, error) {
 	var out api.DeregisterInstancesFromLoadBalancerOutput
-	return &out, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		ids, registered, departed := instanceIDs(in.Instances), lb.registrations(), lb.departures()
-		for _, id := range ids {
+		for _, id := range call.UntilRefused(c, ids) {
 			switch instance, found := s.Network.Instance(c, id); {
 			case registered[id] != nil:
 				lb.Departed = append(lb.Departed, departure{ID: id, DrainedAt: c.After(lb.drainingTime())})
 			case !found:
-				return instanceNotFound.Err(id)
+				c.Refuse(instanceNotFound, id)
 			case departed[id] == nil && !isTerminated(instance): // a terminated one may have been dropped unseen
 				c.Refuse(strangerDeregistered, id)
 			}
@@ -113,7 +109,6 @@ func (s *Service) DeregisterInstancesFromLoadBalancer(
 		lb.Instances = slices.DeleteFunc(lb.Instances, func(r registration) bool { return leaving[r.ID] })
 		lb.Departed = lb.Departed[max(0, len(lb.Departed)-maxDeparted):]
 		out.Instances = s.describeInstances(c, lb)
-		return nil
 	})
 }
 
@@ -125,15 +120,15 @@ func (lb *loadBalancer) drainingTime() time.Duration {
 }
 
 func (lb *loadBalancer) registrations() map[string]*registration {
-	return indexBy(lb.Instances, func(r *registration) string { return r.ID })
+	return list.Index(lb.Instances, func(r *registration) string { return r.ID })
 }
 
 func (lb *loadBalancer) departures() map[string]*departure {
-	return indexBy(lb.Departed, func(d *departure) string { return d.ID })
+	return list.Index(lb.Departed, func(d *departure) string { return d.ID })
 }
 
 func (s *Service) describeInstances(c *call.Context, lb *loadBalancer) []api.Instance {
-	return each(s.living(c, lb.Instances), (*registration).describe)
+	return list.Map(s.living(c, lb.Instances), registration.describe)
 }
 
 // living returns a copy of registrations without those of terminated instances, which AWS drops by itself.
@@ -153,13 +148,13 @@ func isTerminated(instance network.Instance) bool {
 	return instance.State == "terminated" || instance.State == "shutting-down"
 }
 
-func (r *registration) describe() api.Instance {
+func (r registration) describe() api.Instance {
 	return api.Instance{InstanceId: &r.ID}
 }
 
 // instanceIDs returns the ID of each instance once.
 func instanceIDs(instances []api.Instance) []string {
-	return list.Distinct(each(instances, func(i *api.Instance) string { return opt.Value(i.InstanceId) }))
+	return list.Distinct(list.Map(instances, func(i api.Instance) string { return opt.Value(i.InstanceId) }))
 }
 
 func seconds(n int32) time.Duration {

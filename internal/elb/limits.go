@@ -4,8 +4,9 @@ import (
 	"strconv"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -18,10 +19,9 @@ var (
 func (s *Service) DescribeAccountLimits(
 	c *call.Context, in *api.DescribeAccountLimitsInput,
 ) (*api.DescribeAccountLimitsOutput, error) {
-	quotas, next := page.List(c, Rules.Quotas(), func(q *rule.Quota) string { return q.Name }, in.Marker, in.PageSize)
-	limits := make([]api.Limit, len(quotas))
-	for i, q := range quotas {
-		limits[i] = api.Limit{Name: &q.Name, Max: new(strconv.Itoa(c.Limit(q)))}
-	}
+	quotas, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), Rules.Quotas(), func(q *rule.Quota) string { return q.Name })
+	limits := list.Map(quotas, func(q *rule.Quota) api.Limit {
+		return api.Limit{Name: &q.Name, Max: new(strconv.Itoa(c.Limit(q)))}
+	})
 	return &api.DescribeAccountLimitsOutput{Limits: limits, NextMarker: next}, nil
 }

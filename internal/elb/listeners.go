@@ -102,26 +102,22 @@ var (
 func (s *Service) CreateLoadBalancerListeners(
 	c *call.Context, in *api.CreateLoadBalancerListenersInput,
 ) (*api.CreateLoadBalancerListenersOutput, error) {
-	return &api.CreateLoadBalancerListenersOutput{}, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
-		if err := s.addListeners(c, lb, in.Listeners); err != nil {
-			return err
-		}
+	return &api.CreateLoadBalancerListenersOutput{}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
+		s.addListeners(c, lb, in.Listeners)
 		lb.holdCertificates(c)
-		return nil
 	})
 }
 
 // addListeners adds those of requested that lb does not have already.
-func (s *Service) addListeners(c *call.Context, lb *loadBalancer, requested []api.Listener) error {
+func (s *Service) addListeners(c *call.Context, lb *loadBalancer, requested []api.Listener) {
 	byPort := func(r *route) int32 { return r.Port }
-	taken, lingering := indexBy(lb.routes(), byPort), indexBy(lb.lagging(c).routes(), byPort)
+	taken, lingering := list.Index(lb.routes(), byPort), list.Index(lb.lagging(c).routes(), byPort)
 	had := len(lb.Listeners)
-	for _, r := range each(requested, newRoute) {
-		if err := s.checkRoute(c, r); err != nil {
-			return err
-		}
+	for _, l := range call.UntilRefused(c, requested) {
+		r := newRoute(l)
+		s.checkRoute(c, r)
 		if other := cmp.Or(taken[r.Port], lingering[r.Port]); other != nil && *other != r {
-			return duplicateListener.Err(lb.Name, r.Port)
+			c.Refuse(duplicateListener, lb.Name, r.Port)
 		}
 		if taken[r.Port] == nil {
 			taken[r.Port] = &r
@@ -132,10 +128,9 @@ func (s *Service) addListeners(c *call.Context, lb *loadBalancer, requested []ap
 	if limit := c.Limit(listenerQuota); len(lb.Listeners) > max(limit, had) {
 		c.Refuse(tooManyListeners, limit)
 	}
-	return nil
 }
 
-func newRoute(l *api.Listener) route {
+func newRoute(l api.Listener) route {
 	front := parseProtocol(l.Protocol)
 	return route{
 		Protocol:         front,
@@ -146,7 +141,7 @@ func newRoute(l *api.Listener) route {
 	}
 }
 
-func (s *Service) checkRoute(c *call.Context, r route) error {
+func (s *Service) checkRoute(c *call.Context, r route) {
 	for _, p := range [...]protocol{r.Protocol, r.InstanceProtocol} {
 		if !p.isKnown() {
 			c.Refuse(unknownProtocol, p)
@@ -163,9 +158,8 @@ func (s *Service) checkRoute(c *call.Context, r route) error {
 	case r.Certificate == "":
 		c.Refuse(certificateRequired)
 	case !s.Certificates.Exists(c, r.Certificate):
-		return certificateNotFound.Err(r.Certificate)
+		c.Refuse(certificateNotFound, r.Certificate)
 	}
-	return nil
 }
 
 func (lb *loadBalancer) addListener(r route) {
@@ -191,43 +185,43 @@ func (lb *loadBalancer) checkInstancePorts(c *call.Context) {
 func (s *Service) DeleteLoadBalancerListeners(
 	c *call.Context, in *api.DeleteLoadBalancerListenersInput,
 ) (*api.DeleteLoadBalancerListenersOutput, error) {
-	return &api.DeleteLoadBalancerListenersOutput{}, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &api.DeleteLoadBalancerListenersOutput{}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		leaving := list.Set(in.LoadBalancerPorts)
 		lb.Listeners = slices.DeleteFunc(lb.Listeners, func(l listener) bool { return leaving[l.Port] })
 		lb.holdCertificates(c)
-		return nil
 	})
 }
 
 func (s *Service) SetLoadBalancerListenerSSLCertificate(
 	c *call.Context, in *api.SetLoadBalancerListenerSSLCertificateInput,
 ) (*api.SetLoadBalancerListenerSSLCertificateOutput, error) {
-	return &api.SetLoadBalancerListenerSSLCertificateOutput{}, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
-		l, err := lb.listener(in.LoadBalancerPort)
+	return &api.SetLoadBalancerListenerSSLCertificateOutput{}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
+		l := lb.listener(c, in.LoadBalancerPort)
 		switch {
-		case err != nil:
-			return err
+		case l == nil:
+			return
 		case !s.Certificates.Exists(c, in.SSLCertificateId):
-			return certificateNotFound.Err(in.SSLCertificateId)
+			c.Refuse(certificateNotFound, in.SSLCertificateId)
 		case !l.Protocol.isSecure():
-			return certificateOnPlainListener.Err(l.Port)
+			c.Refuse(certificateOnPlainListener, l.Port)
 		}
 		l.Certificate = in.SSLCertificateId
 		lb.holdCertificates(c)
-		return nil
 	})
 }
 
-func (lb *loadBalancer) listener(port int32) (*listener, error) {
+// listener returns the listener on a port, or else refuses the call and returns nil.
+func (lb *loadBalancer) listener(c *call.Context, port int32) *listener {
 	i := slices.IndexFunc(lb.Listeners, func(l listener) bool { return l.Port == port })
 	if i < 0 {
-		return nil, listenerNotFound.Err(port, lb.Name)
+		c.Refuse(listenerNotFound, port, lb.Name)
+		return nil
 	}
-	return &lb.Listeners[i], nil
+	return &lb.Listeners[i]
 }
 
 func (lb *loadBalancer) routes() []route {
-	return each(lb.Listeners, func(l *listener) route { return l.route })
+	return list.Map(lb.Listeners, func(l listener) route { return l.route })
 }
 
 // holdCertificates keeps ACM and IAM from deleting the certificates that the listeners now have.
@@ -241,7 +235,7 @@ func (lb *loadBalancer) holdCertificates(c *call.Context) {
 	certificate.Use(c, lb.arn(c), lb.arn(c), list.Distinct(arns))
 }
 
-func (l *listener) describe() api.ListenerDescription {
+func (l listener) describe() api.ListenerDescription {
 	return api.ListenerDescription{
 		Listener: &api.Listener{
 			Protocol:         string(l.Protocol),

@@ -15,7 +15,7 @@ import (
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -49,21 +49,18 @@ var (
 
 func (s *Service) CreateLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) (*api.CreateLoadBalancerOutput, error) {
 	lb := newLoadBalancer(c, in)
-	lb.addTags(c, in.Tags)
-	if err := s.addListeners(c, lb, in.Listeners); err != nil {
-		return nil, err
-	}
+	lb.Tags = tagging.Add(c, nil, in.Tags)
+	s.addListeners(c, lb, in.Listeners)
 	existing, exists := loadBalancers.Get(c.Tx, lb.Name)
 	if !exists && loadBalancers.Len(c.Tx) >= c.Limit(loadBalancerQuota) {
 		c.Refuse(tooManyLoadBalancers, c.Account)
 	}
-	if err := s.place(c, lb, in, existing); err != nil {
-		return nil, err
-	}
+	s.place(c, lb, in, existing)
 	if exists {
-		return &api.CreateLoadBalancerOutput{DNSName: &existing.DNSName}, existing.checkRepeat(lb)
+		existing.checkRepeat(c, lb)
+		return &api.CreateLoadBalancerOutput{DNSName: &existing.DNSName}, nil
 	}
-	loadBalancers.Put(c.Tx, lb.Name, lb)
+	loadBalancers.Save(c, lb)
 	s.holdNetwork(c, lb)
 	lb.holdCertificates(c)
 	return &api.CreateLoadBalancerOutput{DNSName: &lb.DNSName}, nil
@@ -79,8 +76,7 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 	}
 	lb.DNSName = lb.newDNSName(c.Region)
 
-	checkName(c, lb.Name)
-	if strings.HasPrefix(lb.Name, "-") || strings.HasSuffix(lb.Name, "-") {
+	if name := checkedName(c, lb.Name); strings.HasPrefix(name, "-") || strings.HasSuffix(name, "-") {
 		c.Refuse(nameHyphen)
 	}
 	if lb.Scheme != internetFacing && lb.Scheme != internal {
@@ -99,24 +95,21 @@ func (lb *loadBalancer) newDNSName(region string) string {
 }
 
 // checkRepeat refuses a second create of lb unless it asks for what lb now is.
-func (lb *loadBalancer) checkRepeat(again *loadBalancer) error {
+func (lb *loadBalancer) checkRepeat(c *call.Context, again *loadBalancer) {
 	switch {
 	case lb.Scheme != again.Scheme,
 		!maps.Equal(list.Set(lb.subnetIDs()), list.Set(again.subnetIDs())),
 		!maps.Equal(list.Set(lb.SecurityGroups), list.Set(again.SecurityGroups)),
 		!maps.Equal(list.Set(lb.routes()), list.Set(again.routes())):
-		return duplicateName.Err(lb.Name)
+		c.Refuse(duplicateName, lb.Name)
 	case !maps.Equal(lb.Tags, again.Tags):
-		return duplicateNameOtherTags.Err(lb.Name)
-	default:
-		return nil
+		c.Refuse(duplicateNameOtherTags, lb.Name)
 	}
 }
 
 func (s *Service) DeleteLoadBalancer(c *call.Context, in *api.DeleteLoadBalancerInput) (*api.DeleteLoadBalancerOutput, error) {
-	checkName(c, in.LoadBalancerName)
-	if lb, ok := loadBalancers.Get(c.Tx, in.LoadBalancerName); ok {
-		loadBalancers.Delete(c.Tx, lb.Name)
+	if lb, ok := loadBalancers.Lookup(c, in.LoadBalancerName); ok {
+		loadBalancers.Remove(c, lb)
 		s.Network.Release(c, lb.arn(c))
 		certificate.Use(c, lb.arn(c), lb.arn(c), nil)
 	}
@@ -126,20 +119,17 @@ func (s *Service) DeleteLoadBalancer(c *call.Context, in *api.DeleteLoadBalancer
 func (s *Service) DescribeLoadBalancers(
 	c *call.Context, in *api.DescribeLoadBalancersInput,
 ) (*api.DescribeLoadBalancersOutput, error) {
-	found, err := findAll(c, in.LoadBalancerNames)
+	found, err := loadBalancers.FindAll(c, in.LoadBalancerNames)
 	if err != nil {
 		return nil, err
 	}
 	var out api.DescribeLoadBalancersOutput
-	if len(found) == 0 {
-		found, out.NextMarker = page.Table(c, loadBalancers, in.Marker, in.PageSize)
+	if page := resource.PageAt(c, in.Marker, in.PageSize); len(found) == 0 {
+		found, out.NextMarker = loadBalancers.List(c, page, nil)
 	} else {
-		found, out.NextMarker = page.List(c, found, func(lb *loadBalancer) string { return lb.Name }, in.Marker, in.PageSize)
+		found, out.NextMarker = resource.Cut(page, found, loadBalancers.ID)
 	}
-	out.LoadBalancerDescriptions = make([]api.LoadBalancerDescription, len(found))
-	for i, lb := range found {
-		out.LoadBalancerDescriptions[i] = s.describe(c, lb)
-	}
+	out.LoadBalancerDescriptions = list.Map(found, func(lb *loadBalancer) api.LoadBalancerDescription { return s.describe(c, lb) })
 	return &out, nil
 }
 
@@ -154,8 +144,8 @@ func (s *Service) describe(c *call.Context, lb *loadBalancer) api.LoadBalancerDe
 		Subnets:                   lb.subnetIDs(),
 		AvailabilityZones:         lb.zones(),
 		SecurityGroups:            opt.List(lb.SecurityGroups),
-		ListenerDescriptions:      each(lb.Listeners, (*listener).describe),
-		BackendServerDescriptions: each(lb.Backends, (*backend).describe),
+		ListenerDescriptions:      list.Map(lb.Listeners, listener.describe),
+		BackendServerDescriptions: list.Map(lb.Backends, backend.describe),
 		Policies:                  lb.summarizePolicies(),
 		HealthCheck:               lb.HealthCheck.describe(),
 		Instances:                 s.describeInstances(c, lb),

@@ -83,39 +83,34 @@ func (s *Service) CreateLBCookieStickinessPolicy(
 }
 
 func createPolicy(c *call.Context, loadBalancerName string, p policy) error {
-	return update(c, loadBalancerName, func(lb *loadBalancer) error {
-		if err := p.settle(c); err != nil {
-			return err
-		}
+	return loadBalancers.Update(c, loadBalancerName, func(lb *loadBalancer) {
+		p.settle(c)
 		held := lb.policiesByName()
 		p.checkPublicKeys(c, held)
 		switch namesake := held[p.Name]; {
 		case namesake == nil:
 			lb.Policies = append(lb.Policies, p)
 		case namesake.Type != p.Type || !slices.Equal(namesake.Attributes, p.Attributes):
-			return duplicatePolicy.Err(p.Name)
+			c.Refuse(duplicatePolicy, p.Name)
 		}
-		return nil
 	})
 }
 
 // settle checks a new policy and brings its attributes into the form in which they are stored.
-func (p *policy) settle(c *call.Context) error {
+func (p *policy) settle(c *call.Context) {
 	if p.Name == "" {
 		c.Refuse(policyNameEmpty)
 	}
 	if !isPlain(p.Name, "-") {
 		c.Refuse(policyNameCharacters)
 	}
-	t, err := findPolicyType(p.Type)
-	if err != nil {
-		return err
+	switch t := findPolicyType(c, p.Type); {
+	case t == nil:
+	case p.Type == sslNegotiationType:
+		p.settleSSL(c, t)
+	default:
+		t.check(c, p.Attributes)
 	}
-	if p.Type == sslNegotiationType {
-		return p.settleSSL(c, t)
-	}
-	t.check(c, p.Attributes)
-	return nil
 }
 
 func (p *policy) checkPublicKeys(c *call.Context, held map[string]*policy) {
@@ -129,16 +124,15 @@ func (p *policy) checkPublicKeys(c *call.Context, held map[string]*policy) {
 func (s *Service) DeleteLoadBalancerPolicy(
 	c *call.Context, in *api.DeleteLoadBalancerPolicyInput,
 ) (*api.DeleteLoadBalancerPolicyOutput, error) {
-	return &api.DeleteLoadBalancerPolicyOutput{}, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &api.DeleteLoadBalancerPolicyOutput{}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		i := slices.IndexFunc(lb.Policies, func(p policy) bool { return p.Name == in.PolicyName })
 		if i < 0 {
-			return nil
+			return
 		}
 		if lb.uses(in.PolicyName) || lb.lagging(c).uses(in.PolicyName) {
-			return policyInUse.Err(in.PolicyName)
+			c.Refuse(policyInUse, in.PolicyName)
 		}
 		lb.Policies = slices.Delete(lb.Policies, i, i+1)
-		return nil
 	})
 }
 
@@ -146,7 +140,7 @@ func (s *Service) DescribeLoadBalancerPolicies(
 	c *call.Context, in *api.DescribeLoadBalancerPoliciesInput,
 ) (*api.DescribeLoadBalancerPoliciesOutput, error) {
 	policies, err := selectPolicies(c, opt.Value(in.LoadBalancerName), in.PolicyNames)
-	return &api.DescribeLoadBalancerPoliciesOutput{PolicyDescriptions: each(policies, (*policy).describe)}, err
+	return &api.DescribeLoadBalancerPoliciesOutput{PolicyDescriptions: list.Map(policies, policy.describe)}, err
 }
 
 // selectPolicies returns the named policies, or all: those of a load balancer or, without one, the predefined.
@@ -155,40 +149,41 @@ func selectPolicies(c *call.Context, loadBalancerName string, names []string) ([
 		if len(names) == 0 {
 			return predefinedPolicies(), nil
 		}
-		return pickPolicies(predefinedPolicies(), names, func(name string) error { return samplePolicyNotFound.Err(name) })
+		return pickPolicies(predefinedPolicies(), names, func(name string) { c.Refuse(samplePolicyNotFound, name) }), nil
 	}
-	switch lb, err := find(c, loadBalancerName); {
+	switch lb, err := loadBalancers.Find(c, loadBalancerName); {
 	case err != nil:
 		return nil, err
 	case len(names) == 0:
 		return lb.Policies, nil
 	default:
-		return lb.policies(names)
+		return lb.policies(c, names), nil
 	}
 }
 
 // policies returns each of the named policies once.
-func (lb *loadBalancer) policies(names []string) ([]policy, error) {
-	return pickPolicies(lb.Policies, names, func(name string) error { return policyNotFound.Err(name, lb.Name) })
+func (lb *loadBalancer) policies(c *call.Context, names []string) []policy {
+	return pickPolicies(lb.Policies, names, func(name string) { c.Refuse(policyNotFound, name, lb.Name) })
 }
 
-func pickPolicies(from []policy, names []string, missing func(name string) error) ([]policy, error) {
+func pickPolicies(from []policy, names []string, refuse func(name string)) []policy {
 	var picked []policy
-	byName := indexBy(from, (*policy).name)
+	byName := list.Index(from, (*policy).name)
 	for _, name := range list.Distinct(names) {
 		if byName[name] == nil {
-			return nil, missing(name)
+			refuse(name)
+			return nil
 		}
 		picked = append(picked, *byName[name])
 	}
-	return picked, nil
+	return picked
 }
 
 func (lb *loadBalancer) policiesByName() map[string]*policy {
-	return indexBy(lb.Policies, (*policy).name)
+	return list.Index(lb.Policies, (*policy).name)
 }
 
-func (p *policy) name() string {
+func (p policy) name() string {
 	return p.Name
 }
 
@@ -211,7 +206,7 @@ func (p *policy) value(attribute string) *string {
 	return nil
 }
 
-func (p *policy) describe() api.PolicyDescription {
+func (p policy) describe() api.PolicyDescription {
 	attributes := p.Attributes
 	switch {
 	case p.Type == sslNegotiationType:
@@ -222,7 +217,7 @@ func (p *policy) describe() api.PolicyDescription {
 	return api.PolicyDescription{
 		PolicyName:     &p.Name,
 		PolicyTypeName: &p.Type,
-		PolicyAttributeDescriptions: each(attributes, func(a *policyAttribute) api.PolicyAttributeDescription {
+		PolicyAttributeDescriptions: list.Map(attributes, func(a policyAttribute) api.PolicyAttributeDescription {
 			return api.PolicyAttributeDescription{AttributeName: &a.Name, AttributeValue: &a.Value}
 		}),
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -33,18 +34,12 @@ var (
 func (s *Service) SetLoadBalancerPoliciesOfListener(
 	c *call.Context, in *api.SetLoadBalancerPoliciesOfListenerInput,
 ) (*api.SetLoadBalancerPoliciesOfListenerOutput, error) {
-	return &api.SetLoadBalancerPoliciesOfListenerOutput{}, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
-		l, err := lb.listener(in.LoadBalancerPort)
-		if err != nil {
-			return err
+	return &api.SetLoadBalancerPoliciesOfListenerOutput{}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
+		if l := lb.listener(c, in.LoadBalancerPort); l != nil {
+			policies := lb.policies(c, in.PolicyNames)
+			l.checkPolicies(c, policies)
+			l.PolicyNames = list.Map(policies, policy.name)
 		}
-		policies, err := lb.policies(in.PolicyNames)
-		if err != nil {
-			return err
-		}
-		l.checkPolicies(c, policies)
-		l.PolicyNames = each(policies, (*policy).name)
-		return nil
 	})
 }
 
@@ -71,21 +66,17 @@ func (l *listener) checkPolicies(c *call.Context, policies []policy) {
 func (s *Service) SetLoadBalancerPoliciesForBackendServer(
 	c *call.Context, in *api.SetLoadBalancerPoliciesForBackendServerInput,
 ) (*api.SetLoadBalancerPoliciesForBackendServerOutput, error) {
-	return &api.SetLoadBalancerPoliciesForBackendServerOutput{}, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &api.SetLoadBalancerPoliciesForBackendServerOutput{}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		if !isPort(in.InstancePort) {
 			c.Refuse(portRange, "InstancePort")
 		}
-		policies, err := lb.policies(in.PolicyNames)
-		if err != nil {
-			return err
-		}
+		policies := lb.policies(c, in.PolicyNames)
 		lb.checkBackendPolicies(c, in.InstancePort, policies)
 		lb.Backends = slices.DeleteFunc(lb.Backends, func(b backend) bool { return b.Port == in.InstancePort })
 		if len(policies) > 0 {
-			lb.Backends = append(lb.Backends, backend{Port: in.InstancePort, PolicyNames: each(policies, (*policy).name)})
+			lb.Backends = append(lb.Backends, backend{Port: in.InstancePort, PolicyNames: list.Map(policies, policy.name)})
 			slices.SortStableFunc(lb.Backends, func(a, b backend) int { return cmp.Compare(a.Port, b.Port) })
 		}
-		return nil
 	})
 }
 
@@ -109,8 +100,8 @@ func (lb *loadBalancer) checkBackendPolicies(c *call.Context, port int32, polici
 func (lb *loadBalancer) uses(name string) bool {
 	enabled := map[string]bool{}
 	for _, names := range slices.Concat(
-		each(lb.Listeners, func(l *listener) []string { return l.PolicyNames }),
-		each(lb.Backends, func(b *backend) []string { return b.PolicyNames }),
+		list.Map(lb.Listeners, func(l listener) []string { return l.PolicyNames }),
+		list.Map(lb.Backends, func(b backend) []string { return b.PolicyNames }),
 	) {
 		for _, n := range names {
 			enabled[n] = true
@@ -121,6 +112,6 @@ func (lb *loadBalancer) uses(name string) bool {
 	})
 }
 
-func (b *backend) describe() api.BackendServerDescription {
+func (b backend) describe() api.BackendServerDescription {
 	return api.BackendServerDescription{InstancePort: &b.Port, PolicyNames: b.PolicyNames}
 }

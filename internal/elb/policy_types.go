@@ -101,33 +101,33 @@ var (
 )
 
 func (s *Service) DescribeLoadBalancerPolicyTypes(
-	_ *call.Context, in *api.DescribeLoadBalancerPolicyTypesInput,
+	c *call.Context, in *api.DescribeLoadBalancerPolicyTypesInput,
 ) (*api.DescribeLoadBalancerPolicyTypesOutput, error) {
 	types := policyTypes()
 	if len(in.PolicyTypeNames) > 0 {
 		types = nil
 		for _, name := range list.Distinct(in.PolicyTypeNames) {
-			t, err := findPolicyType(name)
-			if err != nil {
-				return nil, err
+			if t := findPolicyType(c, name); t != nil {
+				types = append(types, *t)
 			}
-			types = append(types, *t)
 		}
 	}
-	return &api.DescribeLoadBalancerPolicyTypesOutput{PolicyTypeDescriptions: each(types, (*policyType).describe)}, nil
+	return &api.DescribeLoadBalancerPolicyTypesOutput{PolicyTypeDescriptions: list.Map(types, policyType.describe)}, nil
 }
 
-func findPolicyType(name string) (*policyType, error) {
+// findPolicyType returns the type of this name, or else refuses the call and returns nil.
+func findPolicyType(c *call.Context, name string) *policyType {
 	i := slices.IndexFunc(policyTypes(), func(t policyType) bool { return t.name == name })
 	if i < 0 {
-		return nil, policyTypeNotFound.Err(name)
+		c.Refuse(policyTypeNotFound, name)
+		return nil
 	}
-	return &policyTypes()[i], nil
+	return &policyTypes()[i]
 }
 
 // check checks the attributes of a new policy of this type.
 func (t *policyType) check(c *call.Context, given []policyAttribute) {
-	known, counts := indexBy(t.attributes, func(a *attributeType) string { return a.name }), map[string]int{}
+	known, counts := list.Index(t.attributes, func(a *attributeType) string { return a.name }), map[string]int{}
 	for _, a := range given {
 		counts[a.Name]++
 		switch declared := known[a.Name]; {
@@ -156,11 +156,11 @@ func (a *attributeType) admits(value string) bool {
 	}
 }
 
-func (t *policyType) describe() api.PolicyTypeDescription {
+func (t policyType) describe() api.PolicyTypeDescription {
 	return api.PolicyTypeDescription{
 		PolicyTypeName: &t.name,
 		Description:    &t.description,
-		PolicyAttributeTypeDescriptions: each(t.attributes, func(a *attributeType) api.PolicyAttributeTypeDescription {
+		PolicyAttributeTypeDescriptions: list.Map(t.attributes, func(a attributeType) api.PolicyAttributeTypeDescription {
 			return api.PolicyAttributeTypeDescription{AttributeName: &a.name, AttributeType: &a.valueType, Cardinality: &a.cardinality}
 		}),
 	}

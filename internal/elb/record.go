@@ -6,18 +6,19 @@ import (
 	"unicode/utf8"
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
-	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
-	"github.com/fakelb/fakelb/internal/service/tag"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
 const maxNameLength = 32
 
-// loadBalancers is keyed by name.
-var loadBalancers = store.Regional[loadBalancer](&Tables, "elb/load-balancers")
+var loadBalancers = &resource.Kind[loadBalancer]{
+	Table: store.Regional[loadBalancer](&Tables, "elb/load-balancers"), ID: func(lb *loadBalancer) string { return lb.Name },
+	NotFound: notFound, Key: checkedName,
+}
 
 // loadBalancer is the API's only resource: listeners, policies and registrations have no identity outside it.
 type loadBalancer struct {
@@ -34,12 +35,12 @@ type loadBalancer struct {
 	// SourceGroupOwner is empty for a group of the load balancer's own account.
 	SourceGroupOwner string `json:"source_group_owner,omitzero"`
 
-	Listeners   []listener  `json:"listeners,omitzero"`
-	Policies    []policy    `json:"policies,omitzero"`
-	Backends    []backend   `json:"backends,omitzero"`
-	HealthCheck healthCheck `json:"health_check"`
-	Attributes  attributes  `json:"attributes"`
-	Tags        tag.Set     `json:"tags,omitzero"`
+	Listeners   []listener    `json:"listeners,omitzero"`
+	Policies    []policy      `json:"policies,omitzero"`
+	Backends    []backend     `json:"backends,omitzero"`
+	HealthCheck healthCheck   `json:"health_check"`
+	Attributes  attributes    `json:"attributes"`
+	Tags        resource.Tags `json:"tags,omitzero"`
 
 	Instances []registration `json:"instances,omitzero"`
 	// Departed holds the instances that were deregistered most recently, oldest first.
@@ -65,10 +66,10 @@ var (
 	})
 )
 
-// checkName holds the checks that every operation makes of a load balancer's name, before any look-up.
-func checkName(c *call.Context, name string) {
+// checkedName holds the checks that every operation makes of a load balancer's name, before any look-up.
+func checkedName(c *call.Context, name string) string {
 	if name == "" {
-		c.Fail(nameEmpty.Err())
+		c.Refuse(nameEmpty)
 	}
 	if utf8.RuneCountInString(name) > maxNameLength {
 		c.Refuse(nameLength)
@@ -76,6 +77,7 @@ func checkName(c *call.Context, name string) {
 	if !isPlain(name, "-") {
 		c.Refuse(nameCharacters)
 	}
+	return name
 }
 
 // isPlain reports whether text has only ASCII letters, digits and the given punctuation.
@@ -83,42 +85,6 @@ func isPlain(text, punctuation string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool {
 		return !strings.ContainsRune(punctuation, r) && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
 	})
-}
-
-func find(c *call.Context, name string) (*loadBalancer, error) {
-	checkName(c, name)
-	lb, ok := loadBalancers.Get(c.Tx, name)
-	if !ok {
-		return nil, notFound.Err(name)
-	}
-	return lb, nil
-}
-
-// findAll returns each of the named load balancers once. One unknown name fails it.
-func findAll(c *call.Context, names []string) ([]*loadBalancer, error) {
-	found := make([]*loadBalancer, 0, len(names))
-	for _, name := range list.Distinct(names) {
-		lb, err := find(c, name)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, lb)
-	}
-	return found, nil
-}
-
-// update stores what change makes of a copy of the named load balancer.
-func update(c *call.Context, name string, change func(lb *loadBalancer) error) error {
-	current, err := find(c, name)
-	if err != nil {
-		return err
-	}
-	lb := store.Clone(current)
-	if err := change(lb); err != nil {
-		return err
-	}
-	loadBalancers.Put(c.Tx, name, lb)
-	return nil
 }
 
 // lagging returns the load balancer as the slower parts of AWS still see it. Without a lag, that is as it is stored.

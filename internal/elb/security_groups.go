@@ -5,6 +5,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/elbapi"
 	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/network"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -31,21 +32,18 @@ func (s *Service) ApplySecurityGroupsToLoadBalancer(
 	c *call.Context, in *api.ApplySecurityGroupsToLoadBalancerInput,
 ) (*api.ApplySecurityGroupsToLoadBalancerOutput, error) {
 	var out api.ApplySecurityGroupsToLoadBalancerOutput
-	return &out, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		p := network.Place(c, s.Network, network.Request{GroupIDs: in.SecurityGroups, VPCID: lb.VPCID})
-		if err := s.setSecurityGroups(c, lb, &p); err != nil {
-			return err
-		}
+		s.setSecurityGroups(c, lb, &p)
 		s.holdNetwork(c, lb)
 		out.SecurityGroups = lb.SecurityGroups
-		return nil
 	})
 }
 
 // setSecurityGroups gives lb the groups of p or, if p has none, the default one.
-func (s *Service) setSecurityGroups(c *call.Context, lb *loadBalancer, p *network.Placement) error {
+func (s *Service) setSecurityGroups(c *call.Context, lb *loadBalancer, p *network.Placement) {
 	if len(p.MissingGroups) > 0 {
-		return groupNotFound.Err(p.MissingGroups[0])
+		c.Refuse(groupNotFound, p.MissingGroups[0])
 	}
 	if foreign, ok := p.ForeignGroup(); ok {
 		c.Refuse(foreignGroup, foreign.ID, p.VPC.ID)
@@ -53,16 +51,15 @@ func (s *Service) setSecurityGroups(c *call.Context, lb *loadBalancer, p *networ
 	if len(p.Groups) > maxSecurityGroups {
 		c.Refuse(tooManyGroups)
 	}
-	if err := c.Err(); err != nil {
-		return err // a default group made in an upstream emulator would outlive the refusal
+	if c.Err() != nil {
+		return // a default group made in an upstream emulator would outlive the refusal
 	}
 	groups := p.Groups
 	if len(groups) == 0 {
 		groups = append(groups, s.defaultGroup(c, p.VPC))
 	}
-	lb.SecurityGroups = each(groups, func(g *network.SecurityGroup) string { return g.ID })
+	lb.SecurityGroups = list.Map(groups, func(g network.SecurityGroup) string { return g.ID })
 	lb.SourceGroupName, lb.SourceGroupOwner = groups[0].Name, groups[0].Owner
-	return nil
 }
 
 // defaultGroup returns the VPC's own default group, except in the default VPC, where ELB keeps one for itself.

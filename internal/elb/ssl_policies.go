@@ -77,7 +77,7 @@ var unknownReference = Rules.AddFixed(rule.Rule{
 })
 
 // settleSSL checks a new SSL policy, and works out which options it switches on.
-func (p *policy) settleSSL(c *call.Context, t *policyType) error {
+func (p *policy) settleSSL(c *call.Context, t *policyType) {
 	// Configurations from before AWS dropped SSLv2 still switch it off.
 	p.Attributes = slices.DeleteFunc(p.Attributes, func(a policyAttribute) bool {
 		return a.Name == "Protocol-SSLv2" && strings.EqualFold(a.Value, "false")
@@ -85,13 +85,13 @@ func (p *policy) settleSSL(c *call.Context, t *policyType) error {
 	t.check(c, p.Attributes)
 	if len(p.Attributes) == 0 {
 		p.Attributes = referringTo(defaultSSLPolicy)
-		return nil
+		return
 	}
 
 	var settled []policyAttribute
 	if reference := p.value(referencePolicy); reference != nil {
 		if settled = referringTo(*reference); settled == nil {
-			return unknownReference.Err(*reference)
+			c.Refuse(unknownReference, *reference)
 		}
 	}
 	on := map[string]bool{}
@@ -99,7 +99,6 @@ func (p *policy) settleSSL(c *call.Context, t *policyType) error {
 		on[a.Name] = strings.EqualFold(a.Value, "true")
 	}
 	p.Attributes = slices.Concat(settled[:min(1, len(settled))], switchedOn(on))
-	return nil
 }
 
 // referringTo returns the reference to a predefined policy followed by its options, or nil if there is no such policy.

@@ -55,7 +55,7 @@ var (
 )
 
 // place gives a new load balancer its VPC, subnets and security groups. Its namesake, if any, is existing.
-func (s *Service) place(c *call.Context, lb *loadBalancer, in *api.CreateLoadBalancerInput, existing *loadBalancer) (err error) {
+func (s *Service) place(c *call.Context, lb *loadBalancer, in *api.CreateLoadBalancerInput, existing *loadBalancer) {
 	request := network.Request{SubnetIDs: in.Subnets, GroupIDs: in.SecurityGroups}
 	switch hasSubnets, hasZones := len(in.Subnets) > 0, len(in.AvailabilityZones) > 0; {
 	case hasSubnets && hasZones:
@@ -63,13 +63,12 @@ func (s *Service) place(c *call.Context, lb *loadBalancer, in *api.CreateLoadBal
 	case hasZones:
 		vpc, ok := s.Network.DefaultVPC(c)
 		if !ok {
-			return noDefaultVPC.Err()
+			c.Refuse(noDefaultVPC)
+			return
 		}
-		if request.SubnetIDs, err = s.defaultSubnets(c, vpc.ID, in.AvailabilityZones); err != nil {
-			return err
-		}
+		request.SubnetIDs = s.defaultSubnets(c, vpc.ID, in.AvailabilityZones)
 	case !hasSubnets:
-		return noPlacement.Err()
+		c.Refuse(noPlacement)
 	}
 	if existing != nil { // a repeated create needs no further addresses
 		request.Zones = existing.zonesBySubnet()
@@ -77,19 +76,17 @@ func (s *Service) place(c *call.Context, lb *loadBalancer, in *api.CreateLoadBal
 
 	p := network.Place(c, s.Network, request)
 	lb.VPCID = p.VPC.ID
-	if err := lb.setSubnets(c, &p, request.Zones); err != nil {
-		return err
-	}
+	lb.setSubnets(c, &p, request.Zones)
 	if lb.Scheme != internal && p.LacksInternetGateway() {
 		c.Refuse(noInternetGateway, lb.VPCID)
 	}
-	return s.setSecurityGroups(c, lb, &p)
+	s.setSecurityGroups(c, lb, &p)
 }
 
 // setSubnets puts lb in the subnets of p. It has addresses already in those that are keys of held.
-func (lb *loadBalancer) setSubnets(c *call.Context, p *network.Placement, held map[string]string) error {
+func (lb *loadBalancer) setSubnets(c *call.Context, p *network.Placement, held map[string]string) {
 	if len(p.MissingSubnets) > 0 {
-		return subnetNotFound.Err(p.MissingSubnets[0])
+		c.Refuse(subnetNotFound, p.MissingSubnets[0])
 	}
 	if foreign, ok := p.ForeignSubnet(); ok {
 		c.Refuse(foreignSubnet, foreign.ID, p.VPC.ID)
@@ -100,33 +97,28 @@ func (lb *loadBalancer) setSubnets(c *call.Context, p *network.Placement, held m
 	if crowded, ok := p.CrowdedSubnet(held); ok {
 		c.Refuse(crowdedSubnet, crowded.ID)
 	}
-	lb.Subnets = each(p.Subnets, func(s *network.Subnet) subnet { return subnet{ID: s.ID, Zone: s.Zone, Trusted: s.Trusted} })
-	return nil
+	lb.Subnets = list.Map(p.Subnets, func(s network.Subnet) subnet { return subnet{ID: s.ID, Zone: s.Zone, Trusted: s.Trusted} })
 }
 
 func (s *Service) AttachLoadBalancerToSubnets(
 	c *call.Context, in *api.AttachLoadBalancerToSubnetsInput,
 ) (*api.AttachLoadBalancerToSubnetsOutput, error) {
 	var out api.AttachLoadBalancerToSubnetsOutput
-	return &out, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
-		err := s.attach(c, lb, in.Subnets)
+	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
+		s.attach(c, lb, in.Subnets)
 		out.Subnets = lb.subnetIDs()
-		return err
 	})
 }
 
-func (s *Service) attach(c *call.Context, lb *loadBalancer, subnetIDs []string) error {
+func (s *Service) attach(c *call.Context, lb *loadBalancer, subnetIDs []string) {
 	held := lb.zonesBySubnet()
 	p := network.Place(c, s.Network, network.Request{SubnetIDs: append(lb.subnetIDs(), subnetIDs...), VPCID: lb.VPCID, Zones: held})
-	if err := lb.setSubnets(c, &p, held); err != nil {
-		return err
-	}
+	lb.setSubnets(c, &p, held)
 	lingering := lb.lingeringZones(c)
 	if slices.ContainsFunc(lb.Subnets, func(s subnet) bool { return held[s.ID] == "" && lingering[s.Zone] }) {
 		c.Refuse(sharedZone)
 	}
 	s.holdNetwork(c, lb)
-	return nil
 }
 
 // lingeringZones returns the zones of subnets that were detached so recently that AWS still counts them.
@@ -144,7 +136,7 @@ func (s *Service) DetachLoadBalancerFromSubnets(
 	c *call.Context, in *api.DetachLoadBalancerFromSubnetsInput,
 ) (*api.DetachLoadBalancerFromSubnetsOutput, error) {
 	var out api.DetachLoadBalancerFromSubnetsOutput
-	return &out, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		leaving := list.Set(in.Subnets)
 		lb.Subnets = slices.DeleteFunc(lb.Subnets, func(s subnet) bool { return leaving[s.ID] })
 		if len(lb.Subnets) == 0 {
@@ -152,7 +144,6 @@ func (s *Service) DetachLoadBalancerFromSubnets(
 		}
 		s.holdNetwork(c, lb)
 		out.Subnets = lb.subnetIDs()
-		return nil
 	})
 }
 
@@ -164,12 +155,12 @@ func (s *Service) holdNetwork(c *call.Context, lb *loadBalancer) {
 	s.Network.Hold(c, network.Holding{
 		Holder: lb.arn(c), Description: "ELB " + lb.Name, Requester: "amazon-elb", InterfaceType: "interface",
 		VPCID: lb.VPCID, SecurityGroups: lb.SecurityGroups,
-		Interfaces: each(lb.Subnets, func(s *subnet) network.Interface { return network.Interface{SubnetID: s.ID, Zone: s.Zone} }),
+		Interfaces: list.Map(lb.Subnets, func(s subnet) network.Interface { return network.Interface{SubnetID: s.ID, Zone: s.Zone} }),
 	})
 }
 
 func (lb *loadBalancer) subnetIDs() []string {
-	return each(lb.Subnets, func(s *subnet) string { return s.ID })
+	return list.Map(lb.Subnets, func(s subnet) string { return s.ID })
 }
 
 func (lb *loadBalancer) zonesBySubnet() map[string]string {

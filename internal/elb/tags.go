@@ -8,47 +8,44 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
-	"github.com/fakelb/fakelb/internal/service/tag"
 )
 
-var (
-	oneNameOnly = Rules.Add(rule.Rule{
-		ID: "elb.tag.one-load-balancer", Code: awserr.ValidationError, Evidence: rule.Documented,
-		Message: "1 validation error detected: Value '[%s]' at 'loadBalancerNames' failed to satisfy constraint: " +
-			"Member must have length %s than or equal to 1",
-	})
-	duplicateTagKey = Rules.Add(rule.Rule{
+var oneNameOnly = Rules.Add(rule.Rule{
+	ID: "elb.tag.one-load-balancer", Code: awserr.ValidationError, Evidence: rule.Documented,
+	Message: "1 validation error detected: Value '[%s]' at 'loadBalancerNames' failed to satisfy constraint: " +
+		"Member must have length %s than or equal to 1",
+})
+
+var tagging = resource.Tagging[api.Tag]{
+	Split: func(t api.Tag) (string, string) { return t.Key, opt.Value(t.Value) },
+	Join:  func(key, value string) api.Tag { return api.Tag{Key: key, Value: &value} },
+	Duplicate: Rules.Add(rule.Rule{
 		ID: "elb.tag.duplicate-key", Code: api.ErrDuplicateTagKeys, Evidence: rule.Observed,
 		Message: "Duplicate Tag Keys found in the request. Tag keys should be unique.",
-	})
-	reservedTagKey = Rules.Add(rule.Rule{
+	}),
+	Reserved: Rules.Add(rule.Rule{
 		ID: "elb.tag.reserved-key", Code: awserr.ValidationError, Evidence: rule.Documented,
 		Message: "Tag keys starting with 'aws:' are reserved for internal use",
-	})
-	tooManyTags = Rules.Add(rule.Rule{
+	}),
+	TooMany: Rules.Add(rule.Rule{
 		ID: "elb.tag.too-many", Code: api.ErrTooManyTags, Evidence: rule.Documented,
 		Message: "A load balancer cannot have more than %d tags",
-	})
-)
+	}),
+}
 
 func (s *Service) AddTags(c *call.Context, in *api.AddTagsInput) (*api.AddTagsOutput, error) {
-	return &api.AddTagsOutput{}, retag(c, in.LoadBalancerNames, func(lb *loadBalancer) error {
-		lb.addTags(c, in.Tags)
-		return nil
-	})
+	return &api.AddTagsOutput{}, retag(c, in.LoadBalancerNames, func(lb *loadBalancer) { lb.Tags = tagging.Add(c, lb.Tags, in.Tags) })
 }
 
 func (s *Service) RemoveTags(c *call.Context, in *api.RemoveTagsInput) (*api.RemoveTagsOutput, error) {
-	keys := each(in.Tags, func(t *api.TagKeyOnly) string { return opt.Value(t.Key) })
-	return &api.RemoveTagsOutput{}, retag(c, in.LoadBalancerNames, func(lb *loadBalancer) error {
-		lb.Tags = lb.Tags.Without(keys...)
-		return nil
-	})
+	keys := list.Map(in.Tags, func(t api.TagKeyOnly) string { return opt.Value(t.Key) })
+	return &api.RemoveTagsOutput{}, retag(c, in.LoadBalancerNames, func(lb *loadBalancer) { lb.Tags = lb.Tags.Without(keys...) })
 }
 
-// retag is update for the operations whose list of names must hold exactly one.
-func retag(c *call.Context, names []string, change func(*loadBalancer) error) error {
+// retag is Update for the operations whose list of names must hold exactly one.
+func retag(c *call.Context, names []string, change func(*loadBalancer)) error {
 	switch {
 	case len(names) < 1:
 		c.Refuse(oneNameOnly, "", "greater")
@@ -56,35 +53,17 @@ func retag(c *call.Context, names []string, change func(*loadBalancer) error) er
 		c.Refuse(oneNameOnly, strings.Join(names, ", "), "less")
 	}
 	for _, name := range list.Distinct(names) {
-		if err := update(c, name, change); err != nil {
+		if err := loadBalancers.Update(c, name, change); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (lb *loadBalancer) addTags(c *call.Context, tags []api.Tag) {
-	request := tag.Parse(tags, func(t api.Tag) (string, string) { return t.Key, opt.Value(t.Value) })
-	if request.Duplicate != "" {
-		c.Refuse(duplicateTagKey)
-	}
-	if request.Reserved != "" {
-		c.Refuse(reservedTagKey)
-	}
-	if lb.Tags = lb.Tags.With(request.Tags); len(lb.Tags) > tag.Limit {
-		c.Refuse(tooManyTags, tag.Limit)
-	}
-}
-
 func (s *Service) DescribeTags(c *call.Context, in *api.DescribeTagsInput) (*api.DescribeTagsOutput, error) {
-	found, err := findAll(c, in.LoadBalancerNames)
-	if err != nil {
-		return nil, err
-	}
-	descriptions := make([]api.TagDescription, len(found))
-	for i, lb := range found {
-		tags := tag.List(lb.Tags, func(key, value string) api.Tag { return api.Tag{Key: key, Value: &value} })
-		descriptions[i] = api.TagDescription{LoadBalancerName: &lb.Name, Tags: tags}
-	}
-	return &api.DescribeTagsOutput{TagDescriptions: descriptions}, nil
+	found, err := loadBalancers.FindAll(c, in.LoadBalancerNames)
+	descriptions := list.Map(found, func(lb *loadBalancer) api.TagDescription {
+		return api.TagDescription{LoadBalancerName: &lb.Name, Tags: tagging.List(lb.Tags)}
+	})
+	return &api.DescribeTagsOutput{TagDescriptions: descriptions}, err
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // ByHost finds load balancers in all accounts by their view.Hosts. Its keys are names.
-var ByHost = store.NewCrossIndex(loadBalancers, func(lb *loadBalancer) []string { return view.Hosts(lb.Name, lb.DNSName) })
+var ByHost = store.NewCrossIndex(loadBalancers.Table, func(lb *loadBalancer) []string { return view.Hosts(lb.Name, lb.DNSName) })
 
 // Scopes returns the regions, of all accounts, that have a load balancer.
 func Scopes(s *store.Store) []store.Scope {

@@ -44,19 +44,14 @@ func (s *Service) EnableAvailabilityZonesForLoadBalancer(
 	c *call.Context, in *api.EnableAvailabilityZonesForLoadBalancerInput,
 ) (*api.EnableAvailabilityZonesForLoadBalancerOutput, error) {
 	var out api.EnableAvailabilityZonesForLoadBalancerOutput
-	return &out, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		if !s.vpcOf(c, lb).Default {
-			return enableOutsideDefaultVPC.Err()
+			c.Refuse(enableOutsideDefaultVPC)
 		}
 		enabled := list.Set(lb.zones())
 		added := slices.DeleteFunc(list.Distinct(in.AvailabilityZones), func(zone string) bool { return enabled[zone] })
-		subnetIDs, err := s.defaultSubnets(c, lb.VPCID, added)
-		if err != nil {
-			return err
-		}
-		err = s.attach(c, lb, subnetIDs)
+		s.attach(c, lb, s.defaultSubnets(c, lb.VPCID, added))
 		out.AvailabilityZones = lb.zones()
-		return err
 	})
 }
 
@@ -64,7 +59,7 @@ func (s *Service) DisableAvailabilityZonesForLoadBalancer(
 	c *call.Context, in *api.DisableAvailabilityZonesForLoadBalancerInput,
 ) (*api.DisableAvailabilityZonesForLoadBalancerOutput, error) {
 	var out api.DisableAvailabilityZonesForLoadBalancerOutput
-	return &out, update(c, in.LoadBalancerName, func(lb *loadBalancer) error {
+	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		if vpc := s.vpcOf(c, lb); !vpc.Default && !vpc.Trusted {
 			c.Refuse(disableOutsideDefaultVPC)
 		}
@@ -75,12 +70,11 @@ func (s *Service) DisableAvailabilityZonesForLoadBalancer(
 		}
 		s.holdNetwork(c, lb)
 		out.AvailabilityZones = lb.zones()
-		return nil
 	})
 }
 
 // defaultSubnets returns the ID of each zone's default subnet.
-func (s *Service) defaultSubnets(c *call.Context, vpcID string, zones []string) ([]string, error) {
+func (s *Service) defaultSubnets(c *call.Context, vpcID string, zones []string) []string {
 	byZone := map[string]string{}
 	for _, subnet := range s.Network.SubnetsOf(c, vpcID) {
 		if subnet.Default {
@@ -88,16 +82,16 @@ func (s *Service) defaultSubnets(c *call.Context, vpcID string, zones []string) 
 		}
 	}
 	ids := make([]string, len(zones))
-	for i, zone := range zones {
+	for i, zone := range call.UntilRefused(c, zones) {
 		switch ids[i] = byZone[zone]; {
 		case ids[i] != "":
 		case slices.Contains(regions.Zones(c.Region), zone):
-			return nil, noDefaultSubnet.Err(zone)
+			c.Refuse(noDefaultSubnet, zone)
 		default:
-			return nil, unknownZone.Err(zone, c.Region)
+			c.Refuse(unknownZone, zone, c.Region)
 		}
 	}
-	return ids, nil
+	return ids
 }
 
 func (s *Service) vpcOf(c *call.Context, lb *loadBalancer) network.VPC {
@@ -105,7 +99,7 @@ func (s *Service) vpcOf(c *call.Context, lb *loadBalancer) network.VPC {
 }
 
 func (lb *loadBalancer) zones() []string {
-	zones := each(lb.Subnets, func(s *subnet) string { return s.Zone })
+	zones := list.Map(lb.Subnets, func(s subnet) string { return s.Zone })
 	slices.Sort(zones)
 	return slices.Compact(zones)
 }

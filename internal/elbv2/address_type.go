@@ -35,7 +35,7 @@ func (lb *loadBalancer) isDualStack() bool {
 }
 
 func (s *Service) SetIpAddressType(c *call.Context, in *api.SetIpAddressTypeInput) (*api.SetIpAddressTypeOutput, error) {
-	lb, err := loadBalancers.edit(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (s *Service) SetIpAddressType(c *call.Context, in *api.SetIpAddressTypeInpu
 	lb.changeAddressType(c, in.IpAddressType)
 	subnetIDs := list.Map(lb.Zones, func(z zone) string { return z.SubnetID })
 	lb.checkIPv6Blocks(c, network.Place(c, s.Network, network.Request{SubnetIDs: subnetIDs, VPCID: lb.VPCID}).Subnets)
-	loadBalancers.save(c, lb)
+	loadBalancers.Save(c, lb)
 	return &api.SetIpAddressTypeOutput{IpAddressType: lb.IPAddressType}, nil
 }
 

@@ -56,9 +56,8 @@ func (lb *loadBalancer) targetGroupARNs(c *call.Context) []string {
 func (s *Service) checkTargetGroups(c *call.Context, at site, actions []api.Action) {
 	var groups []*targetGroup
 	for _, groupARN := range targetGroupARNs(actions) {
-		g, ok := targetGroups.Resolve(c.Tx, groupARN)
-		if !ok {
-			c.Fail(missingGroup(c, groupARN))
+		g, err := groupsQuotingARN.FindReferenced(c, groupARN)
+		if err != nil {
 			return
 		}
 		groups = append(groups, g)
@@ -77,7 +76,7 @@ func (s *Service) checkTargetGroups(c *call.Context, at site, actions []api.Acti
 		return inUse && lb.ARN != at.lb.ARN
 	}
 	if named := arnsWhere(groups, usedElsewhere); named != "" {
-		c.Fail(groupShared.Err(named))
+		c.Refuse(groupShared, named)
 	}
 }
 
@@ -118,7 +117,7 @@ func (at site) saveRule(c *call.Context, r *listenerRule) {
 		return
 	}
 	fresh := slices.DeleteFunc(targetGroupARNs(r.Actions), func(groupARN string) bool { return rulesByGroup.Count(c.Tx, groupARN) > 0 })
-	listenerRules.save(c, r)
+	listenerRules.Save(c, r)
 	if len(fresh) == 0 {
 		return
 	}
@@ -129,7 +128,7 @@ func (at site) saveRule(c *call.Context, r *listenerRule) {
 	for _, groupARN := range fresh {
 		if g, ok := targetGroups.Get(c.Tx, groupARN); ok && c.Settings.AWSTiming {
 			for _, t := range registeredTargets(c, groupARN) {
-				g.startChecks(c, t)
+				g.startChecks(c, *t)
 			}
 		}
 	}

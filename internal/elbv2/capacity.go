@@ -57,7 +57,7 @@ func (r *reservation) decreasesToday(c *call.Context) int32 {
 func (s *Service) DescribeCapacityReservation(
 	c *call.Context, in *api.DescribeCapacityReservationInput,
 ) (*api.DescribeCapacityReservationOutput, error) {
-	lb, err := loadBalancers.find(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.Find(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (s *Service) DescribeCapacityReservation(
 func (s *Service) ModifyCapacityReservation(
 	c *call.Context, in *api.ModifyCapacityReservationInput,
 ) (*api.ModifyCapacityReservationOutput, error) {
-	lb, err := loadBalancers.edit(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -91,10 +91,10 @@ func (s *Service) ModifyCapacityReservation(
 	case units < before.Units:
 		lb.Reservation.Decreases++
 	case units > before.Units:
-		lb.Reservation.ProvisionedAt = deadline(c, reserving)
+		lb.Reservation.ProvisionedAt = c.Deadline(reserving)
 		lb.checkCapacityQuotas(c)
 	}
-	loadBalancers.save(c, lb)
+	loadBalancers.Save(c, lb)
 	return (*api.ModifyCapacityReservationOutput)(lb.describeReservation(c)), nil
 }
 
@@ -118,7 +118,7 @@ func (lb *loadBalancer) describeReservation(c *call.Context) *api.DescribeCapaci
 	d := &api.DescribeCapacityReservationOutput{
 		CapacityReservationState:  []api.ZonalCapacityReservationState{},
 		DecreaseRequestsRemaining: new(max(0, decreasesPerDay-r.decreasesToday(c))),
-		LastModifiedTime:          ifSet(&r.ModifiedAt),
+		LastModifiedTime:          opt.NonZero(r.ModifiedAt),
 	}
 	if r.Units == 0 {
 		return d

@@ -93,14 +93,14 @@ func (g *targetGroup) setFirstHealthCheck(c *call.Context, in *api.CreateTargetG
 }
 
 func (s *Service) ModifyTargetGroup(c *call.Context, in *api.ModifyTargetGroupInput) (*api.ModifyTargetGroupOutput, error) {
-	g, err := targetGroups.edit(c, in.TargetGroupArn)
+	g, err := targetGroups.Edit(c, in.TargetGroupArn)
 	if err != nil {
 		return nil, err
 	}
 	g.checkCheckProtocol(c, in)
 	g.refuseFrozenSettings(c, in)
 	g.changeHealthCheck(c, in)
-	targetGroups.save(c, g)
+	targetGroups.Save(c, g)
 	return &api.ModifyTargetGroupOutput{TargetGroups: []api.TargetGroup{g.describe(c)}}, nil
 }
 

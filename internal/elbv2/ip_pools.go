@@ -22,7 +22,7 @@ var (
 )
 
 func (s *Service) ModifyIpPools(c *call.Context, in *api.ModifyIpPoolsInput) (*api.ModifyIpPoolsOutput, error) {
-	lb, err := loadBalancers.edit(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func (s *Service) ModifyIpPools(c *call.Context, in *api.ModifyIpPoolsInput) (*a
 	}
 	lb.IPAMPool = cmp.Or(pool, lb.IPAMPool)
 	lb.checkPools(c)
-	loadBalancers.save(c, lb)
+	loadBalancers.Save(c, lb)
 	return &api.ModifyIpPoolsOutput{IpamPools: lb.describePools()}, nil
 }
 

@@ -7,7 +7,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -55,7 +55,7 @@ func (s *Service) DescribeAccountLimits(
 	c *call.Context, in *api.DescribeAccountLimitsInput,
 ) (*api.DescribeAccountLimitsOutput, error) {
 	reported := slices.DeleteFunc(Rules.Quotas(), func(q *rule.Quota) bool { return slices.Contains(unreportedQuotas, q) })
-	quotas, next := page.List(c, reported, func(q *rule.Quota) string { return q.Name }, in.Marker, in.PageSize)
+	quotas, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), reported, func(q *rule.Quota) string { return q.Name })
 	limits := list.Map(quotas, func(q *rule.Quota) api.Limit {
 		return api.Limit{Name: &q.Name, Max: new(strconv.Itoa(c.Limit(q)))}
 	})

@@ -12,7 +12,7 @@ import (
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -41,15 +41,18 @@ var (
 )
 
 var (
-	listeners = newKind[listener](
-		"elbv2/listeners", arnForm{noun: "listener", prefix: "listener", typed: true, ids: 2}, listenersNotFound)
+	listenerForm = arnForm{noun: "listener", prefix: "listener", typed: true, ids: 2}
+	listeners    = &resource.Kind[listener]{
+		Table: store.Regional[listener](&Tables, "elbv2/listeners"), ID: (*listener).arn,
+		NotFound: listenersNotFound, Malformed: listenerForm.check, OnRemove: releaseListener,
+	}
 
 	listenersByLoadBalancer = store.NewIndex(listeners.Table, func(l *listener) []string { return []string{l.LoadBalancerARN} })
 )
 
 // listener holds all of a listener but its default actions, which are those of its default rule.
 type listener struct {
-	resource
+	identity
 	LoadBalancerARN string `json:"load_balancer_arn"`
 	DefaultRuleARN  string `json:"default_rule_arn"`
 	// The listener of a Gateway Load Balancer has neither a protocol nor a port.
@@ -81,7 +84,7 @@ func (l *listener) siblings(c *call.Context) []*listener {
 }
 
 func (l *listener) loadBalancer(c *call.Context) (*loadBalancer, error) {
-	return loadBalancers.find(c, l.LoadBalancerARN)
+	return loadBalancers.Find(c, l.LoadBalancerARN)
 }
 
 func (l *listener) defaultActions(c *call.Context) []api.Action {
@@ -92,19 +95,19 @@ func (l *listener) defaultActions(c *call.Context) []api.Action {
 }
 
 func (s *Service) CreateListener(c *call.Context, in *api.CreateListenerInput) (*api.CreateListenerOutput, error) {
-	lb, err := loadBalancers.resolve(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.FindReferenced(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
 	l := &listener{LoadBalancerARN: lb.ARN, Protocol: in.Protocol, Port: opt.Value(in.Port)}
 	existing, exists := lb.listenerOn(c, l.Port)
-	if l.ARN = listeners.newARN(c, lb.path()); exists {
+	if l.ARN = listenerForm.newARN(c, lb.path()); exists {
 		l.ARN = existing.ARN // so that a repeat does not count against the listener that it repeats
 	}
 	l.checkProtocol(c, lb)
 	s.changeTLS(c, lb, l, tlsChange{in.Certificates, in.SslPolicy, in.AlpnPolicy, in.MutualAuthentication})
 	l.Attributes = listenerAttributes.complete(l, nil)
-	l.Tags = newTags(c, in.Tags)
+	l.Tags = tagging.Add(c, nil, in.Tags)
 
 	at := site{lb, l}
 	defaultRule := at.newRule(c, defaultPriority)
@@ -121,7 +124,7 @@ func (s *Service) CreateListener(c *call.Context, in *api.CreateListenerInput) (
 		reflect.DeepEqual(existing.defaultActions(c), defaultRule.Actions):
 		l = existing
 	default:
-		return nil, duplicateListener.Err(lb.ARN)
+		return nil, c.Refuse(duplicateListener, lb.ARN)
 	}
 	return &api.CreateListenerOutput{Listeners: []api.Listener{l.describe(c)}}, nil
 }
@@ -137,7 +140,7 @@ func (l *listener) checkQuota(c *call.Context, lb *loadBalancer) {
 }
 
 func (s *Service) ModifyListener(c *call.Context, in *api.ModifyListenerInput) (*api.ModifyListenerOutput, error) {
-	before, err := listeners.find(c, in.ListenerArn)
+	before, err := listeners.Find(c, in.ListenerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -145,12 +148,12 @@ func (s *Service) ModifyListener(c *call.Context, in *api.ModifyListenerInput) (
 	if err != nil {
 		return nil, err
 	}
-	l := new(*before)
+	l := store.Clone(before)
 	l.Protocol, l.Port = cmp.Or(in.Protocol, l.Protocol), opt.Or(in.Port, l.Port)
 	l.checkProtocol(c, lb)
 	if l.Port != before.Port {
 		if _, taken := lb.listenerOn(c, l.Port); taken {
-			c.Fail(portInUse.Err(l.Port))
+			c.Refuse(portInUse, l.Port)
 		}
 		before.refuseIfTarget(c)
 	}
@@ -163,7 +166,7 @@ func (s *Service) ModifyListener(c *call.Context, in *api.ModifyListenerInput) (
 
 	at := site{lb, l}
 	if in.DefaultActions != nil {
-		defaultRule, err := listenerRules.edit(c, l.DefaultRuleARN)
+		defaultRule, err := listenerRules.Edit(c, l.DefaultRuleARN)
 		if err != nil {
 			return nil, err
 		}
@@ -180,27 +183,21 @@ func (s *Service) ModifyListener(c *call.Context, in *api.ModifyListenerInput) (
 }
 
 func (s *Service) DeleteListener(c *call.Context, in *api.DeleteListenerInput) (*api.DeleteListenerOutput, error) {
-	l, err := listeners.find(c, in.ListenerArn)
-	if err != nil {
-		return nil, err
-	}
-	l.refuseIfTarget(c)
-	l.delete(c)
-	return &api.DeleteListenerOutput{}, nil
+	return &api.DeleteListenerOutput{}, listeners.Delete(c, in.ListenerArn, func(l *listener) { l.refuseIfTarget(c) })
 }
 
 // refuseIfTarget keeps a port open while a Network Load Balancer sends traffic to it.
 func (l *listener) refuseIfTarget(c *call.Context) {
 	for _, t := range targetsByID.Find(c.Tx, l.LoadBalancerARN) {
 		if t.Port == l.Port && t.isRegistered() {
-			c.Fail(portIsTarget.Err(l.Port, l.LoadBalancerARN))
+			c.Refuse(portIsTarget, l.Port, l.LoadBalancerARN)
 		}
 	}
 }
 
 // save stores l and marks its certificates as in use.
 func (l *listener) save(c *call.Context) {
-	listeners.save(c, l)
+	listeners.Save(c, l)
 	inUse := l.Certificates
 	if l.DefaultCertificate != "" {
 		inUse = append([]string{l.DefaultCertificate}, inUse...)
@@ -208,12 +205,10 @@ func (l *listener) save(c *call.Context) {
 	certificate.Use(c, l.ARN, l.LoadBalancerARN, list.Distinct(inUse))
 }
 
-func (l *listener) delete(c *call.Context) {
-	for _, r := range rulesByListener.Find(c.Tx, l.ARN) {
-		listenerRules.Delete(c.Tx, r.ARN)
-	}
+// releaseListener removes the rules of a listener that is gone, and frees its certificates.
+func releaseListener(c *call.Context, l *listener) {
+	listenerRules.Remove(c, rulesByListener.Find(c.Tx, l.ARN)...)
 	certificate.Use(c, l.ARN, l.LoadBalancerARN, nil)
-	listeners.Delete(c.Tx, l.ARN)
 }
 
 func (s *Service) DescribeListeners(c *call.Context, in *api.DescribeListenersInput) (*api.DescribeListenersOutput, error) {
@@ -222,7 +217,7 @@ func (s *Service) DescribeListeners(c *call.Context, in *api.DescribeListenersIn
 		return nil, err
 	}
 	byPort := func(l *listener) string { return fmt.Sprintf("%05d %s", l.Port, l.ARN) }
-	found, next := page.List(c, selected, byPort, in.Marker, in.PageSize)
+	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, byPort)
 	described := list.Map(found, func(l *listener) api.Listener { return l.describe(c) })
 	return &api.DescribeListenersOutput{Listeners: described, NextMarker: next}, nil
 }
@@ -230,13 +225,13 @@ func (s *Service) DescribeListeners(c *call.Context, in *api.DescribeListenersIn
 func selectListeners(c *call.Context, in *api.DescribeListenersInput) ([]*listener, error) {
 	switch {
 	case in.LoadBalancerArn == nil && len(in.ListenerArns) == 0:
-		return nil, noSelector.Err("listener ARNs or a load balancer ARN")
+		return nil, c.Refuse(noSelector, "listener ARNs or a load balancer ARN")
 	case in.LoadBalancerArn == nil:
-		return listeners.findAll(c, in.ListenerArns)
+		return listeners.FindAll(c, in.ListenerArns)
 	case len(in.ListenerArns) > 0:
 		c.Refuse(mixedSelectors, "Listener ARNs and a load balancer ARN")
 	}
-	lb, err := loadBalancers.find(c, *in.LoadBalancerArn)
+	lb, err := loadBalancers.Find(c, *in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -248,8 +243,8 @@ func (l *listener) describe(c *call.Context) api.Listener {
 		ListenerArn:          &l.ARN,
 		LoadBalancerArn:      &l.LoadBalancerARN,
 		Protocol:             l.Protocol,
-		Port:                 ifSet(&l.Port),
-		SslPolicy:            ifSet(&l.SSLPolicy),
+		Port:                 opt.NonZero(l.Port),
+		SslPolicy:            opt.NonZero(l.SSLPolicy),
 		MutualAuthentication: l.MutualAuthentication,
 		DefaultActions:       describeActions(l.defaultActions(c)),
 	}

@@ -87,7 +87,7 @@ func headerValueIn(choices ...string) valueCheck {
 func (s *Service) DescribeListenerAttributes(
 	c *call.Context, in *api.DescribeListenerAttributesInput,
 ) (*api.DescribeListenerAttributesOutput, error) {
-	l, err := listeners.find(c, in.ListenerArn)
+	l, err := listeners.Find(c, in.ListenerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (s *Service) DescribeListenerAttributes(
 func (s *Service) ModifyListenerAttributes(
 	c *call.Context, in *api.ModifyListenerAttributesInput,
 ) (*api.ModifyListenerAttributesOutput, error) {
-	l, err := listeners.edit(c, in.ListenerArn)
+	l, err := listeners.Edit(c, in.ListenerArn)
 	if err != nil {
 		return nil, err
 	}

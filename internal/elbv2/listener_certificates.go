@@ -10,8 +10,9 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 var (
@@ -68,7 +69,7 @@ func (s *Service) usableCertificate(c *call.Context, l *listener, sent api.Certi
 
 // certificateHolder returns a copy of the listener whose certificate list a call changes.
 func certificateHolder(c *call.Context, listenerARN string, sent []api.Certificate) (*listener, error) {
-	l, err := listeners.resolve(c, listenerARN)
+	l, err := listeners.FindReferenced(c, listenerARN)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +77,7 @@ func certificateHolder(c *call.Context, listenerARN string, sent []api.Certifica
 	if len(sent) != 1 {
 		c.Refuse(notOneCertificate)
 	}
-	return new(*l), c.Err()
+	return store.Clone(l), c.Err()
 }
 
 func (s *Service) AddListenerCertificates(
@@ -119,7 +120,7 @@ func (s *Service) RemoveListenerCertificates(
 	if removed[l.DefaultCertificate] {
 		c.Refuse(defaultRemoved)
 	}
-	l.Certificates = slices.DeleteFunc(slices.Clone(l.Certificates), func(certificateARN string) bool { return removed[certificateARN] })
+	l.Certificates = slices.DeleteFunc(l.Certificates, func(certificateARN string) bool { return removed[certificateARN] })
 	l.save(c)
 	return &api.RemoveListenerCertificatesOutput{}, nil
 }
@@ -127,7 +128,7 @@ func (s *Service) RemoveListenerCertificates(
 func (s *Service) DescribeListenerCertificates(
 	c *call.Context, in *api.DescribeListenerCertificatesInput,
 ) (*api.DescribeListenerCertificatesOutput, error) {
-	l, err := listeners.find(c, in.ListenerArn)
+	l, err := listeners.Find(c, in.ListenerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +142,7 @@ func (s *Service) DescribeListenerCertificates(
 		}
 		return *d.CertificateArn
 	}
-	found, next := page.List(c, all, defaultFirst, in.Marker, in.PageSize)
+	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), all, defaultFirst)
 	return &api.DescribeListenerCertificatesOutput{Certificates: found, NextMarker: next}, nil
 }
 

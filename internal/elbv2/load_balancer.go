@@ -12,7 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -48,8 +48,11 @@ var (
 )
 
 var (
-	loadBalancers = newKind[loadBalancer](
-		"elbv2/load-balancers", arnForm{noun: "load balancer", prefix: "loadbalancer", typed: true, ids: 1}, loadBalancersNotFound)
+	loadBalancerForm = arnForm{noun: "load balancer", prefix: "loadbalancer", typed: true, ids: 1}
+	loadBalancers    = &resource.Kind[loadBalancer]{
+		Table: store.Regional[loadBalancer](&Tables, "elbv2/load-balancers"), ID: (*loadBalancer).arn,
+		NotFound: loadBalancersNotFound, Malformed: loadBalancerForm.check,
+	}
 
 	loadBalancersByName = store.NewIndex(loadBalancers.Table, func(lb *loadBalancer) []string { return []string{lb.Name} })
 	loadBalancersByType = store.NewIndex(loadBalancers.Table, func(lb *loadBalancer) []string {
@@ -58,7 +61,7 @@ var (
 )
 
 type loadBalancer struct {
-	resource
+	identity
 	Name    string                     `json:"name"`
 	Type    api.LoadBalancerTypeEnum   `json:"type"`
 	Scheme  api.LoadBalancerSchemeEnum `json:"scheme,omitzero"`
@@ -91,8 +94,7 @@ func (lb *loadBalancer) typeInVPC() string   { return string(lb.Type) + " " + lb
 
 // HasLoadBalancer reports whether a load balancer exists.
 func HasLoadBalancer(c *call.Context, loadBalancerARN string) bool {
-	_, ok := loadBalancers.Get(c.Tx, loadBalancerARN)
-	return ok
+	return loadBalancers.Has(c, loadBalancerARN)
 }
 
 // ShowsLoadBalancer is HasLoadBalancer as another service sees it, which may not yet see a new one.
@@ -115,7 +117,7 @@ func (s *Service) CreateLoadBalancer(c *call.Context, in *api.CreateLoadBalancer
 
 	if existing != nil {
 		if !existing.isRepeatedBy(lb, in) {
-			return nil, duplicateLoadBalancer.Err(lb.Name)
+			return nil, c.Refuse(duplicateLoadBalancer, lb.Name)
 		}
 		return &api.CreateLoadBalancerOutput{LoadBalancers: []api.LoadBalancer{existing.describe(c)}}, nil
 	}
@@ -135,7 +137,7 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 		IPAMPool:      opt.Value(opt.Value(in.IpamPools).Ipv4IpamPoolId),
 		OutpostPool:   opt.Value(in.CustomerOwnedIpv4Pool),
 		CreatedAt:     c.Now.Truncate(time.Millisecond),
-		ProvisionedAt: deadline(c, provisioning),
+		ProvisionedAt: c.Deadline(provisioning),
 	}
 	if p := c.Provisioning; p != nil {
 		lb.ProvisionedAt, lb.Fails = c.Now.Add(p.Takes), p.Fails
@@ -146,9 +148,9 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 	} else if in.Scheme != "" {
 		c.Refuse(gatewayScheme)
 	}
-	lb.ARN = loadBalancers.newARN(c, typeAbbreviations[lb.Type]+"/"+lb.Name)
+	lb.ARN = loadBalancerForm.newARN(c, typeAbbreviations[lb.Type]+"/"+lb.Name)
 	lb.DNSName = lb.newDNSName(c.Region)
-	lb.Tags = newTags(c, in.Tags)
+	lb.Tags = tagging.Add(c, nil, in.Tags)
 	lb.Attributes = loadBalancerAttributes.complete(lb, nil)
 	return lb
 }
@@ -191,17 +193,16 @@ func (lb *loadBalancer) checkQuotas(c *call.Context) {
 func (s *Service) DeleteLoadBalancer(c *call.Context, in *api.DeleteLoadBalancerInput) (*api.DeleteLoadBalancerOutput, error) {
 	lb, ok := loadBalancers.Get(c.Tx, in.LoadBalancerArn)
 	if !ok {
-		return &api.DeleteLoadBalancerOutput{}, loadBalancers.malformed(c, in.LoadBalancerArn)
+		loadBalancerForm.check(c, in.LoadBalancerArn)
+		return &api.DeleteLoadBalancerOutput{}, nil
 	}
 	if lb.Attributes.enabled(deletionProtection) {
 		c.Refuse(deletionProtected, lb.ARN)
 	}
-	for _, l := range lb.listeners(c) {
-		l.delete(c)
-	}
-	deleteTargets(c, targetsByID.Find(c.Tx, lb.ARN))
+	listeners.Remove(c, lb.listeners(c)...)
+	targets.Remove(c, targetsByID.Find(c.Tx, lb.ARN)...)
 	s.Network.Release(c, lb.ARN)
-	loadBalancers.Delete(c.Tx, lb.ARN)
+	loadBalancers.Remove(c, lb)
 	return &api.DeleteLoadBalancerOutput{}, nil
 }
 
@@ -213,13 +214,13 @@ func (s *Service) DescribeLoadBalancers(
 		found []*loadBalancer
 	)
 	if len(in.Names) == 0 && len(in.LoadBalancerArns) == 0 {
-		found, out.NextMarker = page.Table(c, loadBalancers.Table, in.Marker, in.PageSize)
+		found, out.NextMarker = loadBalancers.List(c, resource.PageAt(c, in.Marker, in.PageSize), nil)
 	} else {
 		selected, err := selectLoadBalancers(c, in)
 		if err != nil {
 			return nil, err
 		}
-		found, out.NextMarker = loadBalancers.pageOf(c, selected, in.Marker, in.PageSize)
+		found, out.NextMarker = resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, loadBalancers.ID)
 	}
 	out.LoadBalancers = list.Map(found, func(lb *loadBalancer) api.LoadBalancer { return lb.describe(c) })
 	return &out, nil
@@ -230,14 +231,14 @@ func selectLoadBalancers(c *call.Context, in *api.DescribeLoadBalancersInput) ([
 		if len(in.Names) > 0 {
 			c.Refuse(mixedSelectors, "Load balancer names and load balancer ARNs")
 		}
-		loadBalancers.limitNamed(c, in.LoadBalancerArns)
-		return loadBalancers.findAll(c, in.LoadBalancerArns)
+		limitNamed(c, loadBalancerForm.noun, in.LoadBalancerArns)
+		return loadBalancers.FindAll(c, in.LoadBalancerArns)
 	}
 	var (
 		found   []*loadBalancer
 		missing []string
 	)
-	for _, name := range list.Distinct(in.Names) {
+	for _, name := range call.UntilRefused(c, list.Distinct(in.Names)) {
 		named := loadBalancersByName.Find(c.Tx, name)
 		if found = append(found, named...); len(named) == 0 {
 			checkLoadBalancerName(c, name)
@@ -245,7 +246,7 @@ func selectLoadBalancers(c *call.Context, in *api.DescribeLoadBalancersInput) ([
 		}
 	}
 	if len(missing) > 0 {
-		return nil, namesNotFound.Err(strings.Join(missing, ", "))
+		return nil, c.Refuse(namesNotFound, strings.Join(missing, ", "))
 	}
 	return found, nil
 }
@@ -256,7 +257,7 @@ func (lb *loadBalancer) describe(c *call.Context) api.LoadBalancer {
 		LoadBalancerName:             &lb.Name,
 		Type:                         lb.Type,
 		Scheme:                       lb.Scheme,
-		DNSName:                      ifSet(&lb.DNSName),
+		DNSName:                      opt.NonZero(lb.DNSName),
 		CanonicalHostedZoneId:        opt.NonZero(lb.hostedZone(c.Region)),
 		CreatedTime:                  &lb.CreatedAt,
 		State:                        lb.state(c),
@@ -265,7 +266,7 @@ func (lb *loadBalancer) describe(c *call.Context) api.LoadBalancer {
 		IpAddressType:                lb.IPAddressType,
 		EnablePrefixForIpv6SourceNat: lb.describeSourceNAT(),
 		IpamPools:                    lb.describePools(),
-		CustomerOwnedIpv4Pool:        ifSet(&lb.OutpostPool),
+		CustomerOwnedIpv4Pool:        opt.NonZero(lb.OutpostPool),
 		SecurityGroups:               lb.SecurityGroups,
 	}
 	d.EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic = opt.NonZero(string(lb.PrivateLinkRules))

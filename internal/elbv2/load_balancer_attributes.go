@@ -149,7 +149,7 @@ func checkSecondaryAddresses(c *call.Context, _, value string) {
 func (s *Service) DescribeLoadBalancerAttributes(
 	c *call.Context, in *api.DescribeLoadBalancerAttributesInput,
 ) (*api.DescribeLoadBalancerAttributesOutput, error) {
-	lb, err := loadBalancers.find(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.Find(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +159,7 @@ func (s *Service) DescribeLoadBalancerAttributes(
 func (s *Service) ModifyLoadBalancerAttributes(
 	c *call.Context, in *api.ModifyLoadBalancerAttributesInput,
 ) (*api.ModifyLoadBalancerAttributesOutput, error) {
-	lb, err := loadBalancers.edit(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +188,7 @@ func (s *Service) ModifyLoadBalancerAttributes(
 			c.Trust(c.BucketARN(bucket))
 		}
 	}
-	loadBalancers.save(c, lb)
+	loadBalancers.Save(c, lb)
 	return &api.ModifyLoadBalancerAttributesOutput{Attributes: lb.describeAttributes()}, nil
 }
 

@@ -114,12 +114,9 @@ func (l *listener) verifyWith(c *call.Context, lb *loadBalancer, sent *api.Mutua
 	m.IgnoreClientCertificateExpiry = new(opt.Value(sent.IgnoreClientCertificateExpiry))
 	m.AdvertiseTrustStoreCaNames = cmp.Or(sent.AdvertiseTrustStoreCaNames, api.AdvertiseTrustStoreCaNamesEnumOff)
 
-	switch ts, err := trustStores.resolve(c, opt.Value(m.TrustStoreArn)); {
-	case opt.Value(m.TrustStoreArn) == "":
+	if opt.Value(m.TrustStoreArn) == "" {
 		c.Refuse(trustStoreMissing)
-	case err != nil:
-		c.Fail(err)
-	case ts.status(c) != api.TrustStoreStatusActive:
+	} else if ts, err := trustStores.FindReferenced(c, *m.TrustStoreArn); err == nil && ts.status(c) != api.TrustStoreStatusActive {
 		c.Refuse(trustStoreNotReady, ts.ARN)
 	}
 	if lb.isApplication() && list.Count(l.siblings(c), (*listener).verifiesClients) >= maxVerifyingListeners {

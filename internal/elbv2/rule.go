@@ -10,7 +10,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -46,8 +46,11 @@ var (
 )
 
 var (
-	listenerRules = newKind[listenerRule](
-		"elbv2/rules", arnForm{noun: "listener rule", prefix: "listener-rule", typed: true, ids: 3}, rulesNotFound)
+	ruleForm      = arnForm{noun: "listener rule", prefix: "listener-rule", typed: true, ids: 3}
+	listenerRules = &resource.Kind[listenerRule]{
+		Table: store.Regional[listenerRule](&Tables, "elbv2/rules"), ID: (*listenerRule).arn,
+		NotFound: rulesNotFound, Malformed: ruleForm.check,
+	}
 
 	rulesByListener     = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string { return []string{r.ListenerARN} })
 	rulesByLoadBalancer = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string { return []string{r.LoadBalancerARN} })
@@ -57,7 +60,7 @@ var (
 
 // listenerRule is a rule of a listener. Package rule is about something else: the reasons for refusing a call.
 type listenerRule struct {
-	resource
+	identity
 	ListenerARN     string              `json:"listener_arn"`
 	LoadBalancerARN string              `json:"load_balancer_arn"`
 	Priority        int32               `json:"priority,omitzero"`
@@ -78,7 +81,7 @@ type site struct {
 }
 
 func siteOf(c *call.Context, listenerARN string) (site, error) {
-	l, err := listeners.resolve(c, listenerARN)
+	l, err := listeners.FindReferenced(c, listenerARN)
 	if err != nil {
 		return site{}, err
 	}
@@ -88,7 +91,7 @@ func siteOf(c *call.Context, listenerARN string) (site, error) {
 
 func (at site) newRule(c *call.Context, priority int32) *listenerRule {
 	return &listenerRule{
-		resource:    resource{ARN: listenerRules.newARN(c, at.listener.path())},
+		identity:    identity{ARN: ruleForm.newARN(c, at.listener.path())},
 		ListenerARN: at.listener.ARN, LoadBalancerARN: at.lb.ARN, Priority: priority,
 	}
 }
@@ -105,9 +108,9 @@ func (s *Service) CreateRule(c *call.Context, in *api.CreateRuleInput) (*api.Cre
 	r.Conditions = at.newConditions(c, in.Conditions)
 	r.Transforms = at.newTransforms(c, in.Transforms)
 	s.changeActions(c, at, r, in.Actions)
-	r.Tags = newTags(c, in.Tags)
+	r.Tags = tagging.Add(c, nil, in.Tags)
 	if rulesByPriority.Count(c.Tx, r.slot()) > 0 {
-		return nil, priorityInUse.Err(r.Priority)
+		return nil, c.Refuse(priorityInUse, r.Priority)
 	}
 	defaultRules := listenersByLoadBalancer.Count(c.Tx, at.lb.ARN)
 	if at.lb.isApplication() && rulesByLoadBalancer.Count(c.Tx, at.lb.ARN)-defaultRules >= c.Limit(rulesPerALB) {
@@ -119,9 +122,9 @@ func (s *Service) CreateRule(c *call.Context, in *api.CreateRuleInput) (*api.Cre
 
 // editRule returns a copy of a rule that is not a default rule. verb is what is about to be done to it.
 func editRule(c *call.Context, ruleARN, verb string) (*listenerRule, error) {
-	r, err := listenerRules.edit(c, ruleARN)
+	r, err := listenerRules.Edit(c, ruleARN)
 	if err == nil && r.Priority == defaultPriority {
-		return nil, defaultRuleFixed.Err(r.ARN, verb)
+		return nil, c.Refuse(defaultRuleFixed, r.ARN, verb)
 	}
 	return r, err
 }
@@ -156,7 +159,7 @@ func (s *Service) DeleteRule(c *call.Context, in *api.DeleteRuleInput) (*api.Del
 	if err != nil {
 		return nil, err
 	}
-	listenerRules.Delete(c.Tx, r.ARN)
+	listenerRules.Remove(c, r)
 	return &api.DeleteRuleOutput{}, nil
 }
 
@@ -164,23 +167,23 @@ func (s *Service) DeleteRule(c *call.Context, in *api.DeleteRuleInput) (*api.Del
 func (s *Service) SetRulePriorities(c *call.Context, in *api.SetRulePrioritiesInput) (*api.SetRulePrioritiesOutput, error) {
 	ruleARNs := list.Map(in.RulePriorities, func(p api.RulePriorityPair) string { return opt.Value(p.RuleArn) })
 	if _, repeated := list.Repeated(ruleARNs); repeated || len(ruleARNs) == 0 {
-		return nil, prioritiesIncomplete.Err()
+		return nil, c.Refuse(prioritiesIncomplete)
 	}
 	moved := make([]*listenerRule, len(ruleARNs))
 	for i, pair := range in.RulePriorities {
 		if pair.RuleArn == nil || pair.Priority == nil {
-			return nil, prioritiesIncomplete.Err()
+			return nil, c.Refuse(prioritiesIncomplete)
 		}
 		r, err := editRule(c, *pair.RuleArn, "modified")
 		if err != nil {
 			return nil, err
 		}
 		r.Priority, moved[i] = *pair.Priority, r
-		listenerRules.save(c, r)
+		listenerRules.Save(c, r)
 	}
 	for _, r := range moved {
 		if rulesByPriority.Count(c.Tx, r.slot()) > 1 {
-			return nil, priorityInUse.Err(r.Priority)
+			return nil, c.Refuse(priorityInUse, r.Priority)
 		}
 	}
 	return &api.SetRulePrioritiesOutput{Rules: list.Map(moved, (*listenerRule).describe)}, nil
@@ -192,16 +195,16 @@ func (s *Service) DescribeRules(c *call.Context, in *api.DescribeRulesInput) (*a
 		return nil, err
 	}
 	defaultLast := func(r *listenerRule) string { return fmt.Sprintf("%05d %s", cmp.Or(r.Priority, 99999), r.ARN) }
-	found, next := page.List(c, selected, defaultLast, in.Marker, in.PageSize)
+	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, defaultLast)
 	return &api.DescribeRulesOutput{Rules: list.Map(found, (*listenerRule).describe), NextMarker: next}, nil
 }
 
 func selectRules(c *call.Context, in *api.DescribeRulesInput) ([]*listenerRule, error) {
 	switch {
 	case in.ListenerArn == nil && len(in.RuleArns) == 0:
-		return nil, noSelector.Err("listener rule ARNs or a listener ARN")
+		return nil, c.Refuse(noSelector, "listener rule ARNs or a listener ARN")
 	case in.ListenerArn == nil:
-		return listenerRules.findAll(c, in.RuleArns)
+		return listenerRules.FindAll(c, in.RuleArns)
 	case len(in.RuleArns) > 0:
 		c.Refuse(mixedSelectors, "Listener rule ARNs and a listener ARN")
 	}
@@ -210,7 +213,7 @@ func selectRules(c *call.Context, in *api.DescribeRulesInput) ([]*listenerRule, 
 		return nil, err
 	}
 	if at.lb.isGateway() {
-		return nil, listenersNotFound.Err()
+		return nil, c.Refuse(listenersNotFound)
 	}
 	return rulesByListener.Find(c.Tx, at.listener.ARN), nil
 }

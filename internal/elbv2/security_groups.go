@@ -55,7 +55,7 @@ var (
 )
 
 func (s *Service) SetSecurityGroups(c *call.Context, in *api.SetSecurityGroupsInput) (*api.SetSecurityGroupsOutput, error) {
-	lb, err := loadBalancers.edit(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,4 @@
 // Package elbv2 emulates Application, Network and Gateway Load Balancers.
-//
-// Records are shared between snapshots. A handler that changes one copies it, and replaces the maps and slices that
-// it changes instead of writing into them.
 package elbv2
 
 import (

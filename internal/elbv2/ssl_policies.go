@@ -7,7 +7,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -118,7 +118,7 @@ func (s *Service) DescribeSSLPolicies(c *call.Context, in *api.DescribeSSLPolici
 			all = append(all, p.describe(name))
 		}
 	}
-	found, next := page.List(c, all, func(p api.SslPolicy) string { return *p.Name }, in.Marker, in.PageSize)
+	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), all, func(p api.SslPolicy) string { return *p.Name })
 	return &api.DescribeSSLPoliciesOutput{SslPolicies: found, NextMarker: next}, nil
 }
 

@@ -101,7 +101,7 @@ func (s *Service) elasticIP(c *call.Context, lb *loadBalancer, allocationID stri
 	case !ok:
 		c.Refuse(allocationNotFound, allocationID)
 	case ip.UsedBy != "" && ip.UsedBy != lb.ARN:
-		c.Fail(allocationInUse.Err())
+		c.Refuse(allocationInUse)
 	}
 	return ip.Address
 }
@@ -109,7 +109,7 @@ func (s *Service) elasticIP(c *call.Context, lb *loadBalancer, allocationID stri
 func (lb *loadBalancer) checkElasticIPsDiffer(c *call.Context) {
 	allocations := list.Map(lb.Zones, func(z zone) string { return z.AllocationID })
 	if _, ok := list.Repeated(slices.DeleteFunc(allocations, func(id string) bool { return id == "" })); ok {
-		c.Fail(allocationInUse.Err())
+		c.Refuse(allocationInUse)
 	}
 }
 
@@ -123,7 +123,7 @@ func (s *Service) checkPrivateAddress(c *call.Context, lb *loadBalancer, subnet 
 		return
 	}
 	if holder, held := s.Network.HolderOf(c, lb.VPCID, address); held && holder != lb.ARN && !subnet.Trusted {
-		c.Fail(privateAddressInUse.Err(text))
+		c.Refuse(privateAddressInUse, text)
 	}
 }
 

@@ -90,7 +90,7 @@ func (lb *loadBalancer) zonesBySubnet() map[string]string {
 }
 
 func (s *Service) SetSubnets(c *call.Context, in *api.SetSubnetsInput) (*api.SetSubnetsOutput, error) {
-	lb, err := loadBalancers.edit(c, in.LoadBalancerArn)
+	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -196,7 +196,7 @@ func (s *Service) saveWithNetwork(c *call.Context, lb *loadBalancer) {
 	if c.Err() != nil {
 		return
 	}
-	loadBalancers.save(c, lb)
+	loadBalancers.Save(c, lb)
 	h := network.Holding{
 		Holder: lb.ARN, Description: "ELB " + lb.path(), Requester: "amazon-elb", InterfaceType: "interface",
 		VPCID: lb.VPCID, SecurityGroups: lb.SecurityGroups,
@@ -214,8 +214,8 @@ func (lb *loadBalancer) describeZones() []api.AvailabilityZone {
 	return list.Map(lb.Zones, func(z zone) api.AvailabilityZone {
 		d := api.AvailabilityZone{ZoneName: &z.Name, SubnetId: &z.SubnetID, LoadBalancerAddresses: []api.LoadBalancerAddress{}}
 		address := api.LoadBalancerAddress{
-			AllocationId: ifSet(&z.AllocationID), IpAddress: ifSet(&z.PublicAddress),
-			PrivateIPv4Address: ifSet(&z.PrivateAddress), IPv6Address: ifSet(&z.IPv6Address),
+			AllocationId: opt.NonZero(z.AllocationID), IpAddress: opt.NonZero(z.PublicAddress),
+			PrivateIPv4Address: opt.NonZero(z.PrivateAddress), IPv6Address: opt.NonZero(z.IPv6Address),
 		}
 		if address != (api.LoadBalancerAddress{}) {
 			d.LoadBalancerAddresses = append(d.LoadBalancerAddresses, address)

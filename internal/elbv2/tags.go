@@ -1,112 +1,76 @@
 package elbv2
 
 import (
-	"cmp"
-
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
-	"github.com/fakelb/fakelb/internal/service/tag"
 )
 
-var (
-	duplicateTagKey = Rules.Add(rule.Rule{
+var tagging = resource.Tagging[api.Tag]{
+	Split: func(t api.Tag) (string, string) { return t.Key, opt.Value(t.Value) },
+	Join:  func(key, value string) api.Tag { return api.Tag{Key: key, Value: &value} },
+	Duplicate: Rules.Add(rule.Rule{
 		ID: "elbv2.tag.duplicate-key", Code: api.ErrDuplicateTagKeys, Evidence: rule.Documented,
 		Message: "Tag key '%s' was specified more than once",
-	})
-	reservedTagKey = Rules.Add(rule.Rule{
+	}),
+	Reserved: Rules.Add(rule.Rule{
 		ID: "elbv2.tag.reserved-key", Code: awserr.ValidationError, Evidence: rule.Observed,
 		Message: "Tag key '%s' cannot start with 'aws:'",
-	})
-	tooManyTags = Rules.Add(rule.Rule{
+	}),
+	TooMany: Rules.Add(rule.Rule{
 		ID: "elbv2.tag.too-many", Code: api.ErrTooManyTags, Evidence: rule.Documented,
 		Message: "A resource cannot have more than '%d' tags",
-	})
-	noResources = Rules.Add(rule.Rule{
-		ID: "elbv2.tag.no-resources", Code: awserr.ValidationError, Evidence: rule.Unverified,
-		Message: "An ARN must be specified",
-	})
-)
-
-// taggable is a kind of resource, whatever the type of its records.
-type taggable interface {
-	fits(c *call.Context, arn string) bool
-	tags(c *call.Context, arn string) (tag.Set, error)
-	retag(c *call.Context, arn string, change func(tag.Set) tag.Set) error
+	}),
 }
 
-func kindOf(c *call.Context, arn string) (taggable, error) {
-	for _, k := range []taggable{targetGroups, loadBalancers, listeners, listenerRules, trustStores} {
-		if k.fits(c, arn) {
-			return k, nil
+var noResources = Rules.Add(rule.Rule{
+	ID: "elbv2.tag.no-resources", Code: awserr.ValidationError, Evidence: rule.Unverified,
+	Message: "An ARN must be specified",
+})
+
+// taggable holds the tags of every kind of resource, by the form of its ARNs.
+var taggable = map[arnForm]resource.Part[resource.Tags]{
+	groupForm:        resource.PartOf(targetGroups, (*targetGroup).tags),
+	loadBalancerForm: resource.PartOf(loadBalancers, (*loadBalancer).tags),
+	listenerForm:     resource.PartOf(listeners, (*listener).tags),
+	ruleForm:         resource.PartOf(listenerRules, (*listenerRule).tags),
+	trustStoreForm:   resource.PartOf(trustStores, (*trustStore).tags),
+}
+
+// kindOf returns the kind that an ARN's form belongs to.
+func kindOf(c *call.Context, arn string) (resource.Part[resource.Tags], error) {
+	for form, kind := range taggable {
+		if form.fits(c, arn) {
+			return kind, nil
 		}
 	}
-	return nil, notAnARN.Err(arn)
-}
-
-func (k kind[T, P]) tags(c *call.Context, arn string) (tag.Set, error) {
-	r, err := k.find(c, arn)
-	if err != nil {
-		return nil, err
-	}
-	return P(r).base().Tags, nil
-}
-
-func (k kind[T, P]) retag(c *call.Context, arn string, change func(tag.Set) tag.Set) error {
-	r, err := k.edit(c, arn)
-	if err != nil {
-		return err
-	}
-	base := P(r).base()
-	base.Tags = change(base.Tags)
-	k.save(c, r)
-	return nil
-}
-
-// newTags checks the tags of a request.
-func newTags(c *call.Context, tags []api.Tag) tag.Set {
-	request := tag.Parse(tags, func(t api.Tag) (string, string) { return t.Key, opt.Value(t.Value) })
-	if request.Duplicate != "" {
-		c.Refuse(duplicateTagKey, request.Duplicate)
-	}
-	if request.Reserved != "" {
-		c.Refuse(reservedTagKey, request.Reserved)
-	}
-	return limitTags(c, request.Tags)
-}
-
-func limitTags(c *call.Context, tags tag.Set) tag.Set {
-	if len(tags) > tag.Limit {
-		c.Refuse(tooManyTags, tag.Limit)
-	}
-	return tags
+	return resource.Part[resource.Tags]{}, c.Refuse(notAnARN, arn)
 }
 
 func (s *Service) AddTags(c *call.Context, in *api.AddTagsInput) (*api.AddTagsOutput, error) {
-	added := newTags(c, in.Tags)
-	return &api.AddTagsOutput{}, retagAll(c, in.ResourceArns, func(tags tag.Set) tag.Set {
-		return limitTags(c, tags.With(added))
-	})
+	added := tagging.Add(c, nil, in.Tags)
+	return &api.AddTagsOutput{}, retag(c, in.ResourceArns, func(tags *resource.Tags) { *tags = tagging.Merge(c, *tags, added) })
 }
 
 func (s *Service) RemoveTags(c *call.Context, in *api.RemoveTagsInput) (*api.RemoveTagsOutput, error) {
 	keys := list.Distinct(in.TagKeys)
-	return &api.RemoveTagsOutput{}, retagAll(c, in.ResourceArns, func(tags tag.Set) tag.Set { return tags.Without(keys...) })
+	return &api.RemoveTagsOutput{}, retag(c, in.ResourceArns, func(tags *resource.Tags) { *tags = tags.Without(keys...) })
 }
 
-func retagAll(c *call.Context, arns []string, change func(tag.Set) tag.Set) error {
+func retag(c *call.Context, arns []string, change func(*resource.Tags)) error {
 	if len(arns) == 0 {
 		c.Refuse(noResources)
 	}
 	for _, arn := range list.Distinct(arns) {
-		k, err := kindOf(c, arn)
-		if err = cmp.Or(c.Err(), err); err != nil {
+		kind, err := kindOf(c, arn)
+		if err != nil {
 			return err
 		}
-		if err := k.retag(c, arn, change); err != nil {
+		if err := kind.Update(c, arn, change); err != nil {
 			return err
 		}
 	}
@@ -117,21 +81,18 @@ func (s *Service) DescribeTags(c *call.Context, in *api.DescribeTagsInput) (*api
 	if len(in.ResourceArns) == 0 {
 		c.Refuse(noResources)
 	}
-	arnForm{noun: "resource"}.limitNamed(c, in.ResourceArns)
+	limitNamed(c, "resource", in.ResourceArns)
 	var out api.DescribeTagsOutput
 	for _, arn := range list.Distinct(in.ResourceArns) {
-		k, err := kindOf(c, arn)
+		kind, err := kindOf(c, arn)
 		if err != nil {
 			return nil, err
 		}
-		tags, err := k.tags(c, arn)
+		tags, err := kind.Find(c, arn)
 		if err != nil {
 			return nil, err
 		}
-		out.TagDescriptions = append(out.TagDescriptions, api.TagDescription{
-			ResourceArn: &arn,
-			Tags:        tag.List(tags, func(key, value string) api.Tag { return api.Tag{Key: key, Value: &value} }),
-		})
+		out.TagDescriptions = append(out.TagDescriptions, api.TagDescription{ResourceArn: &arn, Tags: tagging.List(*tags)})
 	}
 	return &out, nil
 }

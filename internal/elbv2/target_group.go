@@ -9,7 +9,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -46,8 +46,14 @@ var (
 )
 
 var (
-	targetGroups = newKind[targetGroup](
-		"elbv2/target-groups", arnForm{noun: "target group", prefix: "targetgroup", ids: 1}, groupsNotFound)
+	groupForm    = arnForm{noun: "target group", prefix: "targetgroup", ids: 1}
+	targetGroups = &resource.Kind[targetGroup]{
+		Table: store.Regional[targetGroup](&Tables, "elbv2/target-groups"), ID: (*targetGroup).arn,
+		NotFound: groupsNotFound, Malformed: groupForm.check,
+	}
+
+	// groupsQuotingARN is targetGroups for the calls whose refusal quotes the ARN.
+	groupsQuotingARN = &resource.Kind[targetGroup]{Table: targetGroups.Table, NotFound: groupNotFound, Malformed: groupForm.check}
 
 	groupsByName = store.NewIndex(targetGroups.Table, func(g *targetGroup) []string { return []string{g.Name} })
 	geneveGroups = store.NewIndex(targetGroups.Table, func(g *targetGroup) []string {
@@ -59,7 +65,7 @@ var (
 )
 
 type targetGroup struct {
-	resource
+	identity
 	groupSettings
 	HealthCheck healthCheck `json:"health_check"`
 	Attributes  attributes  `json:"attributes"`
@@ -89,17 +95,17 @@ func (s *Service) CreateTargetGroup(c *call.Context, in *api.CreateTargetGroupIn
 	g := newTargetGroup(c, in)
 	s.checkGroupSettings(c, g, in)
 	g.setFirstHealthCheck(c, in)
-	g.Tags = newTags(c, in.Tags)
+	g.Tags = tagging.Add(c, nil, in.Tags)
 	g.Attributes = groupAttributes.complete(g, nil)
 
 	switch existing, exists := groupsByName.First(c.Tx, g.Name); {
 	case !exists:
 		g.checkQuotas(c)
-		targetGroups.save(c, g)
+		targetGroups.Save(c, g)
 	case existing.groupSettings == g.groupSettings:
 		g = existing
 	default:
-		return nil, duplicateGroup.Err(g.Name)
+		return nil, c.Refuse(duplicateGroup, g.Name)
 	}
 	return &api.CreateTargetGroupOutput{TargetGroups: []api.TargetGroup{g.describe(c)}}, nil
 }
@@ -118,9 +124,9 @@ func newTargetGroup(c *call.Context, in *api.CreateTargetGroupInput) *targetGrou
 		g.ControlPort = opt.Value(in.TargetControlPort)
 	}
 	if g.isGateway() {
-		g.ARN = c.ARN(arnService, targetGroups.prefix+"/"+g.Name+"/00"+id.Hex(16))
+		g.ARN = c.ARN(arnService, groupForm.prefix+"/"+g.Name+"/00"+id.Hex(16))
 	} else {
-		g.ARN = targetGroups.newARN(c, g.Name)
+		g.ARN = groupForm.newARN(c, g.Name)
 	}
 	return g
 }
@@ -135,13 +141,14 @@ func (g *targetGroup) checkQuotas(c *call.Context) {
 func (s *Service) DeleteTargetGroup(c *call.Context, in *api.DeleteTargetGroupInput) (*api.DeleteTargetGroupOutput, error) {
 	g, ok := targetGroups.Get(c.Tx, in.TargetGroupArn)
 	if !ok {
-		return &api.DeleteTargetGroupOutput{}, targetGroups.malformed(c, in.TargetGroupArn)
+		groupForm.check(c, in.TargetGroupArn)
+		return &api.DeleteTargetGroupOutput{}, nil
 	}
 	if len(rulesByGroup.Lingering(c.Tx, g.ARN)) > 0 {
-		return nil, groupInUse.Err(g.ARN)
+		return nil, c.Refuse(groupInUse, g.ARN)
 	}
-	deleteTargets(c, targetsByGroup.Find(c.Tx, g.ARN))
-	targetGroups.Delete(c.Tx, g.ARN)
+	targets.Remove(c, targetsByGroup.Find(c.Tx, g.ARN)...)
+	targetGroups.Remove(c, g)
 	return &api.DeleteTargetGroupOutput{}, nil
 }
 
@@ -153,13 +160,13 @@ func (s *Service) DescribeTargetGroups(
 		found []*targetGroup
 	)
 	if in.LoadBalancerArn == nil && len(in.Names) == 0 && len(in.TargetGroupArns) == 0 {
-		found, out.NextMarker = page.Table(c, targetGroups.Table, in.Marker, in.PageSize)
+		found, out.NextMarker = targetGroups.List(c, resource.PageAt(c, in.Marker, in.PageSize), nil)
 	} else {
 		selected, err := selectTargetGroups(c, in)
 		if err != nil {
 			return nil, err
 		}
-		found, out.NextMarker = targetGroups.pageOf(c, selected, in.Marker, in.PageSize)
+		found, out.NextMarker = resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, targetGroups.ID)
 	}
 	out.TargetGroups = list.Map(found, func(g *targetGroup) api.TargetGroup { return g.describe(c) })
 	return &out, nil
@@ -172,28 +179,16 @@ func selectTargetGroups(c *call.Context, in *api.DescribeTargetGroupsInput) ([]*
 	}
 	switch {
 	case byARN:
-		targetGroups.limitNamed(c, in.TargetGroupArns)
-		return targetGroups.findAll(c, in.TargetGroupArns)
+		limitNamed(c, groupForm.noun, in.TargetGroupArns)
+		return targetGroups.FindAll(c, in.TargetGroupArns)
 	case byName:
-		return targetGroups.findNamed(c, groupsByName, in.Names)
+		return findNamed(c, targetGroups, groupsByName, in.Names)
 	}
-	lb, err := loadBalancers.find(c, *in.LoadBalancerArn)
+	lb, err := loadBalancers.Find(c, *in.LoadBalancerArn)
 	if err != nil {
 		return nil, err
 	}
-	return targetGroups.findAll(c, lb.targetGroupARNs(c))
-}
-
-// findGroup is targetGroups.find for the calls whose refusal quotes the ARN.
-func findGroup(c *call.Context, groupARN string) (*targetGroup, error) {
-	if g, ok := targetGroups.Get(c.Tx, groupARN); ok {
-		return g, nil
-	}
-	return nil, missingGroup(c, groupARN)
-}
-
-func missingGroup(c *call.Context, groupARN string) error {
-	return cmp.Or(targetGroups.malformed(c, groupARN), groupNotFound.Err(groupARN))
+	return targetGroups.FindAll(c, lb.targetGroupARNs(c))
 }
 
 // loadBalancer returns the load balancer that forwards to g. There is at most one.
@@ -213,16 +208,16 @@ func (g *targetGroup) describe(c *call.Context) api.TargetGroup {
 		TargetType:        g.TargetType,
 		IpAddressType:     g.IPAddressType,
 		Protocol:          g.Protocol,
-		ProtocolVersion:   ifSet(&g.ProtocolVersion),
-		Port:              ifSet(&g.Port),
-		TargetControlPort: ifSet(&g.ControlPort),
-		VpcId:             ifSet(&g.VPCID),
+		ProtocolVersion:   opt.NonZeroField(&g.ProtocolVersion),
+		Port:              opt.NonZeroField(&g.Port),
+		TargetControlPort: opt.NonZeroField(&g.ControlPort),
+		VpcId:             opt.NonZeroField(&g.VPCID),
 		LoadBalancerArns:  []string{},
 
 		HealthCheckEnabled:         &h.Enabled,
 		HealthCheckProtocol:        h.Protocol,
-		HealthCheckPort:            ifSet(&h.Port),
-		HealthCheckPath:            ifSet(&h.Path),
+		HealthCheckPort:            opt.NonZeroField(&h.Port),
+		HealthCheckPath:            opt.NonZeroField(&h.Path),
 		HealthCheckIntervalSeconds: &h.Interval,
 		HealthCheckTimeoutSeconds:  &h.Timeout,
 		HealthyThresholdCount:      &h.HealthyThreshold,
@@ -233,13 +228,4 @@ func (g *targetGroup) describe(c *call.Context) api.TargetGroup {
 		d.LoadBalancerArns = []string{r.LoadBalancerARN}
 	}
 	return d
-}
-
-// ifSet is opt.NonZero for a field of a record. It allocates nothing, which tells on a page of 400.
-func ifSet[T comparable](field *T) *T {
-	var zero T
-	if *field == zero {
-		return nil
-	}
-	return field
 }

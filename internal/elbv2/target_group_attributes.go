@@ -151,10 +151,10 @@ func positive(expected string) valueCheck {
 func (s *Service) DescribeTargetGroupAttributes(
 	c *call.Context, in *api.DescribeTargetGroupAttributesInput,
 ) (*api.DescribeTargetGroupAttributesOutput, error) {
-	if !targetGroups.fits(c, in.TargetGroupArn) {
-		return nil, notAnARN.Err(in.TargetGroupArn)
+	if !groupForm.fits(c, in.TargetGroupArn) {
+		return nil, c.Refuse(notAnARN, in.TargetGroupArn)
 	}
-	g, err := targetGroups.find(c, in.TargetGroupArn)
+	g, err := targetGroups.Find(c, in.TargetGroupArn)
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +164,7 @@ func (s *Service) DescribeTargetGroupAttributes(
 func (s *Service) ModifyTargetGroupAttributes(
 	c *call.Context, in *api.ModifyTargetGroupAttributesInput,
 ) (*api.ModifyTargetGroupAttributesOutput, error) {
-	g, err := targetGroups.edit(c, in.TargetGroupArn)
+	g, err := targetGroups.Edit(c, in.TargetGroupArn)
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +176,7 @@ func (s *Service) ModifyTargetGroupAttributes(
 		c.Refuse(albTypeAttributes)
 	}
 	g.checkAttributesTogether(c)
-	targetGroups.save(c, g)
+	targetGroups.Save(c, g)
 	return &api.ModifyTargetGroupAttributesOutput{Attributes: g.describeAttributes()}, nil
 }
 

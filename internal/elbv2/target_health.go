@@ -55,7 +55,7 @@ func unused(reason api.TargetHealthReasonEnum, description string) api.TargetHea
 func (s *Service) DescribeTargetHealth(
 	c *call.Context, in *api.DescribeTargetHealthInput,
 ) (*api.DescribeTargetHealthOutput, error) {
-	g, err := findGroup(c, in.TargetGroupArn)
+	g, err := groupsQuotingARN.Find(c, in.TargetGroupArn)
 	if err != nil {
 		return nil, err
 	}
@@ -153,15 +153,15 @@ func describeVerdict(v health.Verdict) api.TargetHealth {
 
 func (g *targetGroup) describeTarget(t *target, state api.TargetHealth) api.TargetHealthDescription {
 	d := api.TargetHealthDescription{
-		Target:          &api.TargetDescription{Id: t.ID, Port: ifSet(&t.Port), QuicServerId: ifSet(&t.QUICServerID)},
+		Target:          &api.TargetDescription{Id: t.ID, Port: opt.NonZeroField(&t.Port), QuicServerId: opt.NonZeroField(&t.QUICServerID)},
 		TargetHealth:    &state,
-		HealthCheckPort: ifSet(&g.HealthCheck.Port),
+		HealthCheckPort: opt.NonZeroField(&g.HealthCheck.Port),
 	}
 	if g.HealthCheck.Port == trafficPort {
 		d.HealthCheckPort = new(strconv.Itoa(int(t.Port)))
 	}
 	if g.TargetType != api.TargetTypeEnumInstance {
-		d.Target.AvailabilityZone = ifSet(&t.Zone)
+		d.Target.AvailabilityZone = opt.NonZeroField(&t.Zone)
 	}
 	return d
 }

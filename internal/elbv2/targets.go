@@ -12,6 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -46,10 +47,10 @@ var (
 )
 
 var (
-	targets = store.Regional[target](&Tables, "elbv2/targets")
+	targets = &resource.Kind[target]{Table: store.Regional[target](&Tables, "elbv2/targets"), ID: (*target).key}
 
-	targetsByGroup = store.NewIndex(targets, func(t *target) []string { return []string{t.GroupARN} })
-	targetsByID    = store.NewIndex(targets, func(t *target) []string { return []string{t.ID} })
+	targetsByGroup = store.NewIndex(targets.Table, func(t *target) []string { return []string{t.GroupARN} })
+	targetsByID    = store.NewIndex(targets.Table, func(t *target) []string { return []string{t.ID} })
 
 	validServerID = regexp.MustCompile(`^0x[0-9a-f]{16}$`)
 )
@@ -113,7 +114,7 @@ func (s *Service) RegisterTargets(c *call.Context, in *api.RegisterTargetsInput)
 		}
 		switch current, ok := targets.Get(c.Tx, t.key()); {
 		case !ok || !current.isRegistered():
-			g.startChecks(c, t)
+			g.startChecks(c, *t)
 		case current.QUICServerID != t.QUICServerID:
 			c.Refuse(serverIDChange, t.ID)
 		}
@@ -129,17 +130,15 @@ func (s *Service) DeregisterTargets(c *call.Context, in *api.DeregisterTargetsIn
 	}
 	var drainedAt time.Time
 	if _, inUse := g.loadBalancer(c); inUse {
-		drainedAt = deadline(c, time.Duration(g.Attributes.number(deregistrationDelay))*time.Second)
+		drainedAt = c.Deadline(time.Duration(g.Attributes.number(deregistrationDelay)) * time.Second)
 	}
 	for _, sent := range in.Targets {
 		switch t, ok := targets.Get(c.Tx, g.identify(sent).key()); {
 		case !ok || !t.isRegistered():
 		case drainedAt.IsZero():
-			targets.Delete(c.Tx, t.key())
+			targets.Remove(c, t)
 		default:
-			draining := *t
-			draining.DrainedAt = drainedAt
-			targets.Put(c.Tx, t.key(), &draining)
+			targets.Change(c, t, func(t *target) { t.DrainedAt = drainedAt })
 		}
 	}
 	return &api.DeregisterTargetsOutput{}, nil
@@ -147,33 +146,26 @@ func (s *Service) DeregisterTargets(c *call.Context, in *api.DeregisterTargetsIn
 
 // tidiedGroup returns the group whose targets a call changes, having forgotten those that finished draining.
 func tidiedGroup(c *call.Context, groupARN string, sent []api.TargetDescription) (*targetGroup, error) {
-	g, err := findGroup(c, groupARN)
+	g, err := groupsQuotingARN.Find(c, groupARN)
 	if err != nil {
 		return nil, err
 	}
 	if len(sent) == 0 {
 		c.Refuse(noTargets)
 	}
-	deleteTargets(c, slices.DeleteFunc(targetsByGroup.Find(c.Tx, g.ARN), func(t *target) bool { return !t.isDrained(c) }))
+	targets.Remove(c, slices.DeleteFunc(targetsByGroup.Find(c.Tx, g.ARN), func(t *target) bool { return !t.isDrained(c) })...)
 	return g, nil
 }
 
-func deleteTargets(c *call.Context, gone []*target) {
-	for _, t := range gone {
-		targets.Delete(c.Tx, t.key())
-	}
-}
-
 // startChecks saves t as a target whose first health check is still to come.
-func (g *targetGroup) startChecks(c *call.Context, t *target) {
+func (g *targetGroup) startChecks(c *call.Context, t target) {
 	registration := layer4Registration
 	if g.isHTTP() || g.isLambda() {
 		registration = httpRegistration
 	}
-	started := *t
-	started.RegisteredAt = deadline(c, registration)
-	started.CheckedAt = deadline(c, registration+time.Duration(g.HealthCheck.Interval)*time.Second)
-	targets.Put(c.Tx, t.key(), &started)
+	t.RegisteredAt = c.Deadline(registration)
+	t.CheckedAt = c.Deadline(registration + time.Duration(g.HealthCheck.Interval)*time.Second)
+	targets.Save(c, &t)
 }
 
 func (g *targetGroup) setServerID(c *call.Context, t *target, sent *string) {

@@ -8,6 +8,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -39,15 +40,18 @@ var (
 )
 
 var (
-	trustStores = newKind[trustStore](
-		"elbv2/trust-stores", arnForm{noun: "trust store", prefix: "truststore", ids: 1}, trustStoresNotFound)
+	trustStoreForm = arnForm{noun: "trust store", prefix: "truststore", ids: 1}
+	trustStores    = &resource.Kind[trustStore]{
+		Table: store.Regional[trustStore](&Tables, "elbv2/trust-stores"), ID: (*trustStore).arn,
+		NotFound: trustStoresNotFound, Malformed: trustStoreForm.check,
+	}
 
 	trustStoresByName = store.NewIndex(trustStores.Table, func(ts *trustStore) []string { return []string{ts.Name} })
 )
 
 // trustStore knows where its bundle is, but never reads it: it counts one certificate in any.
 type trustStore struct {
-	resource
+	identity
 	Name     string    `json:"name"`
 	Bundle   s3Object  `json:"bundle"`
 	ActiveAt time.Time `json:"active_at,omitzero"`
@@ -80,43 +84,39 @@ func (o s3Object) location() string {
 
 func (s *Service) CreateTrustStore(c *call.Context, in *api.CreateTrustStoreInput) (*api.CreateTrustStoreOutput, error) {
 	ts := &trustStore{
-		resource: resource{ARN: trustStores.newARN(c, in.Name), Tags: newTags(c, in.Tags)},
+		identity: identity{ARN: trustStoreForm.newARN(c, in.Name), Tags: tagging.Add(c, nil, in.Tags)},
 		Name:     in.Name,
 		Bundle: newObject(c, bundleNotFound,
 			in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key, in.CaCertificatesBundleS3ObjectVersion),
-		ActiveAt: deadline(c, readingBundle),
+		ActiveAt: c.Deadline(readingBundle),
 	}
 	if trustStoresByName.Count(c.Tx, ts.Name) > 0 {
-		return nil, duplicateTrustStore.Err(ts.Name)
+		return nil, c.Refuse(duplicateTrustStore, ts.Name)
 	}
 	if trustStores.Len(c.Tx) >= c.Limit(trustStoreQuota) {
 		c.Refuse(tooManyTrustStores)
 	}
-	trustStores.save(c, ts)
+	trustStores.Save(c, ts)
 	return &api.CreateTrustStoreOutput{TrustStores: []api.TrustStore{ts.describe(c)}}, nil
 }
 
 func (s *Service) ModifyTrustStore(c *call.Context, in *api.ModifyTrustStoreInput) (*api.ModifyTrustStoreOutput, error) {
-	ts, err := trustStores.edit(c, in.TrustStoreArn)
+	ts, err := trustStores.Edit(c, in.TrustStoreArn)
 	if err != nil {
 		return nil, err
 	}
 	ts.Bundle = newObject(c, bundleNotFound,
 		in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key, in.CaCertificatesBundleS3ObjectVersion)
-	trustStores.save(c, ts)
+	trustStores.Save(c, ts)
 	return &api.ModifyTrustStoreOutput{TrustStores: []api.TrustStore{ts.describe(c)}}, nil
 }
 
 func (s *Service) DeleteTrustStore(c *call.Context, in *api.DeleteTrustStoreInput) (*api.DeleteTrustStoreOutput, error) {
-	ts, err := trustStores.find(c, in.TrustStoreArn)
-	if err != nil {
-		return nil, err
-	}
-	if len(listenersByTrustStore.Lingering(c.Tx, ts.ARN)) > 0 {
-		return nil, trustStoreInUse.Err(ts.ARN)
-	}
-	trustStores.Delete(c.Tx, ts.ARN)
-	return &api.DeleteTrustStoreOutput{}, nil
+	return &api.DeleteTrustStoreOutput{}, trustStores.Delete(c, in.TrustStoreArn, func(ts *trustStore) {
+		if len(listenersByTrustStore.Lingering(c.Tx, ts.ARN)) > 0 {
+			c.Refuse(trustStoreInUse, ts.ARN)
+		}
+	})
 }
 
 func (s *Service) DescribeTrustStores(c *call.Context, in *api.DescribeTrustStoresInput) (*api.DescribeTrustStoresOutput, error) {
@@ -124,7 +124,7 @@ func (s *Service) DescribeTrustStores(c *call.Context, in *api.DescribeTrustStor
 	if err != nil {
 		return nil, err
 	}
-	found, next := trustStores.pageOf(c, selected, in.Marker, in.PageSize)
+	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, trustStores.ID)
 	described := list.Map(found, func(ts *trustStore) api.TrustStore { return ts.describe(c) })
 	return &api.DescribeTrustStoresOutput{TrustStores: described, NextMarker: next}, nil
 }
@@ -135,9 +135,9 @@ func selectTrustStores(c *call.Context, in *api.DescribeTrustStoresInput) ([]*tr
 		if len(in.Names) > 0 {
 			c.Refuse(mixedSelectors, "Trust store names and trust store ARNs")
 		}
-		return trustStores.findAll(c, in.TrustStoreArns)
+		return trustStores.FindAll(c, in.TrustStoreArns)
 	case len(in.Names) > 0:
-		return trustStores.findNamed(c, trustStoresByName, in.Names)
+		return findNamed(c, trustStores, trustStoresByName, in.Names)
 	default:
 		return slices.Collect(trustStores.All(c.Tx)), nil
 	}
@@ -146,7 +146,7 @@ func selectTrustStores(c *call.Context, in *api.DescribeTrustStoresInput) ([]*tr
 func (s *Service) GetTrustStoreCaCertificatesBundle(
 	c *call.Context, in *api.GetTrustStoreCaCertificatesBundleInput,
 ) (*api.GetTrustStoreCaCertificatesBundleOutput, error) {
-	ts, err := trustStores.find(c, in.TrustStoreArn)
+	ts, err := trustStores.Find(c, in.TrustStoreArn)
 	if err != nil {
 		return nil, err
 	}

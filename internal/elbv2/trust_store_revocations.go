@@ -8,7 +8,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -36,12 +36,12 @@ type revocation struct {
 }
 
 // findRevocations returns the revocations with these IDs, each once.
-func (ts *trustStore) findRevocations(ids []int64) ([]revocation, error) {
+func (ts *trustStore) findRevocations(c *call.Context, ids []int64) ([]revocation, error) {
 	var found []revocation
 	for _, revocationID := range list.Distinct(ids) {
 		i := slices.IndexFunc(ts.Revocations, func(r revocation) bool { return r.ID == revocationID })
 		if i < 0 {
-			return nil, revocationNotFound.Err(revocationID)
+			return nil, c.Refuse(revocationNotFound, revocationID)
 		}
 		found = append(found, ts.Revocations[i])
 	}
@@ -51,7 +51,7 @@ func (ts *trustStore) findRevocations(ids []int64) ([]revocation, error) {
 func (s *Service) AddTrustStoreRevocations(
 	c *call.Context, in *api.AddTrustStoreRevocationsInput,
 ) (*api.AddTrustStoreRevocationsOutput, error) {
-	ts, err := trustStores.edit(c, in.TrustStoreArn)
+	ts, err := trustStores.Edit(c, in.TrustStoreArn)
 	if err != nil {
 		return nil, err
 	}
@@ -63,40 +63,34 @@ func (s *Service) AddTrustStoreRevocations(
 	if ts.Revocations = slices.Concat(ts.Revocations, added); len(ts.Revocations) > c.Limit(revocationsPerStore) {
 		c.Refuse(tooManyRevocations, ts.ARN)
 	}
-	trustStores.save(c, ts)
+	trustStores.Save(c, ts)
 	return &api.AddTrustStoreRevocationsOutput{TrustStoreRevocations: list.Map(added, ts.describeRevocation)}, nil
 }
 
 func (s *Service) RemoveTrustStoreRevocations(
 	c *call.Context, in *api.RemoveTrustStoreRevocationsInput,
 ) (*api.RemoveTrustStoreRevocationsOutput, error) {
-	ts, err := trustStores.edit(c, in.TrustStoreArn)
-	if err != nil {
-		return nil, err
-	}
-	removed, err := ts.findRevocations(in.RevocationIds)
-	if err != nil {
-		return nil, err
-	}
-	ts.Revocations = slices.DeleteFunc(slices.Clone(ts.Revocations), func(r revocation) bool { return slices.Contains(removed, r) })
-	trustStores.save(c, ts)
-	return &api.RemoveTrustStoreRevocationsOutput{}, nil
+	return &api.RemoveTrustStoreRevocationsOutput{}, trustStores.Update(c, in.TrustStoreArn, func(ts *trustStore) {
+		if removed, err := ts.findRevocations(c, in.RevocationIds); err == nil {
+			ts.Revocations = slices.DeleteFunc(ts.Revocations, func(r revocation) bool { return slices.Contains(removed, r) })
+		}
+	})
 }
 
 func (s *Service) DescribeTrustStoreRevocations(
 	c *call.Context, in *api.DescribeTrustStoreRevocationsInput,
 ) (*api.DescribeTrustStoreRevocationsOutput, error) {
-	ts, err := trustStores.find(c, in.TrustStoreArn)
+	ts, err := trustStores.Find(c, in.TrustStoreArn)
 	if err != nil {
 		return nil, err
 	}
 	selected := ts.Revocations
 	if len(in.RevocationIds) > 0 {
-		if selected, err = ts.findRevocations(in.RevocationIds); err != nil {
+		if selected, err = ts.findRevocations(c, in.RevocationIds); err != nil {
 			return nil, err
 		}
 	}
-	found, next := page.List(c, selected, func(r revocation) string { return fmt.Sprintf("%019d", r.ID) }, in.Marker, in.PageSize)
+	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, func(r revocation) string { return fmt.Sprintf("%019d", r.ID) })
 	described := list.Map(found, func(r revocation) api.DescribeTrustStoreRevocation {
 		return api.DescribeTrustStoreRevocation(ts.describeRevocation(r))
 	})
@@ -106,11 +100,11 @@ func (s *Service) DescribeTrustStoreRevocations(
 func (s *Service) GetTrustStoreRevocationContent(
 	c *call.Context, in *api.GetTrustStoreRevocationContentInput,
 ) (*api.GetTrustStoreRevocationContentOutput, error) {
-	ts, err := trustStores.find(c, in.TrustStoreArn)
+	ts, err := trustStores.Find(c, in.TrustStoreArn)
 	if err != nil {
 		return nil, err
 	}
-	found, err := ts.findRevocations([]int64{in.RevocationId})
+	found, err := ts.findRevocations(c, []int64{in.RevocationId})
 	if err != nil {
 		return nil, err
 	}

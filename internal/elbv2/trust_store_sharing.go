@@ -6,6 +6,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -29,11 +30,11 @@ var (
 func (s *Service) DescribeTrustStoreAssociations(
 	c *call.Context, in *api.DescribeTrustStoreAssociationsInput,
 ) (*api.DescribeTrustStoreAssociationsOutput, error) {
-	ts, err := trustStores.find(c, in.TrustStoreArn)
+	ts, err := trustStores.Find(c, in.TrustStoreArn)
 	if err != nil {
 		return nil, err
 	}
-	users, next := listeners.pageOf(c, listenersByTrustStore.Find(c.Tx, ts.ARN), in.Marker, in.PageSize)
+	users, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), listenersByTrustStore.Find(c.Tx, ts.ARN), listeners.ID)
 	associations := list.Map(users, func(l *listener) api.TrustStoreAssociation { return api.TrustStoreAssociation{ResourceArn: &l.ARN} })
 	return &api.DescribeTrustStoreAssociationsOutput{TrustStoreAssociations: associations, NextMarker: next}, nil
 }
@@ -41,19 +42,19 @@ func (s *Service) DescribeTrustStoreAssociations(
 func (s *Service) DeleteSharedTrustStoreAssociation(
 	c *call.Context, in *api.DeleteSharedTrustStoreAssociationInput,
 ) (*api.DeleteSharedTrustStoreAssociationOutput, error) {
-	ts, err := trustStores.find(c, in.TrustStoreArn)
+	ts, err := trustStores.Find(c, in.TrustStoreArn)
 	if err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(listenersByTrustStore.Find(c.Tx, ts.ARN), func(l *listener) bool { return l.ARN == in.ResourceArn }) {
-		return nil, associationNotShared.Err()
+		return nil, c.Refuse(associationNotShared)
 	}
-	return nil, associationNotFound.Err(ts.ARN, in.ResourceArn)
+	return nil, c.Refuse(associationNotFound, ts.ARN, in.ResourceArn)
 }
 
 func (s *Service) GetResourcePolicy(c *call.Context, in *api.GetResourcePolicyInput) (*api.GetResourcePolicyOutput, error) {
 	if _, err := kindOf(c, in.ResourceArn); err != nil {
 		return nil, err
 	}
-	return nil, policyNotFound.Err(in.ResourceArn)
+	return nil, c.Refuse(policyNotFound, in.ResourceArn)
 }

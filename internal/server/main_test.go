@@ -25,13 +25,13 @@ import (
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(testkit.Main(m, rule.Join(&server.Rules, &page.Rules)))
+	os.Exit(testkit.Main(m, rule.Join(&server.Rules, &resource.Rules)))
 }
 
 const otherAccount = "444455556666"

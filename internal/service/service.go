@@ -2,6 +2,7 @@
 package service
 
 import (
+	"github.com/fakelb/fakelb/internal/aws/credential"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/health"
@@ -19,6 +20,8 @@ type Definition struct {
 	Tables *store.Schema
 	// Companion marks a slice of a service, with only the operations that load balancers and web ACLs need.
 	Companion bool
+	// KeepsFromUpstream, if set, picks the calls that a companion answers itself even when an upstream emulator replaces it.
+	KeepsFromUpstream func(operation string, session *credential.Session) bool
 }
 
 // Directories are what load balancers learn from outside their own service.

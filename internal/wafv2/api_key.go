@@ -9,6 +9,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -17,7 +18,7 @@ import (
 const apiKeyPrefix = "ZmFrZWxi"
 
 var (
-	apiKeys         = store.Regional[apiKey](&Tables, "wafv2/api-keys")
+	apiKeys         = &resource.Kind[apiKey]{Table: store.Regional[apiKey](&Tables, "wafv2/api-keys")}
 	domainsInAPIKey = Rules.AddQuota("wafv2-token-domains-in-api-key", 5)
 
 	foreignAPIKey = Rules.AddFixed(invalid("wafv2.api-key.format", rule.Unverified, badFormat, noField, "%s"))
@@ -51,7 +52,7 @@ func (s *Service) GetDecryptedAPIKey(c *call.Context, in *api.GetDecryptedAPIKey
 
 func (s *Service) ListAPIKeys(c *call.Context, in *api.ListAPIKeysInput) (*api.ListAPIKeysOutput, error) {
 	checkScope(c, in.Scope)
-	keys, next := pageOfTable(c, apiKeys, realmOf(in.Scope)+"/", in.NextMarker, in.Limit)
+	keys, next := apiKeys.ListUnder(c, paging.At(c, in.NextMarker, in.Limit), scopeName(in.Scope)+"/", nil)
 	summaries := make([]api.APIKeySummary, len(keys))
 	for i, k := range keys {
 		summaries[i] = api.APIKeySummary{
@@ -67,13 +68,13 @@ func (s *Service) DeleteAPIKey(c *call.Context, in *api.DeleteAPIKeyInput) (*api
 	if _, err := findAPIKey(c, in.Scope, in.APIKey); err != nil {
 		return nil, err
 	}
-	apiKeys.Delete(c.Tx, apiKeyID(in.Scope, in.APIKey))
+	apiKeys.Table.Delete(c.Tx, apiKeyID(in.Scope, in.APIKey))
 	return &api.DeleteAPIKeyOutput{}, nil
 }
 
 // apiKeyID returns the key of the record. It shows in the journal and in markers, so it holds only a hash.
 func apiKeyID(scope api.Scope, key string) string {
-	return realmOf(scope) + "/" + id.StableHex(32, key)
+	return scopeName(scope) + "/" + id.StableHex(32, key)
 }
 
 // findAPIKey repeats a key in its error, as AWS does, only if that cannot be a key of any account.
@@ -83,8 +84,8 @@ func findAPIKey(c *call.Context, scope api.Scope, key string) (*apiKey, error) {
 	case ok:
 		return k, nil
 	case strings.Contains(key, apiKeyPrefix):
-		return nil, notFound.Err()
+		return nil, c.Refuse(notFound)
 	default:
-		return nil, foreignAPIKey.Err(key)
+		return nil, c.Refuse(foreignAPIKey, key)
 	}
 }

@@ -3,6 +3,8 @@ package wafv2
 import (
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -13,8 +15,8 @@ const globalRegion = "us-east-1"
 
 // How ARNs and keys name the two scopes.
 const (
-	globalRealm   = "global"
-	regionalRealm = "regional"
+	globalScope   = "global"
+	regionalScope = "regional"
 )
 
 var (
@@ -28,42 +30,37 @@ func checkScope(c *call.Context, scope api.Scope) {
 	}
 }
 
-func realmOf(scope api.Scope) string {
+func scopeName(scope api.Scope) string {
 	if scope == api.ScopeCloudfront {
-		return globalRealm
+		return globalScope
 	}
-	return regionalRealm
+	return regionalScope
 }
 
-// arnParts are the parts of any service's ARN. They are all empty for a string that is not one.
-type arnParts struct {
-	partition, service, region, account, resource string
-}
-
-func splitARN(arn string) arnParts {
-	parts := strings.SplitN(arn, ":", 6)
-	if len(parts) < 6 || parts[0] != "arn" || parts[1] == "" {
-		return arnParts{}
+// parseARN returns the parts of any service's ARN. They are all empty for a string that is not one.
+func parseARN(text string) arn.ARN {
+	if parts, err := arn.Parse(text); err == nil && parts.Partition != "" {
+		return parts
 	}
-	return arnParts{parts[1], parts[2], parts[3], parts[4], parts[5]}
+	return arn.ARN{}
 }
 
 // locator is what the ARN of a web ACL, rule group, IP set or regex pattern set says of it.
 type locator struct {
-	realm, kind, name string
+	scope, kind, name string
 }
 
 // locate returns the zero locator for any other ARN.
-func locate(arn string) locator {
-	parts := splitARN(arn)
-	path := strings.SplitN(parts.resource, "/", 4)
-	if parts.service != "wafv2" || len(path) < 4 || path[0] != globalRealm && path[0] != regionalRealm {
+func locate(text string) locator {
+	parts := parseARN(text)
+	path := strings.SplitN(parts.Resource, "/", 4)
+	if parts.Service != "wafv2" || len(path) < 4 || path[0] != globalScope && path[0] != regionalScope {
 		return locator{}
 	}
-	return locator{realm: path[0], kind: path[1], name: path[2]}
+	return locator{scope: path[0], kind: path[1], name: path[2]}
 }
 
 // key returns the key of the record. Keys make names unique within a scope, and put a scope's records in WAF's order.
 func (l locator) key() string {
-	return l.realm + "/" + l.name
+	return l.scope + "/" + l.name
 }

@@ -26,16 +26,16 @@ type association struct {
 func (s *Service) AssociateWebACL(c *call.Context, in *api.AssociateWebACLInput) (*api.AssociateWebACLOutput, error) {
 	kind := resourceType(in.ResourceArn)
 	switch {
-	case locate(in.WebACLArn).realm == globalRealm && kind != api.ResourceTypeAmplify:
-		return nil, unusableARN.Err(in.WebACLArn)
+	case locate(in.WebACLArn).scope == globalScope && kind != api.ResourceTypeAmplify:
+		return nil, c.Refuse(unusableARN, in.WebACLArn)
 	case kind == "":
-		return nil, unusableARN.Err(in.ResourceArn)
+		return nil, c.Refuse(unusableARN, in.ResourceArn)
 	}
-	if _, err := webACLs.resolve(c, in.WebACLArn); err != nil {
+	if _, err := webACLs.FindReferenced(c, in.WebACLArn); err != nil {
 		return nil, err
 	}
 	if !resourceExists(c, in.ResourceArn, kind) {
-		return nil, unavailable.Err()
+		return nil, c.Refuse(unavailable)
 	}
 	a := &association{ResourceARN: in.ResourceArn, WebACLARN: in.WebACLArn}
 	associations.Put(c.Tx, a.ResourceARN, a)
@@ -59,7 +59,7 @@ func (s *Service) GetWebACLForResource(c *call.Context, in *api.GetWebACLForReso
 	if a == nil {
 		return &api.GetWebACLForResourceOutput{}, err
 	}
-	acl, err := webACLs.get(c, a.WebACLARN)
+	acl, err := webACLs.Find(c, a.WebACLARN)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (s *Service) GetWebACLForResource(c *call.Context, in *api.GetWebACLForReso
 func (s *Service) ListResourcesForWebACL(
 	c *call.Context, in *api.ListResourcesForWebACLInput,
 ) (*api.ListResourcesForWebACLOutput, error) {
-	if _, err := webACLs.get(c, in.WebACLArn); err != nil {
+	if _, err := webACLs.Find(c, in.WebACLArn); err != nil {
 		return nil, err
 	}
 	arns, kind := []string{}, cmp.Or(in.ResourceType, api.ResourceTypeApplicationLoadBalancer)
@@ -85,13 +85,13 @@ func (s *Service) ListResourcesForWebACL(
 func findAssociation(c *call.Context, resourceARN string) (*association, error) {
 	kind := resourceType(resourceARN)
 	if kind == "" {
-		return nil, unusableARN.Err(resourceARN)
+		return nil, c.Refuse(unusableARN, resourceARN)
 	}
 	if a, ok := associations.Get(c.Tx, resourceARN); ok && !a.ended(c) {
 		return a, nil
 	}
 	if !resourceExists(c, resourceARN, kind) {
-		return nil, notFound.Err()
+		return nil, c.Refuse(notFound)
 	}
 	return nil, nil
 }
@@ -131,14 +131,14 @@ func resourceExists(c *call.Context, arn string, kind api.ResourceType) bool {
 
 // resourceType returns the type of a resource that a web ACL can protect, and "" for any other ARN.
 func resourceType(arn string) api.ResourceType {
-	parts := splitARN(arn)
+	parts := parseARN(arn)
 	is := func(service, prefix string) bool {
-		return parts.service == service && strings.HasPrefix(parts.resource, prefix) && len(parts.resource) > len(prefix)
+		return parts.Service == service && strings.HasPrefix(parts.Resource, prefix) && len(parts.Resource) > len(prefix)
 	}
 	switch {
 	case is("elasticloadbalancing", "loadbalancer/app/"):
 		return api.ResourceTypeApplicationLoadBalancer
-	case is("apigateway", "/restapis/") && strings.Contains(parts.resource, "/stages/"):
+	case is("apigateway", "/restapis/") && strings.Contains(parts.Resource, "/stages/"):
 		return api.ResourceTypeApiGateway
 	case is("appsync", "apis/"):
 		return api.ResourceTypeAppsync

@@ -14,7 +14,9 @@ import (
 func contend(c *call.Context, input any) {
 	arn := cmp.Or(namedBy(c, input), arnIn(input))
 	// Without such a resource there is nothing to contend for, and the call itself will say so.
-	_ = kindOf(arn).amend(c, arn, func(e *entity) { e.LockToken = id.UUID() })
+	if kind := anyEntity(arn); kind.Has(c, arn) {
+		_ = kind.Update(c, arn, func(e *entity) { e.LockToken = id.UUID() })
+	}
 }
 
 // namedBy returns the ARN of the entity that an input names by its scope, name and ID, if it does.

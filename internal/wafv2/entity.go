@@ -5,9 +5,8 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
-	"github.com/fakelb/fakelb/internal/service/tag"
-	"github.com/fakelb/fakelb/internal/store"
 )
 
 var (
@@ -38,12 +37,12 @@ var (
 
 // entity is what web ACLs, rule groups, IP sets and regex pattern sets have in common.
 type entity struct {
-	ARN         string  `json:"arn"`
-	ID          string  `json:"id"`
-	Name        string  `json:"name"`
-	Description string  `json:"description,omitzero"`
-	LockToken   string  `json:"lock_token"`
-	Tags        tag.Set `json:"tags,omitzero"`
+	ARN         string        `json:"arn"`
+	ID          string        `json:"id"`
+	Name        string        `json:"name"`
+	Description string        `json:"description,omitzero"`
+	LockToken   string        `json:"lock_token"`
+	Tags        resource.Tags `json:"tags,omitzero"`
 }
 
 func (e *entity) base() *entity { return e }
@@ -61,6 +60,13 @@ func (e *entity) checkLock(c *call.Context, lockToken string) {
 	}
 }
 
+// checkDeletable refuses to delete an entity that has changed, or that a rule refers to.
+func (e *entity) checkDeletable(c *call.Context, lockToken string) {
+	if e.checkLock(c, lockToken); isReferenced(c, e.ARN) {
+		c.Refuse(inUse)
+	}
+}
+
 // summary is any of the model's four names for one structure.
 type summary interface {
 	api.WebACLSummary | api.RuleGroupSummary | api.IPSetSummary | api.RegexPatternSetSummary
@@ -70,163 +76,16 @@ func summarize[S summary](e *entity) S {
 	return S(api.WebACLSummary{ARN: &e.ARN, Id: &e.ID, Name: &e.Name, Description: &e.Description, LockToken: &e.LockToken})
 }
 
-// record is a pointer to a struct that embeds entity.
-type record[T any] interface {
-	*T
-	base() *entity
-}
-
-// kind is the table of one of the four types of entity, with the steps that their operations share.
-type kind[T any, P record[T]] struct {
-	name    string // as in ARNs
-	table   store.Table[T]
-	byRealm store.Index[T]
-	quota   *rule.Quota
-}
-
-func newKind[T any, P record[T]](name, tableName string, quota *rule.Quota) kind[T, P] {
-	table := store.Regional[T](&Tables, tableName)
-	byRealm := store.NewIndex(table, func(r *T) []string { return []string{locate(P(r).base().ARN).realm} })
-	return kind[T, P]{name: name, table: table, byRealm: byRealm, quota: quota}
-}
-
-func (k kind[T, P]) arn(c *call.Context, scope api.Scope, name, entityID string) string {
-	return c.ARN("wafv2", realmOf(scope)+"/"+k.name+"/"+name+"/"+entityID)
-}
-
-// claim returns the entity of a new record, if its name is free and its scope has room for it.
-func (k kind[T, P]) claim(c *call.Context, scope api.Scope, name string, description *string, tags []api.Tag) entity {
-	e := entity{ID: id.UUID(), Name: name, Description: opt.Value(description), LockToken: id.UUID()}
-	e.ARN = k.arn(c, scope, name, e.ID)
-	e.addTags(c, tags)
-	at := locate(e.ARN)
-	if _, taken := k.table.Get(c.Tx, at.key()); taken {
-		c.Fail(duplicateName.Err())
-	}
-	checkQuota(c, k.quota, k.byRealm.Count(c.Tx, at.realm)+1)
-	return e
-}
-
-func (k kind[T, P]) put(c *call.Context, r P) {
-	k.table.Put(c.Tx, locate(r.base().ARN).key(), r)
-}
-
-// get returns the record that has an ARN.
-func (k kind[T, P]) get(c *call.Context, arn string) (P, error) {
-	at := locate(arn)
-	if at.kind != k.name {
-		return nil, unusableARN.Err(arn)
-	}
-	if r, ok := k.table.Get(c.Tx, at.key()); ok && P(r).base().ARN == arn {
-		return r, nil
-	}
-	if at.realm == globalRealm && c.Region != globalRegion {
-		return nil, unusableARN.Err(arn)
-	}
-	return nil, notFound.Err()
-}
-
-// resolve is get for a reference from another resource, to which a new record may not be visible yet.
-func (k kind[T, P]) resolve(c *call.Context, arn string) (P, error) {
-	r, err := k.get(c, arn)
-	if err != nil {
-		return nil, err
-	}
-	if past, ok := k.table.Recall(c.Tx, locate(arn).key()); !ok || P(past).base().ARN != arn {
-		return nil, unavailable.Err()
-	}
-	return r, nil
-}
-
-func (k kind[T, P]) find(c *call.Context, scope api.Scope, name, entityID string) (P, error) {
-	checkScope(c, scope)
-	return k.get(c, k.arn(c, scope, name, entityID))
-}
-
-// findEither serves the operations that take either an ARN, or a scope, a name and an ID.
-func (k kind[T, P]) findEither(c *call.Context, arn *string, scope api.Scope, name, entityID *string) (P, error) {
-	checkScope(c, scope)
-	switch {
-	case arn != nil:
-		return k.get(c, *arn)
-	case scope == "" || name == nil || entityID == nil:
-		return nil, notIdentified.Err()
-	default:
-		return k.find(c, scope, *name, *entityID)
-	}
-}
-
-// lock is find for an update or a delete.
-func (k kind[T, P]) lock(c *call.Context, scope api.Scope, name, entityID, lockToken string) (P, error) {
-	r, err := k.find(c, scope, name, entityID)
-	if err == nil {
-		r.base().checkLock(c, lockToken)
-	}
-	return r, err
-}
-
-// delete removes a record that no rule refers to, and returns it.
-func (k kind[T, P]) delete(c *call.Context, scope api.Scope, name, entityID, lockToken string) (P, error) {
-	r, err := k.lock(c, scope, name, entityID, lockToken)
-	if err != nil {
-		return nil, err
-	}
-	if isReferenced(c, r.base().ARN) {
-		return nil, inUse.Err()
-	}
-	k.table.Delete(c.Tx, locate(r.base().ARN).key())
-	return r, nil
-}
-
-// listEntities returns a page of summaries. Unlike WAF's other lists, even the last page has a marker, unless it is empty.
-func listEntities[S summary, T any, P record[T]](
-	c *call.Context, k kind[T, P], scope api.Scope, marker *string, limit *int32,
-) (summaries []S, next *string) {
-	checkScope(c, scope)
-	records, _ := pageOfTable(c, k.table, realmOf(scope)+"/", marker, limit)
-	summaries = make([]S, len(records))
-	for i, r := range records {
-		summaries[i], next = summarize[S](P(r).base()), &P(r).base().Name
-	}
-	return summaries, next
-}
-
-// anyKind is a kind for the operations that take the ARN of any entity.
-type anyKind interface {
-	entity(c *call.Context, arn string) (*entity, error)
-	// amend stores the record with a changed entity.
-	amend(c *call.Context, arn string, change func(*entity)) error
-}
-
-// kindOf returns a kind that refuses arn, if arn is of none.
-func kindOf(arn string) anyKind {
+// anyEntity returns the kind that an ARN is of, or else one that refuses it.
+func anyEntity(arn string) resource.Part[entity] {
 	switch locate(arn).kind {
 	case ruleGroups.name:
-		return ruleGroups
+		return resource.PartOf(&ruleGroups.Kind, ruleGroups.entity)
 	case ipSets.name:
-		return ipSets
+		return resource.PartOf(&ipSets.Kind, ipSets.entity)
 	case regexSets.name:
-		return regexSets
+		return resource.PartOf(&regexSets.Kind, regexSets.entity)
 	default:
-		return webACLs
+		return resource.PartOf(&webACLs.Kind, webACLs.entity)
 	}
-}
-
-func (k kind[T, P]) entity(c *call.Context, arn string) (*entity, error) {
-	r, err := k.get(c, arn)
-	if err != nil {
-		return nil, err
-	}
-	return r.base(), nil
-}
-
-func (k kind[T, P]) amend(c *call.Context, arn string, change func(*entity)) error {
-	r, err := k.get(c, arn)
-	if err != nil {
-		return err
-	}
-	changed := P(new(*r)) // shallow, since nothing that an entity points to is ever changed
-	change(changed.base())
-	k.put(c, changed)
-	return nil
 }

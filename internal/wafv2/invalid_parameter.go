@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -71,14 +72,8 @@ func memberOf[Union any](u *Union) string {
 
 // checkDistinct refuses the call under r, with the first key that two of the items share.
 func checkDistinct[T any, K comparable](c *call.Context, r *rule.Rule, items []T, key func(T) K) {
-	seen := make(map[K]bool, len(items))
-	for _, item := range items {
-		k := key(item)
-		if seen[k] {
-			c.Refuse(r, k)
-			return
-		}
-		seen[k] = true
+	if repeated, ok := list.Repeated(list.Map(items, key)); ok {
+		c.Refuse(r, repeated)
 	}
 }
 

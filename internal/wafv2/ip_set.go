@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	ipSets           = newKind[ipSet]("ipset", "wafv2/ip-sets", Rules.AddQuota("wafv2-ip-sets", 100))
+	ipSets           = newTable("ipset", "wafv2/ip-sets", (*ipSet).base, Rules.AddQuota("wafv2-ip-sets", 100))
 	addressesInIPSet = Rules.AddQuota("wafv2-addresses-in-ip-set", 10_000)
 
 	badAddress     = Rules.Add(invalid("wafv2.ip-set.address", rule.Observed, badFormat, "IP_ADDRESS", "%s"))
@@ -34,7 +34,7 @@ func (s *Service) CreateIPSet(c *call.Context, in *api.CreateIPSetInput) (*api.C
 }
 
 func (s *Service) UpdateIPSet(c *call.Context, in *api.UpdateIPSetInput) (*api.UpdateIPSetOutput, error) {
-	old, err := ipSets.find(c, in.Scope, in.Name, in.Id)
+	old, err := ipSets.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (s *Service) UpdateIPSet(c *call.Context, in *api.UpdateIPSetInput) (*api.U
 }
 
 func (s *Service) GetIPSet(c *call.Context, in *api.GetIPSetInput) (*api.GetIPSetOutput, error) {
-	set, err := ipSets.find(c, in.Scope, in.Name, in.Id)
+	set, err := ipSets.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
@@ -61,19 +61,18 @@ func (s *Service) ListIPSets(c *call.Context, in *api.ListIPSetsInput) (*api.Lis
 }
 
 func (s *Service) DeleteIPSet(c *call.Context, in *api.DeleteIPSetInput) (*api.DeleteIPSetOutput, error) {
-	_, err := ipSets.delete(c, in.Scope, in.Name, in.Id, in.LockToken)
-	return &api.DeleteIPSetOutput{}, err
+	return &api.DeleteIPSetOutput{}, ipSets.deleteNamed(c, in.Scope, in.Name, in.Id, in.LockToken)
 }
 
 func (set *ipSet) save(c *call.Context) {
 	checkQuota(c, addressesInIPSet, len(set.Addresses))
-	ipSets.put(c, set)
+	ipSets.Save(c, set)
 }
 
 // readAddresses checks CIDR blocks, and returns them as WAF keeps them.
 func readAddresses(c *call.Context, blocks []string, version api.IPAddressVersion) []string {
 	kept := slices.Clone(blocks)
-	for i, text := range blocks {
+	for i, text := range call.UntilRefused(c, blocks) {
 		switch block, err := netip.ParsePrefix(text); {
 		case err != nil || block.Bits() == 0 || block != block.Masked():
 			c.Refuse(badAddress, text)

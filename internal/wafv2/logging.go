@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/wafv2/statement"
@@ -16,7 +18,10 @@ import (
 const destinationPrefix = "aws-waf-logs-"
 
 var (
-	loggingConfigs = store.Regional[loggingConfig](&Tables, "wafv2/logging-configurations")
+	loggingConfigs = &resource.Kind[loggingConfig]{
+		Table: store.Regional[loggingConfig](&Tables, "wafv2/logging-configurations"), NotFound: notFound,
+		ID: func(config *loggingConfig) string { return loggingKey(config.Owner, locate(config.WebACLARN)) },
+	}
 
 	badDestination   = Rules.Add(invalid("wafv2.logging.destination", rule.Observed, badARN, "LOG_DESTINATION", "%s"))
 	ownerlessARN     = Rules.Add(invalid("wafv2.logging.destination-account", rule.Unverified, badARN, noField, "%s"))
@@ -43,7 +48,7 @@ func (s *Service) PutLoggingConfiguration(
 		Destinations: sent.LogDestinationConfigs, Redacted: normalizedFields(sent.RedactedFields), Filter: sent.LoggingFilter,
 	}
 	config.check(c)
-	if _, err := webACLs.get(c, config.WebACLARN); err != nil {
+	if _, err := webACLs.Find(c, config.WebACLARN); err != nil {
 		return nil, err
 	}
 	for _, arn := range config.Destinations {
@@ -51,7 +56,7 @@ func (s *Service) PutLoggingConfiguration(
 			c.Trust(arn)
 		}
 	}
-	loggingConfigs.Put(c.Tx, loggingKey(config.Owner, locate(config.WebACLARN)), config)
+	loggingConfigs.Save(c, config)
 	return &api.PutLoggingConfigurationOutput{LoggingConfiguration: config.describe()}, nil
 }
 
@@ -68,10 +73,11 @@ func (s *Service) GetLoggingConfiguration(
 func (s *Service) DeleteLoggingConfiguration(
 	c *call.Context, in *api.DeleteLoggingConfigurationInput,
 ) (*api.DeleteLoggingConfigurationOutput, error) {
-	if _, err := findLogging(c, in.ResourceArn, in.LogScope); err != nil {
+	config, err := findLogging(c, in.ResourceArn, in.LogScope)
+	if err != nil {
 		return nil, err
 	}
-	loggingConfigs.Delete(c.Tx, loggingKey(in.LogScope, locate(in.ResourceArn)))
+	loggingConfigs.Remove(c, config)
 	return &api.DeleteLoggingConfigurationOutput{}, nil
 }
 
@@ -79,12 +85,9 @@ func (s *Service) ListLoggingConfigurations(
 	c *call.Context, in *api.ListLoggingConfigurationsInput,
 ) (*api.ListLoggingConfigurationsOutput, error) {
 	checkScope(c, in.Scope)
-	prefix := loggingKey(in.LogScope, locator{realm: realmOf(in.Scope)})
-	configs, next := pageOfTable(c, loggingConfigs, prefix, in.NextMarker, in.Limit)
-	described := make([]api.LoggingConfiguration, len(configs))
-	for i, config := range configs {
-		described[i] = *config.describe()
-	}
+	prefix := loggingKey(in.LogScope, locator{scope: scopeName(in.Scope)})
+	configs, next := loggingConfigs.ListUnder(c, paging.At(c, in.NextMarker, in.Limit), prefix, nil)
+	described := list.Map(configs, func(config *loggingConfig) api.LoggingConfiguration { return *config.describe() })
 	return &api.ListLoggingConfigurationsOutput{LoggingConfigurations: described, NextMarker: next}, nil
 }
 
@@ -93,19 +96,15 @@ func loggingKey(owner api.LogScope, acl locator) string {
 }
 
 func findLogging(c *call.Context, webACLARN string, owner api.LogScope) (*loggingConfig, error) {
-	if _, err := webACLs.get(c, webACLARN); err != nil {
+	if _, err := webACLs.Find(c, webACLARN); err != nil {
 		return nil, err
 	}
-	config, ok := loggingConfigs.Get(c.Tx, loggingKey(owner, locate(webACLARN)))
-	if !ok {
-		return nil, notFound.Err()
-	}
-	return config, nil
+	return loggingConfigs.Find(c, loggingKey(owner, locate(webACLARN)))
 }
 
 func deleteLoggingOf(c *call.Context, webACLARN string) {
 	for _, owner := range api.LogScopeCustomer.Values() {
-		loggingConfigs.Delete(c.Tx, loggingKey(api.LogScope(owner), locate(webACLARN)))
+		loggingConfigs.Table.Delete(c.Tx, loggingKey(api.LogScope(owner), locate(webACLARN)))
 	}
 }
 
@@ -141,12 +140,12 @@ func (config *loggingConfig) check(c *call.Context) {
 
 // checkDestination checks only the form of the ARN. No log is ever delivered, so the destination need not exist.
 func checkDestination(c *call.Context, arn string) {
-	parts := splitARN(arn)
-	kind, known := map[string]string{"s3": "", "logs": "log-group:", "firehose": "deliverystream/"}[parts.service]
+	parts := parseARN(arn)
+	kind, known := map[string]string{"s3": "", "logs": "log-group:", "firehose": "deliverystream/"}[parts.Service]
 	switch {
-	case known && parts.service != "s3" && parts.account == "":
+	case known && parts.Service != "s3" && parts.AccountID == "":
 		c.Refuse(ownerlessARN, arn)
-	case !known || !strings.HasPrefix(parts.resource, kind+destinationPrefix):
+	case !known || !strings.HasPrefix(parts.Resource, kind+destinationPrefix):
 		c.Refuse(badDestination, arn)
 	}
 }

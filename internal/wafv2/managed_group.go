@@ -9,6 +9,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/wafv2/managed"
 )
@@ -61,7 +62,7 @@ func (s *Service) ListAvailableManagedRuleGroups(
 	c *call.Context, in *api.ListAvailableManagedRuleGroupsInput,
 ) (*api.ListAvailableManagedRuleGroupsOutput, error) {
 	checkScope(c, in.Scope)
-	groups, next := pageOfList(managed.Groups(), func(g *managed.Group) string { return g.Name }, in.NextMarker, in.Limit)
+	groups, next := resource.Cut(paging.At(c, in.NextMarker, in.Limit), managed.Groups(), func(g *managed.Group) string { return g.Name })
 	summaries := make([]api.ManagedRuleGroupSummary, len(groups))
 	for i, g := range groups {
 		summaries[i] = api.ManagedRuleGroupSummary{
@@ -78,7 +79,7 @@ func (s *Service) ListAvailableManagedRuleGroupVersions(
 	if err != nil {
 		return nil, err
 	}
-	names, next := pageOfList(versionsOf(g), itself, in.NextMarker, in.Limit)
+	names, next := resource.Cut(paging.At(c, in.NextMarker, in.Limit), versionsOf(g), itself)
 	guideDate := time.Date(2023, time.April, 1, 0, 0, 0, 0, time.UTC)
 	versions := make([]api.ManagedRuleGroupVersion, len(names))
 	for i, name := range names {
@@ -123,7 +124,7 @@ func findManagedGroup(c *call.Context, scope api.Scope, vendor, name string) (*m
 	checkScope(c, scope)
 	g, ok := managed.Find(vendor, name)
 	if !ok {
-		return nil, managedGroupNotFound.Err(name, vendor)
+		return nil, c.Refuse(managedGroupNotFound, name, vendor)
 	}
 	return g, nil
 }

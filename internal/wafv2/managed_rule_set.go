@@ -14,19 +14,19 @@ func (s *Service) ListManagedRuleSets(c *call.Context, in *api.ListManagedRuleSe
 
 func (s *Service) GetManagedRuleSet(c *call.Context, in *api.GetManagedRuleSetInput) (*api.GetManagedRuleSetOutput, error) {
 	checkScope(c, in.Scope)
-	return nil, notFound.Err()
+	return nil, c.Refuse(notFound)
 }
 
 func (s *Service) PutManagedRuleSetVersions(
 	c *call.Context, in *api.PutManagedRuleSetVersionsInput,
 ) (*api.PutManagedRuleSetVersionsOutput, error) {
 	checkScope(c, in.Scope)
-	return nil, notFound.Err()
+	return nil, c.Refuse(notFound)
 }
 
 func (s *Service) UpdateManagedRuleSetVersionExpiryDate(
 	c *call.Context, in *api.UpdateManagedRuleSetVersionExpiryDateInput,
 ) (*api.UpdateManagedRuleSetVersionExpiryDateOutput, error) {
 	checkScope(c, in.Scope)
-	return nil, notFound.Err()
+	return nil, c.Refuse(notFound)
 }

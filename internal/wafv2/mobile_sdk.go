@@ -12,16 +12,20 @@ var noMobileSDK = Rules.AddFixed(rule.Rule{
 	Message: "This account is not authorized to use Mobile-SDK",
 })
 
-func (s *Service) ListMobileSdkReleases(*call.Context, *api.ListMobileSdkReleasesInput) (*api.ListMobileSdkReleasesOutput, error) {
-	return nil, noMobileSDK.Err()
+func (s *Service) ListMobileSdkReleases(
+	c *call.Context, _ *api.ListMobileSdkReleasesInput,
+) (*api.ListMobileSdkReleasesOutput, error) {
+	return nil, c.Refuse(noMobileSDK)
 }
 
-func (s *Service) GetMobileSdkRelease(*call.Context, *api.GetMobileSdkReleaseInput) (*api.GetMobileSdkReleaseOutput, error) {
-	return nil, noMobileSDK.Err()
+func (s *Service) GetMobileSdkRelease(
+	c *call.Context, _ *api.GetMobileSdkReleaseInput,
+) (*api.GetMobileSdkReleaseOutput, error) {
+	return nil, c.Refuse(noMobileSDK)
 }
 
 func (s *Service) GenerateMobileSdkReleaseUrl(
-	*call.Context, *api.GenerateMobileSdkReleaseUrlInput,
+	c *call.Context, _ *api.GenerateMobileSdkReleaseUrlInput,
 ) (*api.GenerateMobileSdkReleaseUrlOutput, error) {
-	return nil, noMobileSDK.Err()
+	return nil, c.Refuse(noMobileSDK)
 }

@@ -79,7 +79,7 @@ func (set *ruleSet) checkMonetizeActions(c *call.Context, holder string, actions
 }
 
 func checkConnectedAccount(c *call.Context, account api.ConnectedAccountConfig, mode api.CurrencyMode) {
-	if splitARN(account.ConnectedAccountArn).partition != "aws" {
+	if parseARN(account.ConnectedAccountArn).Partition != "aws" {
 		c.Refuse(badAccountARN, account.ConnectedAccountArn)
 	}
 	if mode == api.CurrencyModeTest {

@@ -21,12 +21,7 @@ func (s *Service) PutPermissionPolicy(c *call.Context, in *api.PutPermissionPoli
 	if !isSharingPolicy(in.Policy) {
 		c.Refuse(badPolicy)
 	}
-	g, err := ruleGroups.get(c, in.ResourceArn)
-	if err != nil {
-		return nil, err
-	}
-	g.setPolicy(c, in.Policy)
-	return &api.PutPermissionPolicyOutput{}, nil
+	return &api.PutPermissionPolicyOutput{}, ruleGroups.Update(c, in.ResourceArn, func(g *ruleGroup) { g.Policy = in.Policy })
 }
 
 func (s *Service) GetPermissionPolicy(c *call.Context, in *api.GetPermissionPolicyInput) (*api.GetPermissionPolicyOutput, error) {
@@ -44,22 +39,16 @@ func (s *Service) DeletePermissionPolicy(
 	if err != nil {
 		return nil, err
 	}
-	g.setPolicy(c, "")
+	ruleGroups.Change(c, g, func(g *ruleGroup) { g.Policy = "" })
 	return &api.DeletePermissionPolicyOutput{}, nil
 }
 
 func findSharedGroup(c *call.Context, arn string) (*ruleGroup, error) {
-	g, err := ruleGroups.get(c, arn)
+	g, err := ruleGroups.Find(c, arn)
 	if err == nil && g.Policy == "" {
-		return nil, notFound.Err()
+		return nil, c.Refuse(notFound)
 	}
 	return g, err
-}
-
-func (g *ruleGroup) setPolicy(c *call.Context, policy string) {
-	changed := *g
-	changed.Policy = policy
-	ruleGroups.put(c, &changed)
 }
 
 // isSharingPolicy reports whether a policy allows principals just what they need to use a rule group.

@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	webACLsByReference    = store.NewIndex(webACLs.table, func(a *webACL) []string { return statement.References(a.Rules) })
-	ruleGroupsByReference = store.NewIndex(ruleGroups.table, func(g *ruleGroup) []string { return statement.References(g.Rules) })
+	webACLsByReference    = store.NewIndex(webACLs.Table, func(a *webACL) []string { return statement.References(a.Rules) })
+	ruleGroupsByReference = store.NewIndex(ruleGroups.Table, func(g *ruleGroup) []string { return statement.References(g.Rules) })
 
 	unknownOverride = Rules.Add(invalid("wafv2.rule-group.override-name", rule.Documented, unresolved,
 		"RULE_GROUP_REFERENCE_STATEMENT", "%s"))
@@ -25,6 +25,8 @@ func resolveAndPrice(c *call.Context, scope api.Scope, rules []api.Rule) int64 {
 	capacity, groupRules := statement.Capacity(rules), ruleNames{}
 	for s := range statement.All(rules) {
 		switch {
+		case c.Err() != nil:
+			return capacity
 		case s.IPSetReferenceStatement != nil:
 			ipSets.referredTo(c, scope, s.IPSetReferenceStatement.ARN)
 		case s.RegexPatternSetReferenceStatement != nil:
@@ -41,14 +43,12 @@ func resolveAndPrice(c *call.Context, scope api.Scope, rules []api.Rule) int64 {
 	return capacity
 }
 
-// referredTo returns the record that a rule of scope refers to, or fails the call and returns nil.
-func (k kind[T, P]) referredTo(c *call.Context, scope api.Scope, arn string) P {
-	if locate(arn).realm != realmOf(scope) || splitARN(arn).region != c.Region {
-		c.Fail(unusableARN.Err(arn))
-		return nil
+// referredTo returns the record that a rule of scope refers to, or refuses the call and returns nil.
+func (t *table[T]) referredTo(c *call.Context, scope api.Scope, arn string) *T {
+	if locate(arn).scope != scopeName(scope) || parseARN(arn).Region != c.Region {
+		c.Refuse(unusableARN, arn)
 	}
-	r, err := k.resolve(c, arn)
-	c.Fail(err)
+	r, _ := t.FindReferenced(c, arn)
 	return r
 }
 

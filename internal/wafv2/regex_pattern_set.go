@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	regexSets         = newKind[regexSet]("regexpatternset", "wafv2/regex-pattern-sets", Rules.AddQuota("wafv2-regex-pattern-sets", 10))
+	regexSets         = newTable("regexpatternset", "wafv2/regex-pattern-sets", (*regexSet).base, Rules.AddQuota("wafv2-regex-pattern-sets", 10))
 	patternsInSet     = Rules.AddQuota("wafv2-patterns-in-regex-pattern-set", 10)
 	charactersInRegex = Rules.AddQuota("wafv2-characters-in-regex", 200)
 
@@ -36,17 +36,18 @@ func (s *Service) CreateRegexPatternSet(c *call.Context, in *api.CreateRegexPatt
 func (s *Service) UpdateRegexPatternSet(c *call.Context, in *api.UpdateRegexPatternSetInput) (*api.UpdateRegexPatternSetOutput, error) {
 	checkScope(c, in.Scope)
 	checkRegexes(c, in.RegularExpressionList)
-	old, err := regexSets.lock(c, in.Scope, in.Name, in.Id, in.LockToken)
+	old, err := regexSets.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
+	old.checkLock(c, in.LockToken)
 	set := &regexSet{entity: old.revised(in.Description), Patterns: in.RegularExpressionList}
 	set.save(c)
 	return &api.UpdateRegexPatternSetOutput{NextLockToken: &set.LockToken}, nil
 }
 
 func (s *Service) GetRegexPatternSet(c *call.Context, in *api.GetRegexPatternSetInput) (*api.GetRegexPatternSetOutput, error) {
-	set, err := regexSets.find(c, in.Scope, in.Name, in.Id)
+	set, err := regexSets.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
@@ -61,17 +62,16 @@ func (s *Service) ListRegexPatternSets(c *call.Context, in *api.ListRegexPattern
 }
 
 func (s *Service) DeleteRegexPatternSet(c *call.Context, in *api.DeleteRegexPatternSetInput) (*api.DeleteRegexPatternSetOutput, error) {
-	_, err := regexSets.delete(c, in.Scope, in.Name, in.Id, in.LockToken)
-	return &api.DeleteRegexPatternSetOutput{}, err
+	return &api.DeleteRegexPatternSetOutput{}, regexSets.deleteNamed(c, in.Scope, in.Name, in.Id, in.LockToken)
 }
 
 func (set *regexSet) save(c *call.Context) {
 	checkQuota(c, patternsInSet, len(set.Patterns))
-	regexSets.put(c, set)
+	regexSets.Save(c, set)
 }
 
 func checkRegexes(c *call.Context, regexes []api.Regex) {
-	for _, r := range regexes {
+	for _, r := range call.UntilRefused(c, regexes) {
 		checkRegex(c, opt.Value(r.RegexString))
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	ruleGroups           = newKind[ruleGroup]("rulegroup", "wafv2/rule-groups", Rules.AddQuota("wafv2-rule-groups", 100))
+	ruleGroups           = newTable("rulegroup", "wafv2/rule-groups", (*ruleGroup).base, Rules.AddQuota("wafv2-rule-groups", 100))
 	capacityOfRuleGroup  = Rules.AddQuota("wafv2-capacity-of-rule-group", 5000)
 	rateRulesInRuleGroup = Rules.AddQuota("wafv2-rate-based-rules-in-rule-group", 4)
 
@@ -39,10 +39,11 @@ func (s *Service) CreateRuleGroup(c *call.Context, in *api.CreateRuleGroupInput)
 func (s *Service) UpdateRuleGroup(c *call.Context, in *api.UpdateRuleGroupInput) (*api.UpdateRuleGroupOutput, error) {
 	g := &ruleGroup{ruleSet: newRuleSet(in.Rules, in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig)}
 	g.check(c, in.Scope)
-	old, err := ruleGroups.lock(c, in.Scope, in.Name, in.Id, in.LockToken)
+	old, err := ruleGroups.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
+	old.checkLock(c, in.LockToken)
 	g.entity, g.Capacity, g.Policy = old.revised(in.Description), old.Capacity, old.Policy
 	g.save(c, in.Scope)
 	return &api.UpdateRuleGroupOutput{NextLockToken: &g.LockToken}, nil
@@ -67,15 +68,14 @@ func (s *Service) ListRuleGroups(c *call.Context, in *api.ListRuleGroupsInput) (
 }
 
 func (s *Service) DeleteRuleGroup(c *call.Context, in *api.DeleteRuleGroupInput) (*api.DeleteRuleGroupOutput, error) {
-	_, err := ruleGroups.delete(c, in.Scope, in.Name, in.Id, in.LockToken)
-	return &api.DeleteRuleGroupOutput{}, err
+	return &api.DeleteRuleGroupOutput{}, ruleGroups.deleteNamed(c, in.Scope, in.Name, in.Id, in.LockToken)
 }
 
 func (g *ruleGroup) check(c *call.Context, scope api.Scope) {
 	checkScope(c, scope)
 	for i := range g.Rules {
 		if refersToGroup(&g.Rules[i].Statement) {
-			c.Fail(groupInRuleGroup.Err())
+			c.Refuse(groupInRuleGroup)
 		}
 	}
 	g.ruleSet.check(c, scope, "RuleGroup", actionsOf(g.Rules))
@@ -86,5 +86,5 @@ func (g *ruleGroup) save(c *call.Context, scope api.Scope) {
 		c.Refuse(ruleGroupOverCapacity, cost)
 	}
 	g.checkQuotas(c, rateRulesInRuleGroup, actionsOf(g.Rules))
-	ruleGroups.put(c, g)
+	ruleGroups.Save(c, g)
 }

@@ -77,7 +77,7 @@ func (set *ruleSet) checkQuotas(c *call.Context, rateRules *rule.Quota, actions 
 func checkRules(c *call.Context, scope api.Scope, rules []api.Rule) {
 	checkDistinct(c, sharedPriority, rules, func(r api.Rule) int32 { return r.Priority })
 	checkDistinct(c, sharedName, rules, func(r api.Rule) string { return r.Name })
-	for i := range rules {
+	for i := range call.UntilRefused(c, rules) {
 		r := &rules[i]
 		for s := range statement.Of(r) {
 			if s != &r.Statement {

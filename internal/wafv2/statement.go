@@ -47,11 +47,11 @@ func checkStatement(c *call.Context, scope api.Scope, s *api.Statement) {
 func checkNestable(c *call.Context, s *api.Statement) {
 	switch {
 	case s.RateBasedStatement != nil:
-		c.Fail(nestedRateBased.Err())
+		c.Refuse(nestedRateBased)
 	case s.ManagedRuleGroupStatement != nil:
-		c.Fail(nestedManagedGroup.Err())
+		c.Refuse(nestedManagedGroup)
 	case s.RuleGroupReferenceStatement != nil:
-		c.Fail(nestedRuleGroup.Err())
+		c.Refuse(nestedRuleGroup)
 	}
 }
 

@@ -53,7 +53,7 @@ func (s *Service) GetTopPathStatisticsByTraffic(
 func (s *Service) GetRateBasedStatementManagedKeys(
 	c *call.Context, in *api.GetRateBasedStatementManagedKeysInput,
 ) (*api.GetRateBasedStatementManagedKeysOutput, error) {
-	a, err := webACLs.find(c, in.Scope, in.WebACLName, in.WebACLId)
+	a, err := webACLs.findNamed(c, in.Scope, in.WebACLName, in.WebACLId)
 	if err != nil {
 		return nil, err
 	}
@@ -82,9 +82,9 @@ func (a *webACL) findRateBased(c *call.Context, groupRuleName *string, ruleName 
 	if groupRuleName != nil {
 		reference := set.statementNamed(*groupRuleName).RuleGroupReferenceStatement
 		if reference == nil {
-			return nil, notFound.Err()
+			return nil, c.Refuse(notFound)
 		}
-		g, err := ruleGroups.get(c, reference.ARN)
+		g, err := ruleGroups.Find(c, reference.ARN)
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +93,7 @@ func (a *webACL) findRateBased(c *call.Context, groupRuleName *string, ruleName 
 	if rate := set.statementNamed(ruleName).RateBasedStatement; rate != nil {
 		return rate, nil
 	}
-	return nil, notFound.Err()
+	return nil, c.Refuse(notFound)
 }
 
 // statementNamed returns the statement of the rule with this name, or an empty one.
@@ -106,9 +106,9 @@ func (set *ruleSet) statementNamed(name string) api.Statement {
 
 func checkTrafficQuery(c *call.Context, scope api.Scope, webACLARN string, window api.TimeWindow) error {
 	checkWindowOrder(c, window)
-	_, err := webACLs.get(c, webACLARN)
-	if err == nil && locate(webACLARN).realm != realmOf(scope) {
-		return notFound.Err()
+	_, err := webACLs.Find(c, webACLARN)
+	if err == nil && locate(webACLARN).scope != scopeName(scope) {
+		return c.Refuse(notFound)
 	}
 	return err
 }

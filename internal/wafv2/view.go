@@ -5,7 +5,6 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/store"
 )
 
 // View shows one snapshot of a region to the data plane and the console. What it returns is shared, and never changes.
@@ -40,7 +39,7 @@ func (a *webACL) view() *WebACLView {
 // WebACLOf returns the web ACL that protects a load balancer, or nil.
 func (v View) WebACLOf(loadBalancerARN string) *WebACLView {
 	if link, ok := associations.Get(v.c.Tx, loadBalancerARN); ok {
-		if a, ok := byName(v, webACLs.table, link.WebACLARN); ok && a.ARN == link.WebACLARN {
+		if a, ok := webACLs.Lookup(v.c, link.WebACLARN); ok {
 			return a.view()
 		}
 	}
@@ -50,11 +49,11 @@ func (v View) WebACLOf(loadBalancerARN string) *WebACLView {
 // UnusedWebACLs returns those that protect no load balancer: the regional ones by name, and then CloudFront's.
 func (v View) UnusedWebACLs() []*WebACLView {
 	var regional, global []*WebACLView
-	for a := range webACLs.table.All(v.c.Tx) {
+	for a := range webACLs.All(v.c.Tx) {
 		links := associationsByWebACL.Find(v.c.Tx, typeTerm(a.ARN, api.ResourceTypeApplicationLoadBalancer))
 		switch {
 		case slices.ContainsFunc(links, func(link *association) bool { return !link.ended(v.c) }):
-		case locate(a.ARN).realm == regionalRealm:
+		case locate(a.ARN).scope == regionalScope:
 			regional = append(regional, a.view())
 		default:
 			global = append(global, a.view())
@@ -65,7 +64,7 @@ func (v View) UnusedWebACLs() []*WebACLView {
 
 // RuleGroup returns a rule group, or nil.
 func (v View) RuleGroup(arn string) *RulesView {
-	if g, ok := byName(v, ruleGroups.table, arn); ok && g.ARN == arn {
+	if g, ok := ruleGroups.Lookup(v.c, arn); ok {
 		return &RulesView{g.ARN, g.Name, g.Rules, g.Bodies}
 	}
 	return nil
@@ -73,7 +72,7 @@ func (v View) RuleGroup(arn string) *RulesView {
 
 // IPSet returns the addresses of an IP set.
 func (v View) IPSet(arn string) (addresses []string, ok bool) {
-	if set, ok := byName(v, ipSets.table, arn); ok && set.ARN == arn {
+	if set, ok := ipSets.Lookup(v.c, arn); ok {
 		return set.Addresses, true
 	}
 	return nil, false
@@ -81,13 +80,8 @@ func (v View) IPSet(arn string) (addresses []string, ok bool) {
 
 // RegexPatternSet returns the patterns of a set.
 func (v View) RegexPatternSet(arn string) (patterns []api.Regex, ok bool) {
-	if set, ok := byName(v, regexSets.table, arn); ok && set.ARN == arn {
+	if set, ok := regexSets.Lookup(v.c, arn); ok {
 		return set.Patterns, true
 	}
 	return nil, false
-}
-
-// byName returns the record that has the scope and the name in an ARN. It may be a later one, with another ID.
-func byName[T any](v View, table store.Table[T], arn string) (*T, bool) {
-	return table.Get(v.c.Tx, locate(arn).key())
 }

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	webACLs           = newKind[webACL]("webacl", "wafv2/web-acls", Rules.AddQuota("wafv2-web-acls", 100))
+	webACLs           = newTable("webacl", "wafv2/web-acls", (*webACL).base, Rules.AddQuota("wafv2-web-acls", 100))
 	capacityOfWebACL  = Rules.AddQuota("wafv2-capacity-of-web-acl", 5000)
 	rateRulesInWebACL = Rules.AddQuota("wafv2-rate-based-rules-in-web-acl", 10)
 	domainsInWebACL   = Rules.AddQuota("wafv2-token-domains-in-web-acl", 10)
@@ -59,10 +59,11 @@ func (s *Service) UpdateWebACL(c *call.Context, in *api.UpdateWebACLInput) (*api
 		Challenge: in.ChallengeConfig, DataProtection: in.DataProtectionConfig, DDoSProtection: in.OnSourceDDoSProtectionConfig,
 	}
 	a.check(c, in.Scope)
-	old, err := webACLs.lock(c, in.Scope, in.Name, in.Id, in.LockToken)
+	old, err := webACLs.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
+	old.checkLock(c, in.LockToken)
 	a.entity, a.Application = old.revised(in.Description), keepApplication(c, old.Application, in.ApplicationConfig)
 	a.save(c, in.Scope)
 	return &api.UpdateWebACLOutput{NextLockToken: &a.LockToken}, nil
@@ -84,16 +85,14 @@ func (s *Service) ListWebACLs(c *call.Context, in *api.ListWebACLsInput) (*api.L
 }
 
 func (s *Service) DeleteWebACL(c *call.Context, in *api.DeleteWebACLInput) (*api.DeleteWebACLOutput, error) {
-	a, err := webACLs.delete(c, in.Scope, in.Name, in.Id, in.LockToken)
-	if err != nil {
-		return nil, err
-	}
-	if isAssociated(c, a.ARN) {
-		return nil, inUse.Err()
-	}
-	forgetEndedAssociations(c, a.ARN)
-	deleteLoggingOf(c, a.ARN)
-	return &api.DeleteWebACLOutput{}, nil
+	checkScope(c, in.Scope)
+	return &api.DeleteWebACLOutput{}, webACLs.Delete(c, webACLs.arn(c, in.Scope, in.Name, in.Id), func(a *webACL) {
+		if a.checkDeletable(c, in.LockToken); isAssociated(c, a.ARN) {
+			c.Refuse(inUse)
+		}
+		forgetEndedAssociations(c, a.ARN)
+		deleteLoggingOf(c, a.ARN)
+	})
 }
 
 // DeleteFirewallManagerRuleGroups finds nothing to delete, since only Firewall Manager can add such groups.
@@ -101,9 +100,9 @@ func (s *Service) DeleteFirewallManagerRuleGroups(
 	c *call.Context, in *api.DeleteFirewallManagerRuleGroupsInput,
 ) (*api.DeleteFirewallManagerRuleGroupsOutput, error) {
 	next := id.UUID()
-	err := webACLs.amend(c, in.WebACLArn, func(e *entity) {
-		e.checkLock(c, in.WebACLLockToken)
-		e.LockToken = next
+	err := webACLs.Update(c, in.WebACLArn, func(a *webACL) {
+		a.checkLock(c, in.WebACLLockToken)
+		a.LockToken = next
 	})
 	return &api.DeleteFirewallManagerRuleGroupsOutput{NextWebACLLockToken: &next}, err
 }
@@ -131,7 +130,7 @@ func (a *webACL) save(c *call.Context, scope api.Scope) {
 	if usesClientSDK(a.Rules) {
 		a.IntegrationURL = integrationURL(c, scope, "sdk") + id.StableHex(12, a.ARN) + "/"
 	}
-	webACLs.put(c, a)
+	webACLs.Save(c, a)
 }
 
 func (a *webACL) actions() []api.RuleAction {

@@ -20,6 +20,15 @@ func Set[T comparable](items []T) map[T]bool {
 	return set
 }
 
+// Index returns, by key, a pointer to each item.
+func Index[T any, K comparable](items []T, key func(*T) K) map[K]*T {
+	index := make(map[K]*T, len(items))
+	for i := range items {
+		index[key(&items[i])] = &items[i]
+	}
+	return index
+}
+
 // Distinct returns the items in their order, less repeats.
 func Distinct[T comparable](items []T) []T {
 	kept, seen := make([]T, 0, len(items)), map[T]bool{}

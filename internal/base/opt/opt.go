@@ -24,6 +24,15 @@ func NonZero[T comparable](v T) *T {
 	return new(v)
 }
 
+// NonZeroField is NonZero for a field of a stored record, which never changes. It allocates nothing, which tells on a long page.
+func NonZeroField[T comparable](field *T) *T {
+	var zero T
+	if *field == zero {
+		return nil
+	}
+	return field
+}
+
 // List returns s, or an empty list in place of nil, for a member that AWS sends even when it is empty.
 func List[S ~[]E, E any](s S) S {
 	if s == nil {

@@ -10,11 +10,11 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
-	"github.com/fakelb/fakelb/internal/service/page"
+	"github.com/fakelb/fakelb/internal/service/resource"
 )
 
 func (*Service) DescribeCertificate(c *call.Context, in *api.DescribeCertificateInput) (*api.DescribeCertificateOutput, error) {
-	r, err := find(c, in.CertificateArn)
+	r, err := certificates.Find(c, in.CertificateArn)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (r *record) validation(c *call.Context, name string) api.DomainValidation {
 }
 
 func (*Service) GetCertificate(c *call.Context, in *api.GetCertificateInput) (*api.GetCertificateOutput, error) {
-	r, err := find(c, in.CertificateArn)
+	r, err := certificates.Find(c, in.CertificateArn)
 	if err != nil {
 		return nil, err
 	}
@@ -83,14 +83,10 @@ func (*Service) ListCertificates(c *call.Context, in *api.ListCertificatesInput)
 	if len(algorithms) == 0 {
 		algorithms = []api.KeyAlgorithm{api.KeyAlgorithmRsa1024, api.KeyAlgorithmRsa2048}
 	}
-	var matches []*record
-	for r := range certificates.All(c.Tx) {
+	listed, next := certificates.List(c, resource.PageAt(c, in.NextToken, in.MaxItems), func(r *record) bool {
 		hasStatus := len(in.CertificateStatuses) == 0 || slices.Contains(in.CertificateStatuses, r.status(c))
-		if hasStatus && slices.Contains(algorithms, r.KeyAlgorithm) {
-			matches = append(matches, r)
-		}
-	}
-	listed, next := page.List(c, matches, func(r *record) string { return r.ARN }, in.NextToken, in.MaxItems)
+		return hasStatus && slices.Contains(algorithms, r.KeyAlgorithm)
+	})
 	out := &api.ListCertificatesOutput{CertificateSummaryList: []api.CertificateSummary{}, NextToken: next}
 	for _, r := range listed {
 		out.CertificateSummaryList = append(out.CertificateSummaryList, api.CertificateSummary{

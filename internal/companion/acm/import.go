@@ -30,7 +30,7 @@ var (
 func (*Service) ImportCertificate(c *call.Context, in *api.ImportCertificateInput) (*api.ImportCertificateOutput, error) {
 	leaf, ok := certificate.Parse(in.Certificate)
 	if !ok {
-		return nil, malformed.Err()
+		return nil, c.Refuse(malformed)
 	}
 	if !certificate.KeyFits(in.Certificate, in.PrivateKey) {
 		c.Refuse(wrongKey)
@@ -44,7 +44,7 @@ func (*Service) ImportCertificate(c *call.Context, in *api.ImportCertificateInpu
 		if len(in.Tags) > 0 {
 			c.Refuse(tagsOnReimport)
 		}
-		return &api.ImportCertificateOutput{CertificateArn: in.CertificateArn}, update(c, *in.CertificateArn, fill)
+		return &api.ImportCertificateOutput{CertificateArn: in.CertificateArn}, certificates.Update(c, *in.CertificateArn, fill)
 	}
 	r := &record{
 		ARN: newARN(c), CreatedAt: c.Now,

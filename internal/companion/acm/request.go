@@ -79,7 +79,7 @@ func (r *record) issue() error {
 func (*Service) UpdateCertificateOptions(
 	c *call.Context, in *api.UpdateCertificateOptionsInput,
 ) (*api.UpdateCertificateOptionsOutput, error) {
-	return &api.UpdateCertificateOptionsOutput{}, update(c, in.CertificateArn, func(r *record) { r.setOptions(in.Options) })
+	return &api.UpdateCertificateOptionsOutput{}, certificates.Update(c, in.CertificateArn, func(r *record) { r.setOptions(in.Options) })
 }
 
 func (r *record) setOptions(o api.CertificateOptions) {

@@ -6,6 +6,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/aws/regions"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -15,7 +16,7 @@ var retired = refusal("request.classic-link", "UnsupportedOperation", "The funct
 var regionFilters = filters{"region-name": "RegionName", "endpoint": "Endpoint", "opt-in-status": "OptInStatus"}
 
 func (*Service) DescribeRegions(c *call.Context, in *api.DescribeRegionsInput) (*api.DescribeRegionsOutput, error) {
-	regions := each(regions.Of(regions.Partition(c.Region)), func(name string) api.Region {
+	regions := list.Map(regions.Of(regions.Partition(c.Region)), func(name string) api.Region {
 		return api.Region{RegionName: &name, Endpoint: new("ec2." + name + "." + regions.DNSSuffix(name)), OptInStatus: new("opt-in-not-required")}
 	})
 	return &api.DescribeRegionsOutput{Regions: keep(c, regionFilters, narrowed(in.Filters, "region-name", in.RegionNames), regions)}, nil
@@ -39,12 +40,14 @@ func (*Service) DescribeAccountAttributes(
 }
 
 // DescribeVpcClassicLink and its twin are asked by version 4 of the Terraform provider, which expects this refusal.
-func (*Service) DescribeVpcClassicLink(*call.Context, *api.DescribeVpcClassicLinkInput) (*api.DescribeVpcClassicLinkOutput, error) {
-	return nil, retired.Err()
+func (*Service) DescribeVpcClassicLink(
+	c *call.Context, _ *api.DescribeVpcClassicLinkInput,
+) (*api.DescribeVpcClassicLinkOutput, error) {
+	return nil, c.Refuse(retired)
 }
 
 func (*Service) DescribeVpcClassicLinkDnsSupport(
-	*call.Context, *api.DescribeVpcClassicLinkDnsSupportInput,
+	c *call.Context, _ *api.DescribeVpcClassicLinkDnsSupportInput,
 ) (*api.DescribeVpcClassicLinkDnsSupportOutput, error) {
-	return nil, retired.Err()
+	return nil, c.Refuse(retired)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/network"
 )
 
-var addresses = newKind[address](
+var addresses = newTable[address](
 	naming{resourceType: "elastic-ip", noun: "allocation", prefix: "eipalloc-", notFoundCode: "InvalidAllocationID.NotFound", trustable: true},
 	filters{
 		"allocation-id": "AllocationId", "association-id": "AssociationId", "domain": "Domain", "public-ip": "PublicIp",
@@ -41,14 +41,14 @@ func (*Service) AllocateAddress(c *call.Context, in *api.AllocateAddressInput) (
 func findAddress(c *call.Context, allocationID, publicIP *string) (*address, error) {
 	switch {
 	case allocationID != nil:
-		return addresses.find(c, *allocationID)
+		return addresses.Find(c, *allocationID)
 	case publicIP == nil:
-		return nil, missingParameter.Err("allocationId")
+		return nil, c.Refuse(missingParameter, "allocationId")
 	}
 	if a, ok := addresses.first(c, "public-ip", *publicIP); ok {
 		return a, nil
 	}
-	return nil, noSuchAddress.Err(*publicIP)
+	return nil, c.Refuse(noSuchAddress, *publicIP)
 }
 
 func (a *address) user(c *call.Context) (*networkInterface, bool) {
@@ -61,9 +61,9 @@ func (*Service) ReleaseAddress(c *call.Context, in *api.ReleaseAddressInput) (*a
 		return nil, err
 	}
 	if interfaces.lingers(c, "association.allocation-id", a.ID) {
-		return nil, addressInUse.Err(network.PublicAddress(a.ID))
+		return nil, c.Refuse(addressInUse, network.PublicAddress(a.ID))
 	}
-	addresses.remove(c, a)
+	addresses.Remove(c, a)
 	return &api.ReleaseAddressOutput{}, nil
 }
 
@@ -78,7 +78,7 @@ func (*Service) AssociateAddress(c *call.Context, in *api.AssociateAddressInput)
 	}
 	if current, ok := a.user(c); ok && current.ID != n.ID {
 		if !opt.Or(in.AllowReassociation, true) {
-			return nil, alreadyAssociated.Err(a.ID, current.associationID())
+			return nil, c.Refuse(alreadyAssociated, a.ID, current.associationID())
 		}
 		current.setElasticIP(c, "")
 	}
@@ -95,7 +95,7 @@ func (*Service) DisassociateAddress(c *call.Context, in *api.DisassociateAddress
 		n, ok = a.user(c)
 	}
 	if !ok {
-		return nil, noAssociation.Err(opt.Value(cmp.Or(in.AssociationId, in.PublicIp)))
+		return nil, c.Refuse(noAssociation, opt.Value(cmp.Or(in.AssociationId, in.PublicIp)))
 	}
 	n.setElasticIP(c, "")
 	return &api.DisassociateAddressOutput{}, nil
@@ -104,7 +104,7 @@ func (*Service) DisassociateAddress(c *call.Context, in *api.DisassociateAddress
 // setElasticIP gives n an address, or none, and returns the association's ID.
 func (n *networkInterface) setElasticIP(c *call.Context, allocationID string) (associationID string) {
 	n.checkUnmanaged(c)
-	interfaces.amend(c, n, func(n *networkInterface) {
+	interfaces.Change(c, n, func(n *networkInterface) {
 		n.AllocationID = allocationID
 		associationID = n.associationID()
 	})

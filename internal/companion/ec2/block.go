@@ -25,7 +25,7 @@ type block struct {
 func parseCIDR(c *call.Context, parameter, text string, ipv6 bool) netip.Prefix {
 	cidr, err := netip.ParsePrefix(text)
 	if err != nil || cidr.Addr().Is6() != ipv6 {
-		c.Fail(invalidValue.Err(text, parameter, "This is not a valid CIDR block."))
+		c.Refuse(invalidValue, text, parameter, "This is not a valid CIDR block.")
 		return netip.Prefix{}
 	}
 	return cidr.Masked()
@@ -69,7 +69,7 @@ func parseRange(c *call.Context, ipv4, ipv6, prefixList *string) string {
 	case prefixList != nil:
 		return parseID(c, "prefixListId", prefixListPrefix, *prefixList)
 	default:
-		c.Fail(missingParameter.Err("cidrBlock"))
+		c.Refuse(missingParameter, "cidrBlock")
 		return ""
 	}
 }
@@ -77,7 +77,7 @@ func parseRange(c *call.Context, ipv4, ipv6, prefixList *string) string {
 // parseID reads a parameter that holds an ID, whose prefix is all that later tells its type.
 func parseID(c *call.Context, parameter, prefix, id string) string {
 	if !strings.HasPrefix(id, prefix) {
-		c.Fail(invalidValue.Err(id, parameter, "Expected: '"+prefix+"...'."))
+		c.Refuse(invalidValue, id, parameter, "Expected: '"+prefix+"...'.")
 	}
 	return id
 }

@@ -16,17 +16,17 @@ func seedDefaultVPC(tx *store.Tx) {
 		ID: derivedID(vpcs.prefix, c.Account, c.Region), Default: true, Tenancy: api.TenancyDefault, DNSSupport: true, DNSHostnames: true,
 	}
 	v.addBlock(netip.MustParsePrefix("172.31.0.0/16"))
-	vpcs.put(c, v)
+	vpcs.Save(c, v)
 	v.furnish(c)
 
 	gateway := &internetGateway{ID: derivedID(internetGateways.prefix, v.ID), VPCID: v.ID}
-	internetGateways.put(c, gateway)
-	table, _ := routeTables.first(c, "vpc-id", v.ID)
-	routeTables.amend(c, table, func(t *routeTable) { t.Routes = []route{{Destination: everyIPv4, Target: gateway.ID}} })
+	internetGateways.Save(c, gateway)
+	main, _ := routeTables.first(c, "vpc-id", v.ID)
+	routeTables.Change(c, main, func(t *routeTable) { t.Routes = []route{{Destination: everyIPv4, Target: gateway.ID}} })
 
 	var third byte
 	for _, zone := range regions.Zones(c.Region) {
-		subnets.put(c, &subnet{
+		subnets.Save(c, &subnet{
 			ID: derivedID(subnets.prefix, v.ID, zone), VPCID: v.ID, Zone: zone, Default: true, MapPublicIP: true,
 			IPv4Block: netip.PrefixFrom(netip.AddrFrom4([4]byte{172, 31, third, 0}), 20),
 		})

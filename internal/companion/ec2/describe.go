@@ -1,18 +1,18 @@
 package ec2
 
 import (
-	"encoding/base64"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 )
 
-var badToken = refusal("request.next-token", "InvalidPaginationToken", "The token '%.100s' is invalid")
+var paging = resource.Paging{Invalid: refusal("request.next-token", "InvalidPaginationToken", "The token '%.100s' is invalid")}
 
 // query is what every Describe call asks.
 type query struct {
@@ -23,63 +23,36 @@ type query struct {
 }
 
 // describe returns one page of the descriptions that q asks for, in the order of their IDs, and the next page's token.
-func describe[T record, D any](c *call.Context, k *kind[T], q query, view func(*T, *call.Context) D) (page []D, next *string) {
+func describe[T record, D any](c *call.Context, k *table[T], q query, view func(*T, *call.Context) D) ([]D, *string) {
 	k.filters.check(c, q.filters)
-	page = []D{}
-	for id, r := range k.candidates(c, q) {
-		description := view(r, c)
-		if !k.filters.pass(q.filters, description, tagsOf(c, id)) {
-			continue
+	page := paging.At(c, q.token, q.limit)
+	return resource.Take(page, func(yield func(string, D) bool) {
+		for id, r := range k.candidates(c, q, page.From) {
+			if d := view(r, c); c.Err() != nil || k.filters.pass(q.filters, d, tagsOf(c, id)) && !yield(id, d) {
+				return
+			}
 		}
-		if q.fills(len(page)) {
-			return page, tokenFor(id)
-		}
-		page = append(page, description)
-	}
-	return page, nil
-}
-
-func (q query) fills(size int) bool {
-	return size > 0 && size == int(opt.Value(q.limit))
-}
-
-func tokenFor(key string) *string {
-	return new(base64.RawURLEncoding.EncodeToString([]byte(key)))
-}
-
-// start returns the key at which the page starts.
-func (q query) start(c *call.Context) string {
-	key, err := base64.RawURLEncoding.DecodeString(opt.Value(q.token))
-	if err != nil {
-		c.Fail(badToken.Err(*q.token))
-	}
-	return string(key)
+	})
 }
 
 // candidates yields the records that may answer q. It goes through the table only if neither IDs nor an index help.
-func (k *kind[T]) candidates(c *call.Context, q query) iter.Seq2[string, *T] {
-	start, found := q.start(c), map[string]*T{}
+func (k *table[T]) candidates(c *call.Context, q query, from string) iter.Seq2[string, *T] {
+	var found []*T
 	switch filter, indexed := k.narrowest(c, q.filters); {
 	case len(q.ids) > 0:
-		for _, id := range q.ids {
-			if r, err := k.find(c, id); err != nil {
-				c.Fail(err)
-			} else {
-				found[id] = r
-			}
-		}
+		found, _ = k.FindAll(c, q.ids) // which has refused the call if one is missing
 	case indexed:
-		for _, value := range filter.Values {
-			for _, r := range k.where(c, *filter.Name, value) {
-				found[(*r).id()] = r
-			}
+		for _, value := range list.Distinct(filter.Values) {
+			found = append(found, k.where(c, *filter.Name, value)...)
 		}
 	default:
-		return k.From(c.Tx, start)
+		return k.From(c.Tx, from)
 	}
+	slices.SortFunc(found, func(a, b *T) int { return strings.Compare(k.ID(a), k.ID(b)) })
+	found = slices.Compact(found)
 	return func(yield func(string, *T) bool) {
-		for _, id := range slices.Sorted(maps.Keys(found)) {
-			if id >= start && !yield(id, found[id]) {
+		for _, r := range found {
+			if id := k.ID(r); id >= from && !yield(id, r) {
 				return
 			}
 		}
@@ -87,7 +60,7 @@ func (k *kind[T]) candidates(c *call.Context, q query) iter.Seq2[string, *T] {
 }
 
 // narrowest returns the filter for which the index has the fewest records, if it can answer any of them.
-func (k *kind[T]) narrowest(c *call.Context, asked []api.Filter) (best api.Filter, ok bool) {
+func (k *table[T]) narrowest(c *call.Context, asked []api.Filter) (best api.Filter, ok bool) {
 	var empty T
 	indexed, fewest := empty.keys(), 0
 	for _, filter := range asked {

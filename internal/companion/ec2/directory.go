@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/network"
 )
@@ -19,7 +20,7 @@ type Directory struct{}
 var _ network.Directory = Directory{}
 
 // resolve returns the facts about an ID: those of its record, or the ones given for an ID that is taken on trust.
-func resolve[T record, F any](c *call.Context, k *kind[T], id string, known func(*T, *call.Context) F, trusted F) (facts F, ok bool) {
+func resolve[T record, F any](c *call.Context, k *table[T], id string, known func(*T, *call.Context) F, trusted F) (facts F, ok bool) {
 	if r, ok := k.Resolve(c.Tx, id); ok {
 		return known(r, c), true
 	}
@@ -54,7 +55,7 @@ func (Directory) Subnet(c *call.Context, id string) (network.Subnet, bool) {
 
 // SubnetsOf implements network.Directory.
 func (Directory) SubnetsOf(c *call.Context, vpcID string) []network.Subnet {
-	return each(subnets.where(c, "vpc-id", vpcID), func(s *subnet) network.Subnet { return s.facts(c) })
+	return list.Map(subnets.where(c, "vpc-id", vpcID), func(s *subnet) network.Subnet { return s.facts(c) })
 }
 
 func (s *subnet) facts(c *call.Context) network.Subnet {
@@ -135,17 +136,17 @@ func (Directory) Hold(c *call.Context, h network.Holding) {
 			n.PrivateAddress = s.freeAddress(c)
 		}
 		if !reflect.DeepEqual(n, current) {
-			interfaces.put(c, n)
+			interfaces.Save(c, n)
 		}
 	}
 	for _, n := range held {
-		interfaces.remove(c, n)
+		interfaces.Remove(c, n)
 	}
 }
 
 // Release implements network.Directory.
 func (Directory) Release(c *call.Context, holder string) {
-	interfaces.remove(c, interfaces.where(c, "holder", holder)...)
+	interfaces.Remove(c, interfaces.where(c, "holder", holder)...)
 }
 
 // HolderOf implements network.Directory.

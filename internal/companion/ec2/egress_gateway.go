@@ -6,7 +6,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-var egressGateways = newKind[egressGateway](
+var egressGateways = newTable[egressGateway](
 	naming{resourceType: "egress-only-internet-gateway", noun: "eigw", prefix: "eigw-", notFoundCode: "InvalidGatewayID.NotFound"},
 	filters{"egress-only-internet-gateway-id": "EgressOnlyInternetGatewayId", "attachment.vpc-id": "Attachments.VpcId"})
 
@@ -37,11 +37,11 @@ func (*Service) CreateEgressOnlyInternetGateway(
 func (*Service) DeleteEgressOnlyInternetGateway(
 	c *call.Context, in *api.DeleteEgressOnlyInternetGatewayInput,
 ) (*api.DeleteEgressOnlyInternetGatewayOutput, error) {
-	g, err := egressGateways.find(c, in.EgressOnlyInternetGatewayId)
+	g, err := egressGateways.Find(c, in.EgressOnlyInternetGatewayId)
 	if err != nil {
 		return nil, err
 	}
-	egressGateways.remove(c, g)
+	egressGateways.Remove(c, g)
 	return &api.DeleteEgressOnlyInternetGatewayOutput{ReturnCode: new(true)}, nil
 }
 

@@ -1,18 +1,17 @@
 package ec2
 
 import (
-	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/match"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/aws/member"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/tag"
+	"github.com/fakelb/fakelb/internal/service/resource"
 )
 
 // maxBacktracking bounds the work of one wildcard match, as a multiple of the length of the text.
@@ -23,18 +22,18 @@ var unknownFilter = refusal("request.unknown-filter", awserr.InvalidParameterVal
 // filters maps the name of each filter to the member of a description that it looks at, such as "Attachments.VpcId".
 type filters map[string]string
 
-// check fails the call if it asks for a filter that is not among f.
+// check refuses the call if it asks for a filter that is not among f.
 func (f filters) check(c *call.Context, asked []api.Filter) {
 	for _, filter := range asked {
 		name := opt.Value(filter.Name)
 		if f[name] == "" && name != "tag-key" && name != "tag-value" && !strings.HasPrefix(name, "tag:") {
-			c.Fail(unknownFilter.Err(name))
+			c.Refuse(unknownFilter, name)
 		}
 	}
 }
 
 // pass reports whether a description with these tags has, for every filter asked for, one of its values.
-func (f filters) pass(asked []api.Filter, description any, tags tag.Set) bool {
+func (f filters) pass(asked []api.Filter, description any, tags resource.Tags) bool {
 	for _, filter := range asked {
 		actual := f.values(opt.Value(filter.Name), description, tags)
 		if !slices.ContainsFunc(filter.Values, func(pattern string) bool { return matchesAny(pattern, actual) }) {
@@ -44,9 +43,9 @@ func (f filters) pass(asked []api.Filter, description any, tags tag.Set) bool {
 	return true
 }
 
-func (f filters) values(name string, description any, tags tag.Set) (values []string) {
+func (f filters) values(name string, description any, tags resource.Tags) (values []string) {
 	if path, ok := f[name]; ok {
-		return valuesAt(reflect.ValueOf(description), path)
+		return member.Values(description, path)
 	}
 	for key, value := range tags {
 		switch name {
@@ -64,24 +63,6 @@ func matchesAny(pattern string, values []string) bool {
 		matched, _ := match.MatchLimit(value, pattern, maxBacktracking)
 		return matched
 	})
-}
-
-// valuesAt returns, as text, all that a path of members leads to, through any lists on the way.
-func valuesAt(v reflect.Value, path string) (values []string) {
-	switch v = reflect.Indirect(v); v.Kind() {
-	case reflect.Invalid:
-		return nil
-	case reflect.Slice:
-		for _, item := range v.Seq2() {
-			values = append(values, valuesAt(item, path)...)
-		}
-		return values
-	case reflect.Struct:
-		member, rest, _ := strings.Cut(path, ".")
-		return valuesAt(v.FieldByName(member), rest)
-	default:
-		return []string{fmt.Sprint(v)}
-	}
 }
 
 // keep returns the descriptions, of things that are not stored, that pass the filters asked for.

@@ -17,7 +17,7 @@ const (
 	maxPort     = 65535
 )
 
-var groupRules = newKind[groupRule](
+var groupRules = newTable[groupRule](
 	naming{resourceType: "security-group-rule", noun: "security group rule", prefix: "sgr-", notFoundCode: "InvalidSecurityGroupRuleId.NotFound"},
 	filters{"security-group-rule-id": "SecurityGroupRuleId", "group-id": "GroupId"})
 
@@ -75,7 +75,7 @@ func (g *securityGroup) rule(c *call.Context, id string) (*groupRule, error) {
 	if r, ok := groupRules.Get(c.Tx, id); ok && r.GroupID == g.ID {
 		return r, nil
 	}
-	return nil, groupRules.notFound.Err(id)
+	return nil, c.Refuse(groupRules.NotFound, id)
 }
 
 // stored returns the rule that has r's effect.
@@ -83,10 +83,10 @@ func (r *groupRule) stored(c *call.Context) (*groupRule, bool) {
 	return groupRules.first(c, "effect", r.effect())
 }
 
-// check fails the call unless r can be stored.
+// check refuses the call unless r can be stored.
 func (r *groupRule) check(c *call.Context) {
 	if other, ok := r.stored(c); ok && other.ID != r.ID {
-		c.Fail(duplicateRule.Err(r.Peer, strings.ToUpper(r.Protocol), r.FromPort, r.ToPort))
+		c.Refuse(duplicateRule, r.Peer, strings.ToUpper(r.Protocol), r.FromPort, r.ToPort)
 	}
 	if strings.HasPrefix(r.Peer, groups.prefix) && cmp.Or(r.PeerAccount, c.Account) == c.Account {
 		groups.checkReference(c, r.Peer)
@@ -105,11 +105,11 @@ func (r *groupRule) setTraffic(c *call.Context, protocol *string, from, to *int3
 	case "tcp", "udp":
 		r.FromPort, r.ToPort = opt.Or(from, anyPort), opt.Or(to, anyPort)
 		if r.FromPort < 0 || r.FromPort > r.ToPort || r.ToPort > maxPort {
-			c.Fail(invalidValue.Err(fmt.Sprint(r.FromPort, "-", r.ToPort), "portRange", "Must specify both from and to ports with TCP/UDP."))
+			c.Refuse(invalidValue, fmt.Sprint(r.FromPort, "-", r.ToPort), "portRange", "Must specify both from and to ports with TCP/UDP.")
 		}
 	default:
 		if _, err := strconv.ParseUint(r.Protocol, 10, 8); err != nil {
-			c.Fail(invalidValue.Err(r.Protocol, "ipProtocol", "Unknown protocol."))
+			c.Refuse(invalidValue, r.Protocol, "ipProtocol", "Unknown protocol.")
 		}
 	}
 }
@@ -117,16 +117,16 @@ func (r *groupRule) setTraffic(c *call.Context, protocol *string, from, to *int3
 func (*Service) ModifySecurityGroupRules(
 	c *call.Context, in *api.ModifySecurityGroupRulesInput,
 ) (*api.ModifySecurityGroupRulesOutput, error) {
-	g, err := groups.find(c, in.GroupId)
+	g, err := groups.Find(c, in.GroupId)
 	if err != nil {
 		return nil, err
 	}
-	for _, update := range in.SecurityGroupRules {
+	for _, update := range call.UntilRefused(c, in.SecurityGroupRules) {
 		r, err := g.rule(c, update.SecurityGroupRuleId)
 		if err != nil {
 			return nil, err
 		}
-		groupRules.amend(c, r, func(r *groupRule) { r.modify(c, opt.Value(update.SecurityGroupRule)) })
+		groupRules.Change(c, r, func(r *groupRule) { r.modify(c, opt.Value(update.SecurityGroupRule)) })
 	}
 	return &api.ModifySecurityGroupRulesOutput{Return: new(true)}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
@@ -71,16 +72,16 @@ func findImage(c *call.Context, id string) api.Image {
 		}
 	}
 	if c.Settings.KnownReferences || !strings.HasPrefix(id, imagePrefix) {
-		c.Fail(imageNotFound.Err(id))
+		c.Refuse(imageNotFound, id)
 	}
 	c.Trust(id)
 	return image{amazonAccount, id, api.VolumeTypeGp3}.describe(id)
 }
 
 func (*Service) DescribeImages(c *call.Context, in *api.DescribeImagesInput) (*api.DescribeImagesOutput, error) {
-	found := each(in.ImageIds, func(id string) api.Image { return findImage(c, id) })
+	found := list.Map(in.ImageIds, func(id string) api.Image { return findImage(c, id) })
 	if len(found) == 0 {
-		found = each(images(), func(m image) api.Image { return m.describe(m.id(c.Region)) })
+		found = list.Map(images(), func(m image) api.Image { return m.describe(m.id(c.Region)) })
 	}
 	found = slices.DeleteFunc(found, func(d api.Image) bool {
 		return len(in.Owners) > 0 && !slices.Contains(in.Owners, *d.OwnerId) && !slices.Contains(in.Owners, *d.ImageOwnerAlias)

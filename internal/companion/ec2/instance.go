@@ -6,11 +6,12 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-var instances = newKind[instance](
+var instances = newTable[instance](
 	naming{resourceType: "instance", noun: "instance", prefix: "i-", notFoundCode: "InvalidInstanceID.NotFound", trustable: true},
 	filters{
 		"instance-id": "InstanceId", "instance-type": "InstanceType", "image-id": "ImageId", "architecture": "Architecture",
@@ -60,9 +61,9 @@ func (i instance) id() string { return i.ID }
 func (i instance) keys() keys { return keys{"instance-id": {i.ID}, "client-token": {i.ClientToken}} }
 
 func findLiveInstance(c *call.Context, id string) (*instance, error) {
-	i, err := instances.find(c, id)
+	i, err := instances.Find(c, id)
 	if err == nil && i.State == api.InstanceStateNameTerminated {
-		return nil, wrongState.Err(id)
+		return nil, c.Refuse(wrongState, id)
 	}
 	return i, err
 }
@@ -90,41 +91,46 @@ func (*Service) TerminateInstances(c *call.Context, in *api.TerminateInstancesIn
 }
 
 func changeStates(c *call.Context, ids []string, to api.InstanceStateName) (changes []api.InstanceStateChange, err error) {
-	for _, id := range ids {
-		err := instances.update(c, id, func(i *instance) error {
-			changes = append(changes, api.InstanceStateChange{InstanceId: &id, PreviousState: describeState(i.State), CurrentState: describeState(to)})
-			return i.changeState(c, to)
+	err = updateInstances(c, ids, func(i *instance) {
+		changes = append(changes, api.InstanceStateChange{
+			InstanceId: &i.ID, PreviousState: describeState(i.State), CurrentState: describeState(to),
 		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return changes, nil
+		i.changeState(c, to)
+	})
+	return changes, err
 }
 
-func (i *instance) changeState(c *call.Context, to api.InstanceStateName) error {
+func updateInstances(c *call.Context, ids []string, change func(*instance)) error {
+	for _, id := range ids {
+		if err := instances.Update(c, id, change); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (i *instance) changeState(c *call.Context, to api.InstanceStateName) {
 	switch {
 	case i.State == to:
 	case i.State == api.InstanceStateNameTerminated:
-		return wrongState.Err(i.ID)
+		c.Refuse(wrongState, i.ID)
 	case to == api.InstanceStateNameStopped && i.StopProtected:
-		return protected.Err(i.ID, to, "disableApiStop")
+		c.Refuse(protected, i.ID, to, "disableApiStop")
 	case to == api.InstanceStateNameTerminated && i.TerminationProtected:
-		return protected.Err(i.ID, to, "disableApiTermination")
+		c.Refuse(protected, i.ID, to, "disableApiTermination")
 	case to == api.InstanceStateNameTerminated:
 		i.release(c)
 	}
 	i.State = to
-	return nil
 }
 
 func (i *instance) release(c *call.Context) {
-	volumes.remove(c, i.volumes(c)...)
+	volumes.Remove(c, i.volumes(c)...)
 	for _, n := range i.interfaces(c) {
 		if n.OutlivesHolder {
-			interfaces.amend(c, n, func(n *networkInterface) { n.Holder, n.DeviceIndex = "", 0 })
+			interfaces.Change(c, n, func(n *networkInterface) { n.Holder, n.DeviceIndex = "", 0 })
 		} else {
-			interfaces.remove(c, n)
+			interfaces.Remove(c, n)
 		}
 	}
 }
@@ -157,8 +163,8 @@ func (i *instance) describe(c *call.Context) api.Instance {
 		Placement: &api.Placement{AvailabilityZone: &i.Zone, Tenancy: i.Tenancy, GroupName: new("")}, LaunchTime: &i.LaunchedAt,
 		KeyName: opt.NonZero(i.KeyName), ClientToken: &i.ClientToken, EbsOptimized: &i.EBSOptimized, MetadataOptions: i.Metadata.describe(),
 		Monitoring: i.describeMonitoring(), VirtualizationType: api.VirtualizationTypeHvm,
-		RootDeviceName: new(rootDevice), RootDeviceType: api.DeviceTypeEbs, BlockDeviceMappings: each(i.volumes(c), (*volume).describeMapping),
-		NetworkInterfaces: each(i.interfaces(c), func(n *networkInterface) api.InstanceNetworkInterface { return n.describeInInstance(c) }),
+		RootDeviceName: new(rootDevice), RootDeviceType: api.DeviceTypeEbs, BlockDeviceMappings: list.Map(i.volumes(c), (*volume).describeMapping),
+		NetworkInterfaces: list.Map(i.interfaces(c), func(n *networkInterface) api.InstanceNetworkInterface { return n.describeInInstance(c) }),
 		SecurityGroups:    []api.GroupIdentifier{}, Tags: describeTags(c, i.ID),
 	}
 	if i.ProfileARN != "" {
@@ -186,7 +192,7 @@ func (n *networkInterface) describeInInstance(c *call.Context) api.InstanceNetwo
 	if whole.Association != nil {
 		d.Association = &api.InstanceNetworkInterfaceAssociation{PublicIp: whole.Association.PublicIp}
 	}
-	d.PrivateIpAddresses = each(whole.PrivateIpAddresses, func(a api.NetworkInterfacePrivateIpAddress) api.InstancePrivateIpAddress {
+	d.PrivateIpAddresses = list.Map(whole.PrivateIpAddresses, func(a api.NetworkInterfacePrivateIpAddress) api.InstancePrivateIpAddress {
 		return api.InstancePrivateIpAddress{
 			Primary: a.Primary, PrivateIpAddress: a.PrivateIpAddress, PrivateDnsName: a.PrivateDnsName, Association: d.Association,
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -43,13 +44,12 @@ func (*Service) ModifyInstanceMetadataOptions(
 	c *call.Context, in *api.ModifyInstanceMetadataOptionsInput,
 ) (*api.ModifyInstanceMetadataOptionsOutput, error) {
 	out := &api.ModifyInstanceMetadataOptionsOutput{InstanceId: &in.InstanceId}
-	return out, instances.update(c, in.InstanceId, func(i *instance) error {
+	return out, instances.Update(c, in.InstanceId, func(i *instance) {
 		i.Metadata = i.Metadata.with(api.InstanceMetadataOptionsRequest{
 			HttpEndpoint: in.HttpEndpoint, HttpProtocolIpv6: in.HttpProtocolIpv6, HttpTokens: in.HttpTokens,
 			InstanceMetadataTags: in.InstanceMetadataTags, HttpPutResponseHopLimit: in.HttpPutResponseHopLimit,
 		})
 		out.InstanceMetadataOptions = i.Metadata.describe()
-		return nil
 	})
 }
 
@@ -59,11 +59,11 @@ func (*Service) ModifyInstanceAttribute(c *call.Context, in *api.ModifyInstanceA
 		return nil, err
 	}
 	if in.Value != nil {
-		return nil, invalidValue.Err(opt.Value(in.Attribute), "attribute",
+		return nil, c.Refuse(invalidValue, opt.Value(in.Attribute), "attribute",
 			"fakelb takes an attribute only in its own parameter, such as InstanceType.Value.")
 	}
-	interfaces.amend(c, i.interfaces(c)[0], func(n *networkInterface) { n.modify(c, in.Groups, in.SourceDestCheck) })
-	instances.amend(c, i, func(i *instance) {
+	interfaces.Change(c, i.interfaces(c)[0], func(n *networkInterface) { n.modify(c, in.Groups, in.SourceDestCheck) })
+	instances.Change(c, i, func(i *instance) {
 		assign(&i.StopProtected, in.DisableApiStop)
 		assign(&i.TerminationProtected, in.DisableApiTermination)
 		assign(&i.EBSOptimized, in.EbsOptimized)
@@ -76,7 +76,7 @@ func (*Service) ModifyInstanceAttribute(c *call.Context, in *api.ModifyInstanceA
 	for _, v := range i.volumes(c) {
 		for _, mapping := range in.BlockDeviceMappings {
 			if wanted := opt.Value(mapping.Ebs).DeleteOnTermination; wanted != nil && opt.Value(mapping.DeviceName) == v.Device {
-				volumes.amend(c, v, func(v *volume) { v.DeleteOnTermination = *wanted })
+				volumes.Change(c, v, func(v *volume) { v.DeleteOnTermination = *wanted })
 			}
 		}
 	}
@@ -86,7 +86,7 @@ func (*Service) ModifyInstanceAttribute(c *call.Context, in *api.ModifyInstanceA
 func (*Service) DescribeInstanceAttribute(
 	c *call.Context, in *api.DescribeInstanceAttributeInput,
 ) (*api.DescribeInstanceAttributeOutput, error) {
-	i, err := instances.find(c, in.InstanceId)
+	i, err := instances.Find(c, in.InstanceId)
 	if err != nil {
 		return nil, err
 	}
@@ -113,28 +113,28 @@ func (*Service) DescribeInstanceAttribute(
 	case "blockDeviceMapping":
 		out.BlockDeviceMappings = i.describe(c).BlockDeviceMappings
 	default:
-		return nil, invalidValue.Err(in.Attribute, "attribute", "Unknown attribute.")
+		return nil, c.Refuse(invalidValue, in.Attribute, "attribute", "Unknown attribute.")
 	}
 	return out, nil
 }
 
 func (*Service) MonitorInstances(c *call.Context, in *api.MonitorInstancesInput) (*api.MonitorInstancesOutput, error) {
-	return &api.MonitorInstancesOutput{InstanceMonitorings: setMonitored(c, in.InstanceIds, true)}, nil
+	states, err := setMonitored(c, in.InstanceIds, true)
+	return &api.MonitorInstancesOutput{InstanceMonitorings: states}, err
 }
 
 func (*Service) UnmonitorInstances(c *call.Context, in *api.UnmonitorInstancesInput) (*api.UnmonitorInstancesOutput, error) {
-	return &api.UnmonitorInstancesOutput{InstanceMonitorings: setMonitored(c, in.InstanceIds, false)}, nil
+	states, err := setMonitored(c, in.InstanceIds, false)
+	return &api.UnmonitorInstancesOutput{InstanceMonitorings: states}, err
 }
 
-func setMonitored(c *call.Context, ids []string, monitored bool) []api.InstanceMonitoring {
-	return each(ids, func(id string) (d api.InstanceMonitoring) {
-		c.Fail(instances.update(c, id, func(i *instance) error {
-			i.Monitored = monitored
-			d = api.InstanceMonitoring{InstanceId: &id, Monitoring: i.describeMonitoring()}
-			return nil
-		}))
-		return d
+func setMonitored(c *call.Context, ids []string, monitored bool) ([]api.InstanceMonitoring, error) {
+	states := []api.InstanceMonitoring{}
+	err := updateInstances(c, ids, func(i *instance) {
+		i.Monitored = monitored
+		states = append(states, api.InstanceMonitoring{InstanceId: &i.ID, Monitoring: i.describeMonitoring()})
 	})
+	return states, err
 }
 
 func (i *instance) describeMonitoring() *api.Monitoring {
@@ -157,7 +157,7 @@ func defaultCredits(instanceType string) string {
 
 // DescribeInstanceTypes has no list of its own: it describes whichever types it is asked about.
 func (*Service) DescribeInstanceTypes(c *call.Context, in *api.DescribeInstanceTypesInput) (*api.DescribeInstanceTypesOutput, error) {
-	types := each(in.InstanceTypes, func(name string) api.InstanceTypeInfo {
+	types := list.Map(in.InstanceTypes, func(name string) api.InstanceTypeInfo {
 		return api.InstanceTypeInfo{InstanceType: &name, BurstablePerformanceSupported: new(isBurstable(name))}
 	})
 	known := filters{"instance-type": "InstanceType", "burstable-performance-supported": "BurstablePerformanceSupported"}

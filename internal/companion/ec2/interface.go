@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/network"
 )
 
-var interfaces = newKind[networkInterface](
+var interfaces = newTable[networkInterface](
 	naming{resourceType: "network-interface", noun: "networkInterface", prefix: "eni-", notFoundCode: "InvalidNetworkInterfaceID.NotFound"},
 	filters{
 		"network-interface-id": "NetworkInterfaceId", "vpc-id": "VpcId", "subnet-id": "SubnetId", "availability-zone": "AvailabilityZone",
@@ -91,10 +92,10 @@ func (n *networkInterface) publicAddress() string {
 	}
 }
 
-// checkUnmanaged fails a call that would change an interface of a load balancer or a NAT gateway.
+// checkUnmanaged refuses a call that would change an interface of a load balancer or a NAT gateway.
 func (n *networkInterface) checkUnmanaged(c *call.Context) {
 	if n.Requester != "" {
-		c.Fail(managedInterface.Err())
+		c.Refuse(managedInterface)
 	}
 }
 
@@ -102,9 +103,9 @@ func (n *networkInterface) checkUnmanaged(c *call.Context) {
 func findInterface(c *call.Context, interfaceID, instanceID *string) (*networkInterface, error) {
 	switch {
 	case interfaceID != nil:
-		return interfaces.find(c, *interfaceID)
+		return interfaces.Find(c, *interfaceID)
 	case instanceID == nil:
-		return nil, missingParameter.Err("networkInterfaceId")
+		return nil, c.Refuse(missingParameter, "networkInterfaceId")
 	}
 	i, err := findLiveInstance(c, *instanceID)
 	if err != nil {
@@ -119,7 +120,7 @@ func (n *networkInterface) setGroups(c *call.Context, ids []string) {
 	for _, id := range n.GroupIDs {
 		groups.checkReference(c, id)
 		if g, ok := groups.Get(c.Tx, id); ok && n.VPCID != "" && g.VPCID != n.VPCID {
-			c.Fail(otherNetwork.Err(id, n.SubnetID))
+			c.Refuse(otherNetwork, id, n.SubnetID)
 		}
 	}
 	if g, ok := namedGroup(c, n.VPCID, defaultGroupName); ok && len(ids) == 0 {
@@ -151,13 +152,12 @@ func (*Service) CreateNetworkInterface(c *call.Context, in *api.CreateNetworkInt
 func (*Service) ModifyNetworkInterfaceAttribute(
 	c *call.Context, in *api.ModifyNetworkInterfaceAttributeInput,
 ) (*api.ModifyNetworkInterfaceAttributeOutput, error) {
-	return &api.ModifyNetworkInterfaceAttributeOutput{}, interfaces.update(c, in.NetworkInterfaceId, func(n *networkInterface) error {
+	return &api.ModifyNetworkInterfaceAttributeOutput{}, interfaces.Update(c, in.NetworkInterfaceId, func(n *networkInterface) {
 		n.checkUnmanaged(c)
 		n.modify(c, in.Groups, in.SourceDestCheck)
 		n.Description = opt.Or(opt.Value(in.Description).Value, n.Description)
 		n.AutomaticAddress = opt.Or(in.AssociatePublicIpAddress, n.AutomaticAddress)
 		n.OutlivesHolder = !opt.Or(opt.Value(in.Attachment).DeleteOnTermination, !n.OutlivesHolder)
-		return nil
 	})
 }
 
@@ -170,14 +170,14 @@ func (n *networkInterface) modify(c *call.Context, groupIDs []string, sourceDest
 }
 
 func (*Service) DeleteNetworkInterface(c *call.Context, in *api.DeleteNetworkInterfaceInput) (*api.DeleteNetworkInterfaceOutput, error) {
-	return &api.DeleteNetworkInterfaceOutput{}, interfaces.delete(c, in.NetworkInterfaceId, (*networkInterface).checkUnused)
+	err := interfaces.Delete(c, in.NetworkInterfaceId, func(n *networkInterface) { n.checkUnused(c) })
+	return &api.DeleteNetworkInterfaceOutput{}, err
 }
 
-func (n *networkInterface) checkUnused(*call.Context) error {
+func (n *networkInterface) checkUnused(c *call.Context) {
 	if n.Holder != "" {
-		return interfaceInUse.Err(n.ID)
+		c.Refuse(interfaceInUse, n.ID)
 	}
-	return nil
 }
 
 func (*Service) DescribeNetworkInterfaces(
@@ -195,7 +195,7 @@ func (n *networkInterface) describe(c *call.Context) api.NetworkInterface {
 		PrivateIpAddress: opt.NonZero(n.PrivateAddress), PrivateDnsName: opt.NonZero(privateDNSName(c.Region, n.PrivateAddress)),
 		RequesterId: opt.NonZero(n.Requester), RequesterManaged: new(n.Requester != ""), Status: api.NetworkInterfaceStatusAvailable,
 		SourceDestCheck: new(!n.SkipSourceDestCheck), TagSet: describeTags(c, n.ID),
-		Groups: each(n.GroupIDs, func(id string) api.GroupIdentifier { return identifyGroup(c, id) }),
+		Groups: list.Map(n.GroupIDs, func(id string) api.GroupIdentifier { return identifyGroup(c, id) }),
 	}
 	if public := n.publicAddress(); public != "" {
 		d.Association = &api.NetworkInterfaceAssociation{

@@ -5,7 +5,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-var internetGateways = newKind[internetGateway](
+var internetGateways = newTable[internetGateway](
 	naming{resourceType: "internet-gateway", noun: "internetGateway", prefix: "igw-", notFoundCode: "InvalidInternetGatewayID.NotFound"},
 	filters{
 		"internet-gateway-id": "InternetGatewayId", "owner-id": "OwnerId",
@@ -32,35 +32,33 @@ func (*Service) CreateInternetGateway(c *call.Context, in *api.CreateInternetGat
 }
 
 func (*Service) AttachInternetGateway(c *call.Context, in *api.AttachInternetGatewayInput) (*api.AttachInternetGatewayOutput, error) {
-	return &api.AttachInternetGatewayOutput{}, internetGateways.update(c, in.InternetGatewayId, func(g *internetGateway) error {
+	return &api.AttachInternetGatewayOutput{}, internetGateways.Update(c, in.InternetGatewayId, func(g *internetGateway) {
 		if g.VPCID != "" {
-			return alreadyAssociated.Err(g.ID, g.VPCID)
+			c.Refuse(alreadyAssociated, g.ID, g.VPCID)
 		}
 		if other, ok := internetGateways.first(c, "attachment.vpc-id", in.VpcId); ok {
-			return alreadyAssociated.Err(in.VpcId, other.ID)
+			c.Refuse(alreadyAssociated, in.VpcId, other.ID)
+		}
+		if !vpcs.Has(c, in.VpcId) {
+			c.Refuse(vpcs.NotFound, in.VpcId)
 		}
 		g.VPCID = in.VpcId
-		_, err := vpcs.find(c, in.VpcId)
-		return err
 	})
 }
 
 func (*Service) DetachInternetGateway(c *call.Context, in *api.DetachInternetGatewayInput) (*api.DetachInternetGatewayOutput, error) {
-	return &api.DetachInternetGatewayOutput{}, internetGateways.update(c, in.InternetGatewayId, func(g *internetGateway) error {
+	return &api.DetachInternetGatewayOutput{}, internetGateways.Update(c, in.InternetGatewayId, func(g *internetGateway) {
 		if g.VPCID != in.VpcId {
-			return notAttached.Err(g.ID, in.VpcId)
+			c.Refuse(notAttached, g.ID, in.VpcId)
 		}
 		g.VPCID = ""
-		return nil
 	})
 }
 
 func (*Service) DeleteInternetGateway(c *call.Context, in *api.DeleteInternetGatewayInput) (*api.DeleteInternetGatewayOutput, error) {
-	return &api.DeleteInternetGatewayOutput{}, internetGateways.delete(c, in.InternetGatewayId, (*internetGateway).checkUnused)
-}
-
-func (g *internetGateway) checkUnused(*call.Context) error {
-	return internetGateways.refuseIf(g.VPCID != "", g.ID)
+	return &api.DeleteInternetGatewayOutput{}, internetGateways.Delete(c, in.InternetGatewayId, func(g *internetGateway) {
+		internetGateways.refuseIfUsed(c, g.ID, g.VPCID != "")
+	})
 }
 
 func (*Service) DescribeInternetGateways(

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
-	"github.com/fakelb/fakelb/internal/aws/regions"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -19,11 +19,11 @@ func (*Service) RunInstances(c *call.Context, in *api.RunInstancesInput) (*api.R
 	if len(launched) == 0 {
 		switch {
 		case in.ImageId == nil:
-			return nil, missingParameter.Err("ImageId")
+			return nil, c.Refuse(missingParameter, "ImageId")
 		case in.MinCount < 1 || in.MinCount > in.MaxCount:
-			return nil, invalidValue.Err(in.MinCount, "minCount", "It must be between 1 and maxCount.")
+			return nil, c.Refuse(invalidValue, in.MinCount, "minCount", "It must be between 1 and maxCount.")
 		case in.MinCount > maxLaunch:
-			return nil, launchTooLarge.Err(in.MinCount, maxLaunch)
+			return nil, c.Refuse(launchTooLarge, in.MinCount, maxLaunch)
 		}
 		reservationID := newID("r-")
 		for range min(in.MaxCount, maxLaunch) {
@@ -34,7 +34,7 @@ func (*Service) RunInstances(c *call.Context, in *api.RunInstancesInput) (*api.R
 	}
 	return &api.RunInstancesOutput{
 		ReservationId: &launched[0].ReservationID, OwnerId: &c.Account, Groups: []api.GroupIdentifier{},
-		Instances: each(launched, func(i *instance) api.Instance { return i.describe(c) }),
+		Instances: list.Map(launched, func(i *instance) api.Instance { return i.describe(c) }),
 	}, nil
 }
 
@@ -64,7 +64,7 @@ func launch(c *call.Context, in *api.RunInstancesInput, reservationID string) *i
 
 func profileARN(c *call.Context, profile api.IamInstanceProfileSpecification) string {
 	if name := opt.Value(profile.Name); name != "" {
-		return "arn:" + regions.Partition(c.Region) + ":iam::" + c.Account + ":instance-profile/" + name
+		return c.GlobalARN("iam", "instance-profile/"+name)
 	}
 	return opt.Value(profile.Arn)
 }
@@ -75,22 +75,20 @@ func (i *instance) attach(c *call.Context, in *api.RunInstancesInput, wanted api
 	if id == "" {
 		id = createLaunchInterface(c, in, wanted)
 	}
-	c.Fail(interfaces.update(c, id, func(n *networkInterface) error {
-		if err := n.checkUnused(c); err != nil {
-			return err
-		}
+	// A failure has refused the call, which RunInstances looks at after each instance.
+	_ = interfaces.Update(c, id, func(n *networkInterface) {
+		n.checkUnused(c)
 		n.Holder, n.DeviceIndex = i.ID, opt.Value(wanted.DeviceIndex)
 		n.OutlivesHolder = !opt.Or(wanted.DeleteOnTermination, wanted.NetworkInterfaceId == nil)
 		i.VPCID, i.Zone = n.VPCID, n.Zone
-		return nil
-	}))
+	})
 }
 
 func createLaunchInterface(c *call.Context, in *api.RunInstancesInput, wanted api.InstanceNetworkInterfaceSpecification) (id string) {
 	s := launchSubnet(c, opt.Value(cmp.Or(wanted.SubnetId, in.SubnetId)), opt.Value(opt.Value(in.Placement).AvailabilityZone))
 	n := s.newInterface(c, wantedAddress(cmp.Or(wanted.PrivateIpAddress, in.PrivateIpAddress), wanted.PrivateIpAddresses))
 	n.Description, n.AutomaticAddress = opt.Value(wanted.Description), opt.Or(wanted.AssociatePublicIpAddress, s.MapPublicIP)
-	named := each(in.SecurityGroups, func(name string) string { return namedGroupID(c, s.VPCID, name) })
+	named := list.Map(in.SecurityGroups, func(name string) string { return namedGroupID(c, s.VPCID, name) })
 	n.setGroups(c, slices.Concat(wanted.Groups, in.SecurityGroupIds, named))
 	interfaces.create(c, n, in.TagSpecifications)
 	return n.ID
@@ -107,6 +105,6 @@ func launchSubnet(c *call.Context, id, zone string) *subnet {
 			return s
 		}
 	}
-	c.Fail(missingParameter.Err("subnetId"))
+	c.Refuse(missingParameter, "subnetId")
 	return &subnet{}
 }

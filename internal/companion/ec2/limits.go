@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	awserr "github.com/fakelb/fakelb/internal/errors"
+	"github.com/fakelb/fakelb/internal/service/call"
 )
 
 // maxText is the most bytes in a member that maxLengths does not name.
@@ -21,27 +22,22 @@ var maxLengths = map[string]int{
 var tooLong = refusal("request.too-long", awserr.InvalidParameterValue, "The length of %s is limited to %d")
 
 // checkLengths checks v, the value of the member with this name, and all that it holds.
-func checkLengths(v reflect.Value, member string) error {
+func checkLengths(c *call.Context, v reflect.Value, member string) {
 	switch v = reflect.Indirect(v); v.Kind() {
 	case reflect.String:
 		if limit := max(maxLengths[member], maxText); v.Len() > limit {
-			return tooLong.Err(member, limit)
+			c.Refuse(tooLong, member, limit)
 		}
 	case reflect.Slice:
 		if limit := cmp.Or(maxLengths[member], v.Len()); v.Len() > limit {
-			return tooLong.Err(member, limit)
+			c.Refuse(tooLong, member, limit)
 		}
-		for _, item := range v.Seq2() {
-			if err := checkLengths(item, member); err != nil {
-				return err
-			}
+		for i := 0; i < v.Len() && c.Err() == nil; i++ {
+			checkLengths(c, v.Index(i), member)
 		}
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			if err := checkLengths(value, field.Name); err != nil {
-				return err
-			}
+			checkLengths(c, value, field.Name)
 		}
 	}
-	return nil
 }

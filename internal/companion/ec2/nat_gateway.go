@@ -5,11 +5,12 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-var natGateways = newKind[natGateway](
+var natGateways = newTable[natGateway](
 	naming{resourceType: "natgateway", noun: "NAT gateway", prefix: "nat-", notFoundCode: "NatGatewayNotFound"},
 	filters{"nat-gateway-id": "NatGatewayId", "state": "State", "subnet-id": "SubnetId", "vpc-id": "VpcId"})
 
@@ -30,7 +31,7 @@ func (*Service) CreateNatGateway(c *call.Context, in *api.CreateNatGatewayInput)
 	g, ok := natGateways.repeated(c, in.ClientToken)
 	if !ok {
 		if in.SubnetId == nil {
-			return nil, missingParameter.Err("subnetId")
+			return nil, c.Refuse(missingParameter, "subnetId")
 		}
 		s := subnetOrTrusted(c, *in.SubnetId)
 		g = &natGateway{
@@ -42,7 +43,7 @@ func (*Service) CreateNatGateway(c *call.Context, in *api.CreateNatGatewayInput)
 		if g.Connectivity == api.ConnectivityTypePublic {
 			n.AllocationID = freeAllocation(c, in.AllocationId)
 		}
-		interfaces.put(c, n)
+		interfaces.Save(c, n)
 		natGateways.create(c, g, in.TagSpecifications)
 	}
 	return &api.CreateNatGatewayOutput{NatGateway: new(g.describe(c)), ClientToken: in.ClientToken}, nil
@@ -51,23 +52,23 @@ func (*Service) CreateNatGateway(c *call.Context, in *api.CreateNatGatewayInput)
 // freeAllocation reads a parameter that holds an Elastic IP which nothing has.
 func freeAllocation(c *call.Context, id *string) string {
 	if id == nil {
-		c.Fail(missingParameter.Err("allocationId"))
+		c.Refuse(missingParameter, "allocationId")
 		return ""
 	}
 	addresses.checkReference(c, *id)
 	if n, taken := interfaces.first(c, "association.allocation-id", *id); taken {
-		c.Fail(alreadyAssociated.Err(*id, n.associationID()))
+		c.Refuse(alreadyAssociated, *id, n.associationID())
 	}
 	return *id
 }
 
 func (*Service) DeleteNatGateway(c *call.Context, in *api.DeleteNatGatewayInput) (*api.DeleteNatGatewayOutput, error) {
-	g, err := natGateways.find(c, in.NatGatewayId)
+	g, err := natGateways.Find(c, in.NatGatewayId)
 	if err != nil {
 		return nil, err
 	}
-	natGateways.remove(c, g)
-	interfaces.remove(c, interfaces.where(c, "holder", g.ID)...)
+	natGateways.Remove(c, g)
+	interfaces.Remove(c, interfaces.where(c, "holder", g.ID)...)
 	return &api.DeleteNatGatewayOutput{NatGatewayId: &g.ID}, nil
 }
 
@@ -80,7 +81,7 @@ func (g *natGateway) describe(c *call.Context) api.NatGateway {
 	return api.NatGateway{
 		NatGatewayId: &g.ID, VpcId: opt.NonZero(g.VPCID), SubnetId: &g.SubnetID, State: api.NatGatewayStateAvailable, CreateTime: &g.CreatedAt,
 		ConnectivityType: g.Connectivity, AvailabilityMode: api.AvailabilityModeZonal, Tags: describeTags(c, g.ID),
-		NatGatewayAddresses: each(interfaces.where(c, "holder", g.ID), func(n *networkInterface) api.NatGatewayAddress {
+		NatGatewayAddresses: list.Map(interfaces.where(c, "holder", g.ID), func(n *networkInterface) api.NatGatewayAddress {
 			return api.NatGatewayAddress{
 				NetworkInterfaceId: &n.ID, IsPrimary: new(true), Status: api.NatGatewayAddressStatusSucceeded,
 				PrivateIp: opt.NonZero(n.PrivateAddress), PublicIp: opt.NonZero(n.publicAddress()),

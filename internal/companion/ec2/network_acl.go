@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -12,7 +13,7 @@ import (
 // The numbers of the entries that come with an ACL. Each is for IPv4, and the next for IPv6.
 const allowAllEntry, denyAllEntry = 100, 32767
 
-var networkACLs = newKind[networkACL](
+var networkACLs = newTable[networkACL](
 	naming{resourceType: "network-acl", noun: "network ACL", prefix: "acl-", notFoundCode: "InvalidNetworkAclID.NotFound"},
 	filters{
 		"network-acl-id": "NetworkAclId", "vpc-id": "VpcId", "owner-id": "OwnerId", "default": "IsDefault",
@@ -64,7 +65,7 @@ func createDefaultACL(c *call.Context, vpcID string) {
 	a := &networkACL{ID: derivedID(networkACLs.prefix, vpcID), VPCID: vpcID, Default: true}
 	a.addCatchAll(c, allowAllEntry, api.RuleActionAllow)
 	a.addCatchAll(c, denyAllEntry, api.RuleActionDeny)
-	networkACLs.put(c, a)
+	networkACLs.Save(c, a)
 }
 
 func (*Service) CreateNetworkAcl(c *call.Context, in *api.CreateNetworkAclInput) (*api.CreateNetworkAclOutput, error) {
@@ -79,8 +80,8 @@ func (*Service) CreateNetworkAcl(c *call.Context, in *api.CreateNetworkAclInput)
 }
 
 func (*Service) DeleteNetworkAcl(c *call.Context, in *api.DeleteNetworkAclInput) (*api.DeleteNetworkAclOutput, error) {
-	return &api.DeleteNetworkAclOutput{}, networkACLs.delete(c, in.NetworkAclId, func(a *networkACL, c *call.Context) error {
-		return networkACLs.refuseIf(a.Default || len(a.subnets(c)) > 0, a.ID)
+	return &api.DeleteNetworkAclOutput{}, networkACLs.Delete(c, in.NetworkAclId, func(a *networkACL) {
+		networkACLs.refuseIfUsed(c, a.ID, a.Default || len(a.subnets(c)) > 0)
 	})
 }
 
@@ -105,27 +106,27 @@ func (*Service) ReplaceNetworkAclAssociation(
 ) (*api.ReplaceNetworkAclAssociationOutput, error) {
 	s, ok := subnets.first(c, "acl-association", in.AssociationId)
 	if !ok {
-		return nil, noAssociation.Err(in.AssociationId)
+		return nil, c.Refuse(noAssociation, in.AssociationId)
 	}
-	a, err := networkACLs.find(c, in.NetworkAclId)
+	a, err := networkACLs.Find(c, in.NetworkAclId)
 	if err != nil {
 		return nil, err
 	}
 	if a.VPCID != s.VPCID {
-		return nil, otherNetwork.Err(a.ID, s.ID)
+		return nil, c.Refuse(otherNetwork, a.ID, s.ID)
 	}
 	out := &api.ReplaceNetworkAclAssociationOutput{}
-	subnets.amend(c, s, func(s *subnet) {
+	subnets.Change(c, s, func(s *subnet) {
 		s.NetworkACLID = a.reference()
 		out.NewAssociationId = new(s.aclAssociationID())
 	})
 	return out, nil
 }
 
-// indexOf returns the position of an entry, or -1. It fails the call for a number that users may not touch.
+// indexOf returns the position of an entry, or -1. It refuses the call for a number that users may not touch.
 func (a *networkACL) indexOf(c *call.Context, outbound bool, number int32) int {
 	if number < 1 || number >= denyAllEntry {
-		c.Fail(invalidValue.Err(number, "ruleNumber", "Must be between 1 and 32766."))
+		c.Refuse(invalidValue, number, "ruleNumber", "Must be between 1 and 32766.")
 	}
 	return slices.IndexFunc(a.Entries, func(e aclEntry) bool { return e.Egress == outbound && e.Number == number })
 }
@@ -147,35 +148,34 @@ func (e aclEntry) hasPorts() bool { return e.Protocol == "6" || e.Protocol == "1
 func (e aclEntry) isICMP() bool   { return e.Protocol == "1" || e.Protocol == "58" }
 
 func (*Service) CreateNetworkAclEntry(c *call.Context, in *api.CreateNetworkAclEntryInput) (*api.CreateNetworkAclEntryOutput, error) {
-	return &api.CreateNetworkAclEntryOutput{}, networkACLs.update(c, in.NetworkAclId, func(a *networkACL) error {
+	return &api.CreateNetworkAclEntryOutput{}, networkACLs.Update(c, in.NetworkAclId, func(a *networkACL) {
 		if a.indexOf(c, in.Egress, in.RuleNumber) >= 0 {
-			return duplicateEntry.Err(in.RuleNumber)
+			c.Refuse(duplicateEntry, in.RuleNumber)
 		}
 		a.Entries = append(a.Entries, parseEntry(c, in))
 		slices.SortStableFunc(a.Entries, func(x, y aclEntry) int { return cmp.Compare(x.Number, y.Number) })
-		return nil
 	})
 }
 
 func (*Service) ReplaceNetworkAclEntry(c *call.Context, in *api.ReplaceNetworkAclEntryInput) (*api.ReplaceNetworkAclEntryOutput, error) {
-	return &api.ReplaceNetworkAclEntryOutput{}, networkACLs.update(c, in.NetworkAclId, func(a *networkACL) error {
+	return &api.ReplaceNetworkAclEntryOutput{}, networkACLs.Update(c, in.NetworkAclId, func(a *networkACL) {
 		i := a.indexOf(c, in.Egress, in.RuleNumber)
 		if i < 0 {
-			return noSuchEntry.Err(in.RuleNumber)
+			c.Refuse(noSuchEntry, in.RuleNumber)
+			return
 		}
 		a.Entries[i] = parseEntry(c, (*api.CreateNetworkAclEntryInput)(in))
-		return nil
 	})
 }
 
 func (*Service) DeleteNetworkAclEntry(c *call.Context, in *api.DeleteNetworkAclEntryInput) (*api.DeleteNetworkAclEntryOutput, error) {
-	return &api.DeleteNetworkAclEntryOutput{}, networkACLs.update(c, in.NetworkAclId, func(a *networkACL) error {
+	return &api.DeleteNetworkAclEntryOutput{}, networkACLs.Update(c, in.NetworkAclId, func(a *networkACL) {
 		i := a.indexOf(c, in.Egress, in.RuleNumber)
 		if i < 0 {
-			return noSuchEntry.Err(in.RuleNumber)
+			c.Refuse(noSuchEntry, in.RuleNumber)
+			return
 		}
 		a.Entries = slices.Delete(a.Entries, i, i+1)
-		return nil
 	})
 }
 
@@ -187,8 +187,8 @@ func (*Service) DescribeNetworkAcls(c *call.Context, in *api.DescribeNetworkAcls
 func (a *networkACL) describe(c *call.Context) api.NetworkAcl {
 	return api.NetworkAcl{
 		NetworkAclId: &a.ID, VpcId: &a.VPCID, OwnerId: &c.Account, IsDefault: &a.Default,
-		Entries: each(a.Entries, aclEntry.describe), Tags: describeTags(c, a.ID),
-		Associations: each(a.subnets(c), func(s *subnet) api.NetworkAclAssociation {
+		Entries: list.Map(a.Entries, aclEntry.describe), Tags: describeTags(c, a.ID),
+		Associations: list.Map(a.subnets(c), func(s *subnet) api.NetworkAclAssociation {
 			return api.NetworkAclAssociation{NetworkAclAssociationId: new(s.aclAssociationID()), NetworkAclId: &a.ID, SubnetId: &s.ID}
 		}),
 	}

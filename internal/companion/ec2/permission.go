@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -36,7 +37,7 @@ func (q ruleRequest) parse(c *call.Context) (*securityGroup, []*groupRule, error
 		return nil, nil, err
 	}
 	var rules []*groupRule
-	for _, p := range q.permissions {
+	for _, p := range call.UntilRefused(c, q.permissions) {
 		shared := groupRule{GroupID: g.ID, Direction: q.direction}
 		shared.setTraffic(c, p.IpProtocol, p.FromPort, p.ToPort)
 		add := func(peer string, account, description *string) {
@@ -73,14 +74,16 @@ func (q ruleRequest) authorize(c *call.Context, tags []api.TagSpecification) ([]
 		return nil, err
 	}
 	if len(rules) == 0 {
-		return nil, missingParameter.Err("ipPermissions")
+		return nil, c.Refuse(missingParameter, "ipPermissions")
 	}
-	return each(rules, func(r *groupRule) api.SecurityGroupRule {
+	described := make([]api.SecurityGroupRule, len(rules))
+	for i, r := range call.UntilRefused(c, rules) {
 		r.ID = newID(groupRules.prefix)
 		r.check(c)
 		groupRules.create(c, r, tags)
-		return r.describe(c)
-	}), nil
+		described[i] = r.describe(c)
+	}
+	return described, nil
 }
 
 // visit calls act with each stored rule that the request names, by permission or by ID, and the description given for it.
@@ -92,7 +95,7 @@ func (q ruleRequest) visit(c *call.Context, byID []api.SecurityGroupRuleDescript
 	for _, asked := range rules {
 		r, ok := asked.stored(c)
 		if !ok {
-			return noSuchRule.Err()
+			return c.Refuse(noSuchRule)
 		}
 		act(r, asked.Description)
 	}
@@ -107,15 +110,15 @@ func (q ruleRequest) visit(c *call.Context, byID []api.SecurityGroupRuleDescript
 }
 
 func (q ruleRequest) revoke(c *call.Context, ruleIDs []string) error {
-	byID := each(ruleIDs, func(id string) api.SecurityGroupRuleDescription {
+	byID := list.Map(ruleIDs, func(id string) api.SecurityGroupRuleDescription {
 		return api.SecurityGroupRuleDescription{SecurityGroupRuleId: &id}
 	})
-	return q.visit(c, byID, func(r *groupRule, _ string) { groupRules.remove(c, r) })
+	return q.visit(c, byID, func(r *groupRule, _ string) { groupRules.Remove(c, r) })
 }
 
 func (q ruleRequest) redescribe(c *call.Context, byID []api.SecurityGroupRuleDescription) error {
 	return q.visit(c, byID, func(r *groupRule, description string) {
-		groupRules.amend(c, r, func(r *groupRule) { r.Description = description })
+		groupRules.Change(c, r, func(r *groupRule) { r.Description = description })
 	})
 }
 

@@ -23,7 +23,7 @@ func (s *subnet) newInterface(c *call.Context, wanted string) *networkInterface 
 	n := &networkInterface{ID: newID(interfaces.prefix), VPCID: s.VPCID, SubnetID: s.ID, Zone: s.Zone, Type: "interface"}
 	if wanted == "" {
 		if n.PrivateAddress = s.freeAddress(c); n.PrivateAddress == "" && s.IPv4Block.IsValid() {
-			c.Fail(subnetFull.Err(s.ID))
+			c.Refuse(subnetFull, s.ID)
 		}
 		return n
 	}
@@ -33,10 +33,10 @@ func (s *subnet) newInterface(c *call.Context, wanted string) *networkInterface 
 		return n
 	}
 	if !s.IPv4Block.Contains(address) || address.Less(s.address(0)) || s.address(s.capacity()-1).Less(address) {
-		c.Fail(invalidValue.Err(wanted, "privateIpAddress", "Address does not fall within the subnet's address range"))
+		c.Refuse(invalidValue, wanted, "privateIpAddress", "Address does not fall within the subnet's address range")
 	}
 	if _, taken := interfaceAt(c, s.VPCID, address); taken {
-		c.Fail(addressInUse.Err(wanted))
+		c.Refuse(addressInUse, wanted)
 	}
 	n.PrivateAddress = wanted
 	return n

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
@@ -27,46 +28,32 @@ type route struct {
 func (t *routeTable) allRoutes(c *call.Context) []route {
 	var local []route
 	if v, ok := vpcs.Get(c.Tx, t.VPCID); ok {
-		local = each(v.Blocks, func(b block) route { return route{Destination: b.CIDR.String(), Target: localTarget} })
+		local = list.Map(v.Blocks, func(b block) route { return route{Destination: b.CIDR.String(), Target: localTarget} })
 	}
 	return append(local, t.Routes...)
 }
 
 // parseRoute checks the targets that fakelb can create. Others, such as transit gateways, are taken as given.
-func parseRoute(c *call.Context, in *api.CreateRouteInput) (route, error) {
+func parseRoute(c *call.Context, in *api.CreateRouteInput) route {
 	r := route{
 		Destination: parseRange(c, in.DestinationCidrBlock, in.DestinationIpv6CidrBlock, in.DestinationPrefixListId),
 		Target: opt.Value(cmp.Or(
 			in.GatewayId, in.NatGatewayId, in.EgressOnlyInternetGatewayId, in.TransitGatewayId, in.VpcPeeringConnectionId, in.VpcEndpointId,
 		)),
 	}
-	if r.Target != "" {
-		return r, r.findTarget(c)
+	if t := r.targetTable(); t != nil {
+		t.checkReference(c, r.Target)
 	}
-	n, err := findInterface(c, in.NetworkInterfaceId, in.InstanceId)
-	if err == nil {
-		r.Target = n.ID
+	if r.Target == "" {
+		n, _ := findInterface(c, in.NetworkInterfaceId, in.InstanceId) // which has refused the call if there is none
+		r.Target = opt.Value(n).ID
 	}
-	return r, err
+	return r
 }
 
-// findTarget returns the error for a target that is gone, or never was.
-func (r route) findTarget(c *call.Context) (err error) {
-	switch r.targetPrefix() {
-	case internetGateways.prefix:
-		_, err = internetGateways.find(c, r.Target)
-	case egressGateways.prefix:
-		_, err = egressGateways.find(c, r.Target)
-	case natGateways.prefix:
-		_, err = natGateways.find(c, r.Target)
-	case interfaces.prefix:
-		_, err = interfaces.find(c, r.Target)
-	}
-	return err
-}
-
-func (r route) targetPrefix() string {
-	return r.Target[:strings.Index(r.Target, "-")+1]
+// targetTable returns nil for a target that fakelb cannot create.
+func (r route) targetTable() anyTable {
+	return tableOf(r.Target, internetGateways, egressGateways, natGateways, interfaces)
 }
 
 func indexOfRoute(routes []route, destination string) int {
@@ -74,43 +61,39 @@ func indexOfRoute(routes []route, destination string) int {
 }
 
 func (*Service) CreateRoute(c *call.Context, in *api.CreateRouteInput) (*api.CreateRouteOutput, error) {
-	return &api.CreateRouteOutput{Return: new(true)}, routeTables.update(c, in.RouteTableId, func(t *routeTable) error {
-		r, err := parseRoute(c, in)
-		if err != nil || slices.Contains(t.Routes, r) {
-			return err
+	return &api.CreateRouteOutput{Return: new(true)}, routeTables.Update(c, in.RouteTableId, func(t *routeTable) {
+		r := parseRoute(c, in)
+		if slices.Contains(t.Routes, r) {
+			return
 		}
 		if indexOfRoute(t.allRoutes(c), r.Destination) >= 0 {
-			return duplicateRoute.Err(r.Destination)
+			c.Refuse(duplicateRoute, r.Destination)
 		}
 		t.Routes = append(t.Routes, r)
-		return nil
 	})
 }
 
 func (*Service) ReplaceRoute(c *call.Context, in *api.ReplaceRouteInput) (*api.ReplaceRouteOutput, error) {
-	return &api.ReplaceRouteOutput{}, routeTables.update(c, in.RouteTableId, func(t *routeTable) error {
-		r, err := parseRoute(c, (*api.CreateRouteInput)(in))
-		if err != nil {
-			return err
-		}
+	return &api.ReplaceRouteOutput{}, routeTables.Update(c, in.RouteTableId, func(t *routeTable) {
+		r := parseRoute(c, (*api.CreateRouteInput)(in))
 		i := indexOfRoute(t.Routes, r.Destination)
 		if i < 0 {
-			return noSuchRoute.Err(r.Destination, t.ID)
+			c.Refuse(noSuchRoute, r.Destination, t.ID)
+			return
 		}
 		t.Routes[i] = r
-		return nil
 	})
 }
 
 func (*Service) DeleteRoute(c *call.Context, in *api.DeleteRouteInput) (*api.DeleteRouteOutput, error) {
-	return &api.DeleteRouteOutput{}, routeTables.update(c, in.RouteTableId, func(t *routeTable) error {
+	return &api.DeleteRouteOutput{}, routeTables.Update(c, in.RouteTableId, func(t *routeTable) {
 		destination := parseRange(c, in.DestinationCidrBlock, in.DestinationIpv6CidrBlock, in.DestinationPrefixListId)
 		i := indexOfRoute(t.Routes, destination)
 		if i < 0 {
-			return noSuchRoute.Err(destination, t.ID)
+			c.Refuse(noSuchRoute, destination, t.ID)
+			return
 		}
 		t.Routes = slices.Delete(t.Routes, i, i+1)
-		return nil
 	})
 }
 
@@ -120,10 +103,10 @@ func (r route) describe(c *call.Context) api.Route {
 	if r.Target == localTarget {
 		d.Origin = api.RouteOriginCreateRouteTable
 	}
-	if r.findTarget(c) != nil {
+	if t := r.targetTable(); t != nil && !t.Has(c, r.Target) {
 		d.State = api.RouteStateBlackhole
 	}
-	switch r.targetPrefix() {
+	switch prefix := r.Target[:strings.Index(r.Target, "-")+1]; prefix {
 	case natGateways.prefix:
 		d.NatGatewayId = &r.Target
 	case egressGateways.prefix:

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-var routeTables = newKind[routeTable](
+var routeTables = newTable[routeTable](
 	naming{resourceType: "route-table", noun: "routeTable", prefix: "rtb-", notFoundCode: "InvalidRouteTableID.NotFound"},
 	filters{
 		"route-table-id": "RouteTableId", "vpc-id": "VpcId", "owner-id": "OwnerId",
@@ -43,16 +44,16 @@ func (t routeTable) id() string { return t.ID }
 func (t routeTable) keys() keys {
 	return keys{
 		"route-table-id": {t.ID}, "vpc-id": {t.VPCID}, "client-token": {t.ClientToken},
-		"association.route-table-association-id": each(t.Associations, func(a routeAssociation) string { return a.ID }),
-		"association.subnet-id":                  each(t.Associations, func(a routeAssociation) string { return a.SubnetID }),
-		"association.gateway-id":                 each(t.Associations, func(a routeAssociation) string { return a.GatewayID }),
+		"association.route-table-association-id": list.Map(t.Associations, func(a routeAssociation) string { return a.ID }),
+		"association.subnet-id":                  list.Map(t.Associations, func(a routeAssociation) string { return a.SubnetID }),
+		"association.gateway-id":                 list.Map(t.Associations, func(a routeAssociation) string { return a.GatewayID }),
 	}
 }
 
 const routeAssociationPrefix = "rtbassoc-"
 
 func createMainRouteTable(c *call.Context, vpcID string) {
-	routeTables.put(c, &routeTable{
+	routeTables.Save(c, &routeTable{
 		ID: derivedID(routeTables.prefix, vpcID), VPCID: vpcID, Associations: []routeAssociation{{ID: derivedID(routeAssociationPrefix, vpcID)}},
 	})
 }
@@ -68,15 +69,15 @@ func (*Service) CreateRouteTable(c *call.Context, in *api.CreateRouteTableInput)
 }
 
 func (*Service) DeleteRouteTable(c *call.Context, in *api.DeleteRouteTableInput) (*api.DeleteRouteTableOutput, error) {
-	return &api.DeleteRouteTableOutput{}, routeTables.delete(c, in.RouteTableId, func(t *routeTable, _ *call.Context) error {
-		return routeTables.refuseIf(len(t.Associations) > 0, t.ID)
+	return &api.DeleteRouteTableOutput{}, routeTables.Delete(c, in.RouteTableId, func(t *routeTable) {
+		routeTables.refuseIfUsed(c, t.ID, len(t.Associations) > 0)
 	})
 }
 
 func (*Service) AssociateRouteTable(c *call.Context, in *api.AssociateRouteTableInput) (*api.AssociateRouteTableOutput, error) {
 	a := routeAssociation{SubnetID: opt.Value(in.SubnetId), GatewayID: opt.Value(in.GatewayId)}
 	if a.isMain() {
-		return nil, missingParameter.Err("subnetId")
+		return nil, c.Refuse(missingParameter, "subnetId")
 	}
 	id, err := associate(c, in.RouteTableId, a)
 	return &api.AssociateRouteTableOutput{AssociationId: &id, AssociationState: associated()}, err
@@ -85,36 +86,35 @@ func (*Service) AssociateRouteTable(c *call.Context, in *api.AssociateRouteTable
 // associate adds an association to a table, under a new ID, which it returns.
 func associate(c *call.Context, tableID string, a routeAssociation) (string, error) {
 	a.ID = newID(routeAssociationPrefix)
-	return a.ID, routeTables.update(c, tableID, func(t *routeTable) error {
+	return a.ID, routeTables.Update(c, tableID, func(t *routeTable) {
 		if a.SubnetID != "" {
 			if s := subnetOrTrusted(c, a.SubnetID); s.VPCID != "" && s.VPCID != t.VPCID {
-				return otherNetwork.Err(t.ID, s.ID)
+				c.Refuse(otherNetwork, t.ID, s.ID)
 			}
 		}
 		bySubnet, _ := routeTables.first(c, "association.subnet-id", a.SubnetID)
 		byGateway, _ := routeTables.first(c, "association.gateway-id", a.GatewayID)
 		if other := cmp.Or(bySubnet, byGateway); other != nil {
-			return alreadyAssociated.Err(a.SubnetID+a.GatewayID, other.ID)
+			c.Refuse(alreadyAssociated, a.SubnetID+a.GatewayID, other.ID)
 		}
 		t.Associations = append(t.Associations, a)
-		return nil
 	})
 }
 
 // dissociate removes the association of t that matches, and returns it.
 func (t *routeTable) dissociate(c *call.Context, match func(routeAssociation) bool) routeAssociation {
 	i := slices.IndexFunc(t.Associations, match)
-	routeTables.amend(c, t, func(t *routeTable) { t.Associations = slices.Delete(t.Associations, i, i+1) })
+	routeTables.Change(c, t, func(t *routeTable) { t.Associations = slices.Delete(t.Associations, i, i+1) })
 	return t.Associations[i]
 }
 
 func (*Service) DisassociateRouteTable(c *call.Context, in *api.DisassociateRouteTableInput) (*api.DisassociateRouteTableOutput, error) {
 	t, ok := routeTables.first(c, "association.route-table-association-id", in.AssociationId)
 	if !ok {
-		return nil, noAssociation.Err(in.AssociationId)
+		return nil, c.Refuse(noAssociation, in.AssociationId)
 	}
 	if t.dissociate(c, func(a routeAssociation) bool { return a.ID == in.AssociationId }).isMain() {
-		return nil, invalidValue.Err(in.AssociationId, "associationId", "Cannot disassociate the main route table association.")
+		return nil, c.Refuse(invalidValue, in.AssociationId, "associationId", "Cannot disassociate the main route table association.")
 	}
 	return &api.DisassociateRouteTableOutput{}, nil
 }
@@ -124,10 +124,10 @@ func (*Service) ReplaceRouteTableAssociation(
 ) (*api.ReplaceRouteTableAssociationOutput, error) {
 	from, ok := routeTables.first(c, "association.route-table-association-id", in.AssociationId)
 	if !ok {
-		return nil, noAssociation.Err(in.AssociationId)
+		return nil, c.Refuse(noAssociation, in.AssociationId)
 	}
 	if to, ok := routeTables.Get(c.Tx, in.RouteTableId); ok && to.VPCID != from.VPCID {
-		return nil, otherNetwork.Err(to.ID, in.AssociationId)
+		return nil, c.Refuse(otherNetwork, to.ID, in.AssociationId)
 	}
 	id, err := associate(c, in.RouteTableId, from.dissociate(c, func(a routeAssociation) bool { return a.ID == in.AssociationId }))
 	return &api.ReplaceRouteTableAssociationOutput{NewAssociationId: &id, AssociationState: associated()}, err
@@ -145,8 +145,8 @@ func (*Service) DescribeRouteTables(c *call.Context, in *api.DescribeRouteTables
 func (t *routeTable) describe(c *call.Context) api.RouteTable {
 	return api.RouteTable{
 		RouteTableId: &t.ID, VpcId: &t.VPCID, OwnerId: &c.Account, Tags: describeTags(c, t.ID),
-		Routes: each(t.allRoutes(c), func(r route) api.Route { return r.describe(c) }),
-		Associations: each(t.Associations, func(a routeAssociation) api.RouteTableAssociation {
+		Routes: list.Map(t.allRoutes(c), func(r route) api.Route { return r.describe(c) }),
+		Associations: list.Map(t.Associations, func(a routeAssociation) api.RouteTableAssociation {
 			return api.RouteTableAssociation{
 				RouteTableAssociationId: &a.ID, RouteTableId: &t.ID, AssociationState: associated(),
 				SubnetId: opt.NonZero(a.SubnetID), GatewayId: opt.NonZero(a.GatewayID), Main: new(a.isMain()),

@@ -14,7 +14,7 @@ const (
 	maxGroupName     = 255
 )
 
-var groups = newKind[securityGroup](
+var groups = newTable[securityGroup](
 	naming{resourceType: "security-group", noun: "security group", prefix: "sg-", notFoundCode: "InvalidGroup.NotFound", trustable: true},
 	filters{
 		"group-id": "GroupId", "group-name": "GroupName", "description": "Description", "vpc-id": "VpcId", "owner-id": "OwnerId",
@@ -47,12 +47,12 @@ func namedGroup(c *call.Context, vpcID, name string) (*securityGroup, bool) {
 	return groups.first(c, "vpc/name", vpcID+"/"+strings.ToLower(name))
 }
 
-// namedGroupID fails the call if the VPC has no group of this name.
+// namedGroupID refuses the call if the VPC has no group of this name.
 func namedGroupID(c *call.Context, vpcID, name string) string {
 	if g, ok := namedGroup(c, vpcID, name); ok {
 		return g.ID
 	}
-	c.Fail(noSuchName.Err(name, vpcID))
+	c.Refuse(noSuchName, name, vpcID)
 	return ""
 }
 
@@ -60,11 +60,11 @@ func namedGroupID(c *call.Context, vpcID, name string) string {
 func findGroup(c *call.Context, id, name *string) (*securityGroup, error) {
 	switch {
 	case id != nil:
-		return groups.find(c, *id)
+		return groups.Find(c, *id)
 	case name != nil:
-		return groups.find(c, namedGroupID(c, vpcOrDefault(c, nil), *name))
+		return groups.Find(c, namedGroupID(c, vpcOrDefault(c, nil), *name))
 	default:
-		return nil, missingParameter.Err("groupId")
+		return nil, c.Refuse(missingParameter, "groupId")
 	}
 }
 
@@ -84,7 +84,7 @@ func (g *securityGroup) create(c *call.Context, tags []api.TagSpecification) {
 }
 
 func (g *securityGroup) allowAll(c *call.Context, d direction, peer string) {
-	groupRules.put(c, &groupRule{
+	groupRules.Save(c, &groupRule{
 		ID: derivedID(groupRules.prefix, g.ID, peer), GroupID: g.ID, Direction: d,
 		Protocol: anyProtocol, FromPort: anyPort, ToPort: anyPort, Peer: peer,
 	})
@@ -100,10 +100,10 @@ func (*Service) CreateSecurityGroup(c *call.Context, in *api.CreateSecurityGroup
 	g := &securityGroup{ID: groups.claimID(c), VPCID: vpcOrDefault(c, in.VpcId), Name: in.GroupName, Description: in.Description}
 	vpcs.checkReference(c, g.VPCID)
 	if g.Name == "" || len(g.Name) > maxGroupName || strings.HasPrefix(g.Name, groups.prefix) {
-		return nil, invalidValue.Err(g.Name, "GroupName", "Group names have 1 to 255 characters, and may not be in the format sg-*.")
+		return nil, c.Refuse(invalidValue, g.Name, "GroupName", "Group names have 1 to 255 characters, and may not be in the format sg-*.")
 	}
 	if _, taken := namedGroup(c, g.VPCID, g.Name); taken {
-		return nil, duplicateGroup.Err(g.Name, g.VPCID)
+		return nil, c.Refuse(duplicateGroup, g.Name, g.VPCID)
 	}
 	g.create(c, in.TagSpecifications)
 	return &api.CreateSecurityGroupOutput{GroupId: &g.ID, SecurityGroupArn: new(g.arn(c)), Tags: describeTags(c, g.ID)}, nil
@@ -115,17 +115,17 @@ func (*Service) DeleteSecurityGroup(c *call.Context, in *api.DeleteSecurityGroup
 		return nil, err
 	}
 	if g.Name == defaultGroupName {
-		return nil, keepsDefault.Err(g.ID)
+		return nil, c.Refuse(keepsDefault, g.ID)
 	}
-	groups.remove(c, g)
-	groupRules.remove(c, g.rules(c)...)
-	inUse := interfaces.lingers(c, "group-id", g.ID) || groupRules.count(c, "peer", g.ID) > 0
-	return &api.DeleteSecurityGroupOutput{GroupId: &g.ID, Return: new(true)}, groups.refuseIf(inUse, g.ID)
+	groups.Remove(c, g)
+	groupRules.Remove(c, g.rules(c)...)
+	groups.refuseIfUsed(c, g.ID, interfaces.lingers(c, "group-id", g.ID) || groupRules.count(c, "peer", g.ID) > 0)
+	return &api.DeleteSecurityGroupOutput{GroupId: &g.ID, Return: new(true)}, nil
 }
 
 func (*Service) DescribeSecurityGroups(c *call.Context, in *api.DescribeSecurityGroupsInput) (*api.DescribeSecurityGroupsOutput, error) {
 	q := query{slices.Clone(in.GroupIds), in.Filters, in.MaxResults, in.NextToken}
-	for _, name := range in.GroupNames {
+	for _, name := range call.UntilRefused(c, in.GroupNames) {
 		q.ids = append(q.ids, namedGroupID(c, vpcOrDefault(c, nil), name))
 	}
 	out := &api.DescribeSecurityGroupsOutput{SecurityGroups: describeTrustedGroups(c, q)}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
+	"github.com/fakelb/fakelb/internal/aws/member"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -36,12 +37,12 @@ func Define() service.Definition {
 	bound.Statuses = map[awserr.Code]int{dryRun.Code: http.StatusPreconditionFailed}
 	for i, op := range bound.Operations {
 		bound.Operations[i].Handle = func(c *call.Context, input any) (any, error) {
-			if err := checkLengths(reflect.ValueOf(input), ""); err != nil {
-				return nil, err
+			if checkLengths(c, reflect.ValueOf(input), ""); c.Err() != nil {
+				return nil, c.Err()
 			}
 			output, err := op.Handle(c, input)
-			if err == nil && slices.Contains(valuesAt(reflect.ValueOf(input), "DryRun"), "true") {
-				return nil, dryRun.Err()
+			if err == nil && slices.Contains(member.Values(input, "DryRun"), "true") {
+				return nil, c.Refuse(dryRun)
 			}
 			return output, err
 		}
@@ -61,15 +62,6 @@ var (
 	otherNetwork     = refusal("resource.other-vpc", "InvalidParameter", "%s and %s belong to different networks.")
 	noAssociation    = refusal("association.not-found", "InvalidAssociationID.NotFound", "The association ID '%s' does not exist")
 )
-
-// each maps items. The result is never nil, since EC2 sends its sets even when they are empty.
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
 
 // assign sets a flag if the request has a value for it.
 func assign(flag *bool, from *api.AttributeBooleanValue) {

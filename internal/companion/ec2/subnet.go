@@ -12,7 +12,7 @@ import (
 // AWS keeps the first four addresses of a subnet, and the last.
 const reservedAtStart, reservedAddresses = 4, 5
 
-var subnets = newKind[subnet](
+var subnets = newTable[subnet](
 	naming{resourceType: "subnet", noun: "subnet", prefix: "subnet-", notFoundCode: "InvalidSubnetID.NotFound", trustable: true},
 	filters{
 		"subnet-id": "SubnetId", "subnet-arn": "SubnetArn", "vpc-id": "VpcId", "vpcId": "VpcId", "state": "State", "owner-id": "OwnerId",
@@ -62,18 +62,18 @@ func (s subnet) keys() keys {
 }
 
 func (*Service) CreateSubnet(c *call.Context, in *api.CreateSubnetInput) (*api.CreateSubnetOutput, error) {
-	v, err := vpcs.find(c, in.VpcId)
+	v, err := vpcs.Find(c, in.VpcId)
 	if err != nil {
 		return nil, err
 	}
 	s := &subnet{ID: subnets.claimID(c), VPCID: v.ID, Zone: chooseZone(c, opt.Value(in.AvailabilityZone), opt.Value(in.AvailabilityZoneId))}
 	switch native := opt.Value(in.Ipv6Native); {
 	case native && in.Ipv6CidrBlock == nil:
-		return nil, missingParameter.Err("ipv6CidrBlock")
+		return nil, c.Refuse(missingParameter, "ipv6CidrBlock")
 	case native:
 		s.AssignIPv6, s.AAAARecord, s.HostnameType = true, true, api.HostnameTypeResourceName
 	case in.CidrBlock == nil:
-		return nil, missingParameter.Err("cidrBlock")
+		return nil, c.Refuse(missingParameter, "cidrBlock")
 	default:
 		s.IPv4Block = parseCIDR(c, "cidrBlock", *in.CidrBlock, false)
 		checkSubnetBlock(c, v, s.IPv4Block, hasIPv4Size(s.IPv4Block))
@@ -89,20 +89,19 @@ func (*Service) DeleteSubnet(c *call.Context, in *api.DeleteSubnetInput) (*api.D
 	if t, ok := routeTables.first(c, "association.subnet-id", in.SubnetId); ok {
 		t.dissociate(c, func(a routeAssociation) bool { return a.SubnetID == in.SubnetId })
 	}
-	return &api.DeleteSubnetOutput{}, subnets.delete(c, in.SubnetId, func(s *subnet, c *call.Context) error {
-		return subnets.refuseIf(interfaces.lingers(c, "subnet-id", s.ID), s.ID)
+	return &api.DeleteSubnetOutput{}, subnets.Delete(c, in.SubnetId, func(s *subnet) {
+		subnets.refuseIfUsed(c, s.ID, interfaces.lingers(c, "subnet-id", s.ID))
 	})
 }
 
 func (*Service) ModifySubnetAttribute(c *call.Context, in *api.ModifySubnetAttributeInput) (*api.ModifySubnetAttributeOutput, error) {
-	return &api.ModifySubnetAttributeOutput{}, subnets.update(c, in.SubnetId, func(s *subnet) error {
+	return &api.ModifySubnetAttributeOutput{}, subnets.Update(c, in.SubnetId, func(s *subnet) {
 		assign(&s.MapPublicIP, in.MapPublicIpOnLaunch)
 		assign(&s.AssignIPv6, in.AssignIpv6AddressOnCreation)
 		assign(&s.DNS64, in.EnableDns64)
 		assign(&s.ARecord, in.EnableResourceNameDnsARecordOnLaunch)
 		assign(&s.AAAARecord, in.EnableResourceNameDnsAAAARecordOnLaunch)
 		s.HostnameType = cmp.Or(in.PrivateDnsHostnameTypeOnLaunch, s.HostnameType)
-		return nil
 	})
 }
 
@@ -110,17 +109,14 @@ func (*Service) AssociateSubnetCidrBlock(
 	c *call.Context, in *api.AssociateSubnetCidrBlockInput,
 ) (*api.AssociateSubnetCidrBlockOutput, error) {
 	out := &api.AssociateSubnetCidrBlockOutput{SubnetId: &in.SubnetId}
-	return out, subnets.update(c, in.SubnetId, func(s *subnet) error {
+	return out, subnets.Update(c, in.SubnetId, func(s *subnet) {
 		if s.IPv6Block.CIDR.IsValid() {
-			return alreadyAssociated.Err(s.ID, s.IPv6Block.CIDR)
+			c.Refuse(alreadyAssociated, s.ID, s.IPv6Block.CIDR)
 		}
-		v, err := vpcs.find(c, s.VPCID)
-		if err != nil {
-			return err
+		if v, err := vpcs.Find(c, s.VPCID); err == nil {
+			s.setIPv6Block(c, v, opt.Value(in.Ipv6CidrBlock))
 		}
-		s.setIPv6Block(c, v, opt.Value(in.Ipv6CidrBlock))
 		out.Ipv6CidrBlockAssociation = s.IPv6Block.describeInSubnet(api.SubnetCidrBlockStateCodeAssociated)
-		return nil
 	})
 }
 
@@ -129,9 +125,9 @@ func (*Service) DisassociateSubnetCidrBlock(
 ) (*api.DisassociateSubnetCidrBlockOutput, error) {
 	s, ok := subnets.first(c, "ipv6-cidr-block-association.association-id", in.AssociationId)
 	if !ok {
-		return nil, noSubnetBlock.Err(in.AssociationId)
+		return nil, c.Refuse(noSubnetBlock, in.AssociationId)
 	}
-	subnets.amend(c, s, func(s *subnet) { s.IPv6Block = block{} })
+	subnets.Change(c, s, func(s *subnet) { s.IPv6Block = block{} })
 	return &api.DisassociateSubnetCidrBlockOutput{
 		SubnetId: &s.ID, Ipv6CidrBlockAssociation: s.IPv6Block.describeInSubnet(api.SubnetCidrBlockStateCodeDisassociated),
 	}, nil
@@ -154,10 +150,10 @@ func (s *subnet) setIPv6Block(c *call.Context, v *vpc, text string) {
 
 func checkSubnetBlock(c *call.Context, v *vpc, cidr netip.Prefix, hasValidSize bool) {
 	if !hasValidSize || !v.covers(cidr) {
-		c.Fail(subnetRange.Err(cidr))
+		c.Refuse(subnetRange, cidr)
 	}
 	if hasSubnetIn(c, v.ID, cidr) {
-		c.Fail(subnetConflict.Err(cidr))
+		c.Refuse(subnetConflict, cidr)
 	}
 }
 

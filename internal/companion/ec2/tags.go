@@ -11,29 +11,34 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/tag"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
 const maxTagKey, maxTagValue = 128, 256
 
 var (
-	reservedTag = refusal("tag.reserved", awserr.InvalidParameterValue, "Tag keys starting with 'aws:' are reserved for internal use")
-	tagLength   = refusal("tag.length", awserr.InvalidParameterValue,
+	tagLength = refusal("tag.length", awserr.InvalidParameterValue,
 		"Tag keys must have 1 to 128 characters, and tag values at most 256")
 	notTaggable = refusal("tag.resource-id", "InvalidID", "The ID '%s' is not valid")
-	tooManyTags = refusal("tag.too-many", "TagLimitExceeded", "The maximum number of Tags for a resource has been reached.")
 )
+
+var tagging = resource.Tagging[api.Tag]{
+	Split:    func(t api.Tag) (string, string) { return opt.Value(t.Key), opt.Value(t.Value) },
+	Join:     func(key, value string) api.Tag { return api.Tag{Key: &key, Value: &value} },
+	Reserved: refusal("tag.reserved", awserr.InvalidParameterValue, "Tag keys starting with 'aws:' are reserved for internal use"),
+	TooMany:  refusal("tag.too-many", "TagLimitExceeded", "The maximum number of Tags for a resource has been reached."),
+}
 
 // resourceTags holds the tags of every kind of resource, by its ID.
 var resourceTags = store.Regional[tagged](&Tables, "ec2/tags").Bookkeeping()
 
 type tagged struct {
-	ResourceType string  `json:"resource_type"`
-	Tags         tag.Set `json:"tags"`
+	ResourceType string        `json:"resource_type"`
+	Tags         resource.Tags `json:"tags"`
 }
 
-func tagsOf(c *call.Context, id string) tag.Set {
+func tagsOf(c *call.Context, id string) resource.Tags {
 	if t, ok := resourceTags.Get(c.Tx, id); ok {
 		return t.Tags
 	}
@@ -41,10 +46,10 @@ func tagsOf(c *call.Context, id string) tag.Set {
 }
 
 func describeTags(c *call.Context, id string) []api.Tag {
-	return tag.List(tagsOf(c, id), func(key, value string) api.Tag { return api.Tag{Key: &key, Value: &value} })
+	return tagging.List(tagsOf(c, id))
 }
 
-func setTags(c *call.Context, resourceType, id string, tags tag.Set) {
+func setTags(c *call.Context, resourceType, id string, tags resource.Tags) {
 	if len(tags) == 0 {
 		resourceTags.Delete(c.Tx, id)
 		return
@@ -53,27 +58,18 @@ func setTags(c *call.Context, resourceType, id string, tags tag.Set) {
 }
 
 func addTags(c *call.Context, resourceType, id string, tags []api.Tag) {
-	added := tag.Parse(tags, func(t api.Tag) (string, string) { return opt.Value(t.Key), opt.Value(t.Value) })
-	if added.Reserved != "" {
-		c.Fail(reservedTag.Err())
-	}
-	for key, value := range added.Tags {
+	added := tagging.Parse(c, tags)
+	for key, value := range added {
 		if key == "" || utf8.RuneCountInString(key) > maxTagKey || utf8.RuneCountInString(value) > maxTagValue {
-			c.Fail(tagLength.Err())
+			c.Refuse(tagLength)
 		}
 	}
-	merged := tagsOf(c, id).With(added.Tags)
-	if len(merged) > tag.Limit {
-		c.Fail(tooManyTags.Err())
-	}
-	if c.Err() == nil {
-		setTags(c, resourceType, id, merged)
-	}
+	setTags(c, resourceType, id, tagging.Merge(c, tagsOf(c, id), added))
 }
 
 // create stores a new record with the tags that its request specifies for its type.
-func (k *kind[T]) create(c *call.Context, r *T, specifications []api.TagSpecification) {
-	k.put(c, r)
+func (k *table[T]) create(c *call.Context, r *T, specifications []api.TagSpecification) {
+	k.Save(c, r)
 	for _, s := range specifications {
 		if opt.Value(s.ResourceType) == k.resourceType {
 			addTags(c, k.resourceType, (*r).id(), s.Tags)
@@ -81,35 +77,20 @@ func (k *kind[T]) create(c *call.Context, r *T, specifications []api.TagSpecific
 	}
 }
 
-// taggable is a kind of any record.
-type taggable interface {
-	// typeOf returns the resource type of an ID that has the kind's prefix. It fails the call if the ID is unknown.
-	typeOf(c *call.Context, id string) (resourceType string, ours bool)
-}
-
-func (k *kind[T]) typeOf(c *call.Context, id string) (string, bool) {
-	if !strings.HasPrefix(id, k.prefix) {
-		return "", false
-	}
-	k.checkReference(c, id)
-	return k.resourceType, true
-}
-
+// resourceTypeOf refuses the call unless the ID exists or is taken on trust.
 func resourceTypeOf(c *call.Context, id string) string {
-	for _, k := range []taggable{
-		vpcs, subnets, groups, groupRules, internetGateways, egressGateways, natGateways, routeTables, networkACLs,
-		addresses, interfaces, instances, volumes,
-	} {
-		if resourceType, ours := k.typeOf(c, id); ours {
-			return resourceType
-		}
+	t := tableOf(id, vpcs, subnets, groups, groupRules, internetGateways, egressGateways, natGateways, routeTables, networkACLs,
+		addresses, interfaces, instances, volumes)
+	if t == nil {
+		c.Refuse(notTaggable, id)
+		return ""
 	}
-	c.Fail(notTaggable.Err(id))
-	return ""
+	t.checkReference(c, id)
+	return t.names().resourceType
 }
 
 func (*Service) CreateTags(c *call.Context, in *api.CreateTagsInput) (*api.CreateTagsOutput, error) {
-	for _, id := range in.Resources {
+	for _, id := range call.UntilRefused(c, in.Resources) {
 		addTags(c, resourceTypeOf(c, id), id, in.Tags)
 	}
 	return &api.CreateTagsOutput{}, nil
@@ -121,7 +102,7 @@ func (*Service) DeleteTags(c *call.Context, in *api.DeleteTagsInput) (*api.Delet
 	for _, t := range in.Tags {
 		wanted[opt.Value(t.Key)] = t.Value
 	}
-	for _, id := range in.Resources {
+	for _, id := range call.UntilRefused(c, in.Resources) {
 		kept := maps.Clone(tagsOf(c, id))
 		maps.DeleteFunc(kept, func(key, value string) bool {
 			only, named := wanted[key]
@@ -134,25 +115,22 @@ func (*Service) DeleteTags(c *call.Context, in *api.DeleteTagsInput) (*api.Delet
 
 var tagFilters = filters{"resource-id": "ResourceId", "resource-type": "ResourceType", "key": "Key", "value": "Value"}
 
+// DescribeTags keys each tag by its resource's ID, a space and its own key.
 func (*Service) DescribeTags(c *call.Context, in *api.DescribeTagsInput) (*api.DescribeTagsOutput, error) {
-	q := query{filters: in.Filters, limit: in.MaxResults, token: in.NextToken}
-	tagFilters.check(c, q.filters)
-	firstID, firstKey, _ := strings.Cut(q.start(c), " ")
-	out := &api.DescribeTagsOutput{Tags: []api.TagDescription{}}
-	for id, t := range taggedFrom(c, firstID, q.filters) {
-		for _, key := range slices.Sorted(maps.Keys(t.Tags)) {
-			d := api.TagDescription{ResourceId: &id, ResourceType: &t.ResourceType, Key: &key, Value: new(t.Tags[key])}
-			switch {
-			case id == firstID && key < firstKey, !tagFilters.pass(q.filters, d, tag.Set{key: *d.Value}):
-			case q.fills(len(out.Tags)):
-				out.NextToken = tokenFor(id + " " + key)
-				return out, nil
-			default:
-				out.Tags = append(out.Tags, d)
+	tagFilters.check(c, in.Filters)
+	page := paging.At(c, in.NextToken, in.MaxResults)
+	firstID, _, _ := strings.Cut(page.From, " ")
+	tags, next := resource.Take(page, func(yield func(string, api.TagDescription) bool) {
+		for id, t := range taggedFrom(c, firstID, in.Filters) {
+			for _, key := range slices.Sorted(maps.Keys(t.Tags)) {
+				d := api.TagDescription{ResourceId: &id, ResourceType: &t.ResourceType, Key: &key, Value: new(t.Tags[key])}
+				if tagFilters.pass(in.Filters, d, resource.Tags{key: *d.Value}) && !yield(id+" "+key, d) {
+					return
+				}
 			}
 		}
-	}
-	return out, nil
+	})
+	return &api.DescribeTagsOutput{Tags: tags, NextToken: next}, nil
 }
 
 // taggedFrom yields the resources that may pass the filters. Terraform asks for one, on every read of an instance.

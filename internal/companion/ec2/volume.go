@@ -10,7 +10,7 @@ import (
 
 const defaultVolumeSize = 8
 
-var volumes = newKind[volume](
+var volumes = newTable[volume](
 	naming{resourceType: "volume", noun: "volume", prefix: "vol-", notFoundCode: "InvalidVolume.NotFound"},
 	filters{"volume-id": "VolumeId", "attachment.instance-id": "Attachments.InstanceId", "attachment.device": "Attachments.Device"})
 

@@ -8,11 +8,12 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-var vpcs = newKind[vpc](
+var vpcs = newTable[vpc](
 	naming{resourceType: "vpc", noun: "vpc", prefix: "vpc-", notFoundCode: "InvalidVpcID.NotFound", trustable: true},
 	filters{
 		"vpc-id": "VpcId", "state": "State", "owner-id": "OwnerId", "dhcp-options-id": "DhcpOptionsId",
@@ -51,7 +52,7 @@ func (v vpc) id() string { return v.ID }
 func (v vpc) keys() keys {
 	return keys{
 		"vpc-id": {v.ID}, "is-default": {strconv.FormatBool(v.Default)},
-		"association": each(v.Blocks, func(b block) string { return b.AssociationID }),
+		"association": list.Map(v.Blocks, func(b block) string { return b.AssociationID }),
 	}
 }
 
@@ -67,13 +68,13 @@ func vpcOrDefault(c *call.Context, vpcID *string) string {
 	if v, ok := defaultVPC(c); ok {
 		return v.ID
 	}
-	c.Fail(noDefaultVPC.Err())
+	c.Refuse(noDefaultVPC)
 	return ""
 }
 
 func (*Service) CreateVpc(c *call.Context, in *api.CreateVpcInput) (*api.CreateVpcOutput, error) {
 	if in.CidrBlock == nil {
-		return nil, missingParameter.Err("cidrBlock")
+		return nil, c.Refuse(missingParameter, "cidrBlock")
 	}
 	v := &vpc{ID: vpcs.claimID(c), Tenancy: cmp.Or(in.InstanceTenancy, api.TenancyDefault), DNSSupport: true}
 	v.addIPv4Block(c, *in.CidrBlock)
@@ -91,24 +92,24 @@ func (v *vpc) furnish(c *call.Context) {
 }
 
 func (*Service) DeleteVpc(c *call.Context, in *api.DeleteVpcInput) (*api.DeleteVpcOutput, error) {
-	if err := vpcs.delete(c, in.VpcId, (*vpc).checkUnused); err != nil {
+	if err := vpcs.Delete(c, in.VpcId, func(v *vpc) { v.checkUnused(c) }); err != nil {
 		return nil, err
 	}
 	for _, g := range groups.where(c, "vpc-id", in.VpcId) {
-		groups.remove(c, g)
-		groupRules.remove(c, g.rules(c)...)
+		groups.Remove(c, g)
+		groupRules.Remove(c, g.rules(c)...)
 	}
-	routeTables.remove(c, routeTables.where(c, "vpc-id", in.VpcId)...)
-	networkACLs.remove(c, networkACLs.where(c, "vpc-id", in.VpcId)...)
+	routeTables.Remove(c, routeTables.where(c, "vpc-id", in.VpcId)...)
+	networkACLs.Remove(c, networkACLs.where(c, "vpc-id", in.VpcId)...)
 	return &api.DeleteVpcOutput{}, nil
 }
 
 // checkUnused refuses a VPC that holds more than it was furnished with.
-func (v *vpc) checkUnused(c *call.Context) error {
+func (v *vpc) checkUnused(c *call.Context) {
 	furniture := max(groups.count(c, "vpc-id", v.ID), routeTables.count(c, "vpc-id", v.ID), networkACLs.count(c, "vpc-id", v.ID))
 	others := subnets.count(c, "vpc-id", v.ID) + interfaces.count(c, "vpc-id", v.ID) +
 		internetGateways.count(c, "attachment.vpc-id", v.ID) + egressGateways.count(c, "attachment.vpc-id", v.ID)
-	return vpcs.refuseIf(furniture > 1 || others > 0, v.ID)
+	vpcs.refuseIfUsed(c, v.ID, furniture > 1 || others > 0)
 }
 
 // everywhere returns the range of all addresses in each family that a VPC has.
@@ -120,16 +121,15 @@ func everywhere(c *call.Context, vpcID string) []string {
 }
 
 func (*Service) ModifyVpcAttribute(c *call.Context, in *api.ModifyVpcAttributeInput) (*api.ModifyVpcAttributeOutput, error) {
-	return &api.ModifyVpcAttributeOutput{}, vpcs.update(c, in.VpcId, func(v *vpc) error {
+	return &api.ModifyVpcAttributeOutput{}, vpcs.Update(c, in.VpcId, func(v *vpc) {
 		assign(&v.DNSSupport, in.EnableDnsSupport)
 		assign(&v.DNSHostnames, in.EnableDnsHostnames)
 		assign(&v.UsageMetrics, in.EnableNetworkAddressUsageMetrics)
-		return nil
 	})
 }
 
 func (*Service) DescribeVpcAttribute(c *call.Context, in *api.DescribeVpcAttributeInput) (*api.DescribeVpcAttributeOutput, error) {
-	v, err := vpcs.find(c, in.VpcId)
+	v, err := vpcs.Find(c, in.VpcId)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func (*Service) DescribeVpcAttribute(c *call.Context, in *api.DescribeVpcAttribu
 
 func (*Service) AssociateVpcCidrBlock(c *call.Context, in *api.AssociateVpcCidrBlockInput) (*api.AssociateVpcCidrBlockOutput, error) {
 	out := &api.AssociateVpcCidrBlockOutput{VpcId: &in.VpcId}
-	return out, vpcs.update(c, in.VpcId, func(v *vpc) error {
+	return out, vpcs.Update(c, in.VpcId, func(v *vpc) {
 		next := len(v.Blocks)
 		if in.CidrBlock != nil {
 			v.addIPv4Block(c, *in.CidrBlock)
@@ -155,10 +155,10 @@ func (*Service) AssociateVpcCidrBlock(c *call.Context, in *api.AssociateVpcCidrB
 			v.addIPv6Block(c, opt.Value(in.AmazonProvidedIpv6CidrBlock), in.Ipv6CidrBlock)
 		}
 		if len(v.Blocks) == next {
-			return missingParameter.Err("cidrBlock")
+			c.Refuse(missingParameter, "cidrBlock")
+			return
 		}
 		out.CidrBlockAssociation, out.Ipv6CidrBlockAssociation = v.Blocks[next].describeInVPC(c, api.VpcCidrBlockStateCodeAssociated)
-		return nil
 	})
 }
 
@@ -167,13 +167,13 @@ func (*Service) DisassociateVpcCidrBlock(
 ) (*api.DisassociateVpcCidrBlockOutput, error) {
 	v, ok := vpcs.first(c, "association", in.AssociationId)
 	if !ok {
-		return nil, noVPCBlock.Err(in.AssociationId)
+		return nil, c.Refuse(noVPCBlock, in.AssociationId)
 	}
 	i := slices.IndexFunc(v.Blocks, func(b block) bool { return b.AssociationID == in.AssociationId })
 	if i == 0 || hasSubnetIn(c, v.ID, v.Blocks[i].CIDR) {
-		return nil, blockInUse.Err(in.AssociationId)
+		return nil, c.Refuse(blockInUse, in.AssociationId)
 	}
-	vpcs.amend(c, v, func(v *vpc) { v.Blocks = slices.Delete(v.Blocks, i, i+1) })
+	vpcs.Change(c, v, func(v *vpc) { v.Blocks = slices.Delete(v.Blocks, i, i+1) })
 	ipv4, ipv6 := v.Blocks[i].describeInVPC(c, api.VpcCidrBlockStateCodeDisassociated)
 	return &api.DisassociateVpcCidrBlockOutput{VpcId: &v.ID, CidrBlockAssociation: ipv4, Ipv6CidrBlockAssociation: ipv6}, nil
 }
@@ -185,7 +185,7 @@ func (v *vpc) addBlock(cidr netip.Prefix) {
 func (v *vpc) addIPv4Block(c *call.Context, text string) {
 	cidr := parseCIDR(c, "cidrBlock", text, false)
 	if !hasIPv4Size(cidr) || slices.ContainsFunc(v.ranges(), cidr.Overlaps) {
-		c.Fail(vpcRange.Err(text))
+		c.Refuse(vpcRange, text)
 	}
 	v.addBlock(cidr)
 }
@@ -196,7 +196,7 @@ func (v *vpc) addIPv6Block(c *call.Context, fromAmazon bool, own *string) {
 	case own != nil:
 		cidr := parseCIDR(c, "ipv6CidrBlock", *own, true)
 		if slices.ContainsFunc(v.ranges(), cidr.Overlaps) {
-			c.Fail(vpcRange.Err(*own))
+			c.Refuse(vpcRange, *own)
 		}
 		v.addBlock(cidr)
 	case fromAmazon:
@@ -205,7 +205,7 @@ func (v *vpc) addIPv6Block(c *call.Context, fromAmazon bool, own *string) {
 }
 
 func (v *vpc) ranges() []netip.Prefix {
-	return each(v.Blocks, func(b block) netip.Prefix { return b.CIDR })
+	return list.Map(v.Blocks, func(b block) netip.Prefix { return b.CIDR })
 }
 
 func (v *vpc) covers(cidr netip.Prefix) bool {

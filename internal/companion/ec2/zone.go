@@ -6,6 +6,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/aws/regions"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
@@ -24,7 +25,7 @@ func zoneID(region, zone string) string {
 func (*Service) DescribeAvailabilityZones(
 	c *call.Context, in *api.DescribeAvailabilityZonesInput,
 ) (*api.DescribeAvailabilityZonesOutput, error) {
-	zones := each(regions.Zones(c.Region), func(zone string) api.AvailabilityZone {
+	zones := list.Map(regions.Zones(c.Region), func(zone string) api.AvailabilityZone {
 		return api.AvailabilityZone{
 			ZoneName: &zone, ZoneId: new(zoneID(c.Region, zone)), ZoneType: new("availability-zone"),
 			State: api.AvailabilityZoneStateAvailable, OptInStatus: api.AvailabilityZoneOptInStatusOptInNotRequired,
@@ -43,7 +44,7 @@ func chooseZone(c *call.Context, name, id string) string {
 			return zone
 		}
 	}
-	c.Fail(invalidValue.Err(name+id, "availabilityZone",
-		"Subnets can currently only be created in the following availability zones: "+strings.Join(zones, ", ")+"."))
+	c.Refuse(invalidValue, name+id, "availabilityZone",
+		"Subnets can currently only be created in the following availability zones: "+strings.Join(zones, ", ")+".")
 	return zones[0]
 }

@@ -3,14 +3,14 @@ package logs
 import (
 	api "github.com/fakelb/fakelb/internal/api/logsapi"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
-	"github.com/fakelb/fakelb/internal/service/tag"
 )
 
-var tooManyTags = Rules.Add(rule.Rule{
+var tagging = resource.Tagging[struct{}]{TooMany: Rules.Add(rule.Rule{
 	ID: "logs.tag.too-many", Code: api.ErrTooManyTagsException, Evidence: rule.Documented,
 	Message: "A resource can have no more than %d tags.",
-})
+})}
 
 // Each tag operation has an older twin, which takes a name in place of an ARN.
 
@@ -22,12 +22,8 @@ func (*Service) TagLogGroup(c *call.Context, in *api.TagLogGroupInput) (*api.Tag
 	return &api.TagLogGroupOutput{}, addTags(c, in.LogGroupName, in.Tags)
 }
 
-func addTags(c *call.Context, identifier string, tags tag.Set) error {
-	return update(c, identifier, func(g *group) {
-		if g.Tags = g.Tags.With(tags); len(g.Tags) > tag.Limit {
-			c.Refuse(tooManyTags, tag.Limit)
-		}
-	})
+func addTags(c *call.Context, identifier string, tags resource.Tags) error {
+	return groups.Update(c, identifier, func(g *group) { g.Tags = tagging.Merge(c, g.Tags, tags) })
 }
 
 func (*Service) UntagResource(c *call.Context, in *api.UntagResourceInput) (*api.UntagResourceOutput, error) {
@@ -39,7 +35,7 @@ func (*Service) UntagLogGroup(c *call.Context, in *api.UntagLogGroupInput) (*api
 }
 
 func removeTags(c *call.Context, identifier string, keys []string) error {
-	return update(c, identifier, func(g *group) { g.Tags = g.Tags.Without(keys...) })
+	return groups.Update(c, identifier, func(g *group) { g.Tags = g.Tags.Without(keys...) })
 }
 
 func (*Service) ListTagsForResource(c *call.Context, in *api.ListTagsForResourceInput) (*api.ListTagsForResourceOutput, error) {
@@ -52,10 +48,10 @@ func (*Service) ListTagsLogGroup(c *call.Context, in *api.ListTagsLogGroupInput)
 	return &api.ListTagsLogGroupOutput{Tags: tags}, err
 }
 
-func tagsOf(c *call.Context, identifier string) (tag.Set, error) {
-	g, err := find(c, identifier)
+func tagsOf(c *call.Context, identifier string) (resource.Tags, error) {
+	g, err := groups.Find(c, identifier)
 	if err != nil {
 		return nil, err
 	}
-	return tag.Set{}.With(g.Tags), nil
+	return resource.Tags{}.With(g.Tags), nil
 }

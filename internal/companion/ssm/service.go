@@ -31,7 +31,7 @@ func Define() service.Definition {
 
 func (*Service) GetParameter(c *call.Context, in *api.GetParameterInput) (*api.GetParameterOutput, error) {
 	if !holdsImageID(in.Name) {
-		return nil, notFound.Err(in.Name)
+		return nil, c.Refuse(notFound, in.Name)
 	}
 	return &api.GetParameterOutput{Parameter: &api.Parameter{
 		Name: &in.Name, Value: new(ec2.ImageLike(c.Region, in.Name)), Type: api.ParameterTypeString, DataType: new("text"), Version: new(int64(1)),

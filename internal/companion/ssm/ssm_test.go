@@ -16,7 +16,7 @@ func TestMain(m *testing.M) {
 }
 
 func get(name string) (*ssmapi.GetParameterOutput, error) {
-	return (&ssm.Service{}).GetParameter(&call.Context{Region: testkit.Region}, &ssmapi.GetParameterInput{Name: name})
+	return (&ssm.Service{}).GetParameter(&call.Context{Settings: new(call.Settings), Region: testkit.Region}, &ssmapi.GetParameterInput{Name: name})
 }
 
 func TestPublicParametersNameImagesThatExist(t *testing.T) {

@@ -48,11 +48,11 @@ var roleResource = regexp.MustCompile(`^role/(?:.*/)?([\w+=,.@-]{1,64})$`)
 func assume(c *call.Context, operation, roleARN, sessionName string) (principal, error) {
 	parsed, err := arn.Parse(roleARN)
 	if err != nil || parsed.Partition == "" || parsed.Service == "" || parsed.Resource == "" {
-		return principal{}, malformedARN.Err(roleARN)
+		return principal{}, c.Refuse(malformedARN, roleARN)
 	}
 	name := roleResource.FindStringSubmatch(parsed.Resource)
 	if parsed.Service != "iam" || !accounts.IsID(parsed.AccountID) || name == nil {
-		return principal{}, notARole.Err(callerOf(c).arn(), operation, roleARN)
+		return principal{}, c.Refuse(notARole, callerOf(c).arn(), operation, roleARN)
 	}
 	c.Trust(roleARN)
 	return principal{parsed.Partition, parsed.AccountID, credential.Session{Role: name[1], Name: sessionName}}, nil

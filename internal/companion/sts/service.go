@@ -31,7 +31,12 @@ type Service struct{}
 
 // Define returns the service.
 func Define() service.Definition {
-	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Companion: true}
+	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Companion: true, KeepsFromUpstream: usesOwnKeys}
+}
+
+// usesOwnKeys picks the calls that make or read fakelb's keys. It could not tell the account of a key that an upstream made.
+func usesOwnKeys(operation string, session *credential.Session) bool {
+	return operation != "GetCallerIdentity" || session != nil
 }
 
 // principal is an account's one user, "fakelb", or a session of one of its roles.

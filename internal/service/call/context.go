@@ -2,7 +2,10 @@
 package call
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"iter"
 	"slices"
 	"time"
 
@@ -48,18 +51,24 @@ type Context struct {
 	trusted []string
 }
 
+// errRuleOff is what the client of a handler gets, as an internal failure, if that stops at a rule which is switched off.
+var errRuleOff = errors.New("fakelb has a bug: a handler stopped at a rule that is not declared with AddFixed")
+
 // Refuse refuses the call under r, unless r is switched off or the call is refused already.
 //
-// The handler goes on either way, and the first refusal is what the client gets, whatever the handler then writes
-// or returns. So checks read as a plain list, in AWS's order. The code after a check must cope with the input that
-// the check refuses, as it must anyway when a user disables the rule.
-func (c *Context) Refuse(r *rule.Rule, args ...any) {
+// The first refusal is what the client gets, whatever the handler then writes or returns. So checks ignore the result,
+// and read as a plain list in AWS's order. The code after a check must cope with the input that the check refuses,
+// as it must anyway when a user disables the rule.
+//
+// A handler that cannot go on declares its rule with AddFixed and returns the result, which is never nil.
+func (c *Context) Refuse(r *rule.Rule, args ...any) error {
 	if c.refusal == nil && c.Settings.Policy.Enforces(r) {
 		c.refusal = r.Refusal(args...)
 	}
+	return cmp.Or(c.refusal, errRuleOff)
 }
 
-// Fail ends the call with err, as Refuse does with a rule. It serves code that has no error to return.
+// Fail ends the call with the error of some I/O, as Refuse does with a rule. It serves code that has no error to return.
 func (c *Context) Fail(err error) {
 	if c.refusal == nil {
 		c.refusal = err
@@ -69,6 +78,17 @@ func (c *Context) Fail(err error) {
 // Err returns the first refusal. A handler needs it only to skip work that a refused input would make costly.
 func (c *Context) Err() error {
 	return c.refusal
+}
+
+// UntilRefused yields items while the call is not refused, so that a refused request of thousands of them costs little.
+func UntilRefused[T any](c *Context, items []T) iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for i, item := range items {
+			if c.refusal != nil || !yield(i, item) {
+				return
+			}
+		}
+	}
 }
 
 // Trust notes that the call accepts an ID or ARN which fakelb cannot check, so that the user hears of it.
@@ -101,9 +121,23 @@ func (c *Context) After(onAWS time.Duration) time.Time {
 	return c.Now
 }
 
+// Deadline is After for a record: it is zero if the thing is done at once,
+// which keeps meaningless times out of records and of the journal.
+func (c *Context) Deadline(onAWS time.Duration) time.Time {
+	if done := c.After(onAWS); done.After(c.Now) {
+		return done
+	}
+	return time.Time{}
+}
+
 // BucketARN returns the ARN of an S3 bucket, or of "BUCKET/KEY".
 func (c *Context) BucketARN(name string) string {
 	return "arn:" + regions.Partition(c.Region) + ":s3:::" + name
+}
+
+// GlobalARN returns the ARN of a resource in the call's account that is in no region, such as one of IAM's.
+func (c *Context) GlobalARN(service, resource string) string {
+	return "arn:" + regions.Partition(c.Region) + ":" + service + "::" + c.Account + ":" + resource
 }
 
 // ARN returns the ARN of a resource in the call's account and region.

@@ -58,7 +58,7 @@ func MadeUpVPC(c *call.Context) string {
 
 func lookUp[T any](c *call.Context, ids []string, find func(*call.Context, string) (T, bool)) (found []T, missing []string) {
 	seen := make(map[string]bool, len(ids))
-	for _, id := range ids {
+	for _, id := range call.UntilRefused(c, ids) {
 		if seen[id] {
 			continue
 		}

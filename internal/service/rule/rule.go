@@ -60,18 +60,13 @@ type Rule struct {
 	Details func(args []any) []awserr.Detail
 }
 
-// Refusal returns the error with which r refuses a call. Handlers go through call.Context.Refuse instead.
+// Refusal returns the error with which r refuses a call. It is for code that has no call.Context to Refuse with.
 func (r *Rule) Refusal(args ...any) *awserr.Error {
 	refusal := &awserr.Error{Code: r.Code, Message: fmt.Sprintf(r.Message, args...), Rule: r.ID}
 	if r.Details != nil {
 		refusal.Details = r.Details(args)
 	}
 	return refusal
-}
-
-// Err returns the error with which r refuses a call.
-func (r *Rule) Err(args ...any) error {
-	return r.Refusal(args...)
 }
 
 // Quota is a limit that --quota can change.

@@ -1,0 +1,61 @@
+package ec2
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/fakelb/fakelb/internal/aws/id"
+	awserr "github.com/fakelb/fakelb/internal/errors"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/network"
+	"github.com/fakelb/fakelb/internal/store"
+)
+
+const idDigits = 17
+
+// tombstones holds the trustable IDs that were deleted, and are therefore never taken on trust.
+var tombstones = store.Regional[struct{}](&Tables, "ec2/tombstones").Bookkeeping()
+
+var unusableID = refusal("resource.unusable-id", awserr.InvalidParameterValue, "The ID '%s' is taken, or does not start with '%s'")
+
+func newID(prefix string) string {
+	return prefix + id.Hex(idDigits)
+}
+
+// derivedID is the ID of something that comes with a resource. The seed needs such IDs to be the same every time.
+func derivedID(prefix string, from ...string) string {
+	return prefix + id.StableHex(idDigits, append(from, prefix)...)
+}
+
+// claimID returns the ID of the resource that the call is there to create, which a fixture may have chosen.
+func (k *table[T]) claimID(c *call.Context) string {
+	if c.WantedID != "" && (k.Has(c, c.WantedID) || !strings.HasPrefix(c.WantedID, k.prefix)) {
+		c.Refuse(unusableID, c.WantedID, k.prefix)
+	}
+	return cmp.Or(c.WantedID, newID(k.prefix))
+}
+
+// trusts reports whether an ID is one that was never seen, and is taken on trust.
+func (k *table[T]) trusts(c *call.Context, id string) bool {
+	_, deleted := tombstones.Get(c.Tx, id)
+	trusted := k.trustable && !c.Settings.KnownReferences && strings.HasPrefix(id, k.prefix) && !deleted && !k.Has(c, id)
+	if trusted && id != network.MadeUpVPC(c) { // which is no ID of the user's
+		c.Trust(id)
+	}
+	return trusted
+}
+
+// checkReference refuses the call unless the ID exists or is taken on trust.
+func (k *table[T]) checkReference(c *call.Context, id string) {
+	if !k.Has(c, id) && !k.trusts(c, id) {
+		c.Refuse(k.NotFound, id)
+	}
+}
+
+// forget deletes the tags of a resource that is gone, and keeps its ID from being taken on trust.
+func (n *naming) forget(c *call.Context, id string) {
+	resourceTags.Delete(c.Tx, id)
+	if n.trustable {
+		tombstones.Put(c.Tx, id, &struct{}{})
+	}
+}
