@@ -34,6 +34,7 @@ var (
 var neverRegistered = Rules.AddFixed(rule.Rule{
 	ID: "elb.instance.not-registered", Code: api.ErrInvalidInstance, Evidence: rule.Observed,
 	Message: "Could not find EC2 instance %s.",
+	Inputs:  []string{"Instances.InstanceId"},
 })
 
 func (s *Service) DescribeInstanceHealth(

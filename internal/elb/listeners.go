@@ -75,6 +75,7 @@ var (
 	certificateNotFound = Rules.AddFixed(rule.Rule{
 		ID: "elb.listener.certificate-not-found", Code: api.ErrCertificateNotFound, Evidence: rule.Observed,
 		Message: "Server Certificate not found for the key: %s",
+		Inputs:  []string{"Listeners.SSLCertificateId,SSLCertificateId"},
 	})
 	certificateOnPlainListener = Rules.AddFixed(rule.Rule{
 		ID: "elb.listener.certificate-not-secure", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Unverified,
@@ -84,6 +85,7 @@ var (
 		ID: "elb.listener.duplicate", Code: api.ErrDuplicateListener, Evidence: rule.Observed,
 		Message: "A listener already exists for %s with LoadBalancerPort %d, " +
 			"but with a different InstancePort, Protocol, or SSLCertificateId",
+		Inputs: []string{"LoadBalancerName", "Listeners.LoadBalancerPort"},
 	})
 	mixedSecurity = Rules.Add(rule.Rule{
 		ID: "elb.listener.instance-port-security", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented,
@@ -96,6 +98,7 @@ var (
 	listenerNotFound = Rules.AddFixed(rule.Rule{
 		ID: "elb.listener.not-found", Code: api.ErrListenerNotFound, Evidence: rule.Documented,
 		Message: "Unable to find a listener on LoadBalancerPort %d for %s",
+		Inputs:  []string{"LoadBalancerPort", "LoadBalancerName"},
 	})
 )
 

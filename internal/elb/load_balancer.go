@@ -36,6 +36,7 @@ var (
 	duplicateName = Rules.AddFixed(rule.Rule{
 		ID: "elb.load-balancer.duplicate", Code: api.ErrDuplicateLoadBalancerName, Evidence: rule.Documented,
 		Message: "Load Balancer named %s already exists and it is configured with different parameters.",
+		Inputs:  []string{"LoadBalancerName"},
 	})
 	duplicateNameOtherTags = Rules.AddFixed(rule.Rule{
 		ID: "elb.load-balancer.duplicate-other-tags", Code: api.ErrDuplicateLoadBalancerName, Evidence: rule.Observed,
@@ -44,6 +45,7 @@ var (
 	tooManyLoadBalancers = Rules.Add(rule.Rule{
 		ID: "elb.load-balancer.quota", Code: api.ErrTooManyLoadBalancers, Evidence: rule.Documented,
 		Message: "Exceeded quota of account %s",
+		Inputs:  []string{"account"},
 	})
 )
 

@@ -36,10 +36,12 @@ var (
 	duplicatePolicy = Rules.AddFixed(rule.Rule{
 		ID: "elb.policy.duplicate", Code: api.ErrDuplicatePolicyName, Evidence: rule.Documented,
 		Message: "Policy Name [%s] already exists",
+		Inputs:  []string{"PolicyName"},
 	})
 	policyNotFound = Rules.AddFixed(rule.Rule{
 		ID: "elb.policy.not-found", Code: api.ErrPolicyNotFound, Evidence: rule.Observed,
 		Message: "There is no policy with name %s for load balancer %s",
+		Inputs:  []string{"PolicyName,PolicyNames", "LoadBalancerName"},
 	})
 	samplePolicyNotFound = Rules.AddFixed(rule.Rule{
 		ID: "elb.policy.predefined-not-found", Code: api.ErrPolicyNotFound, Evidence: rule.Documented,

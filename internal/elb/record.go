@@ -63,6 +63,7 @@ var (
 	notFound = Rules.AddFixed(rule.Rule{
 		ID: "elb.load-balancer.not-found", Code: api.ErrLoadBalancerNotFound, Evidence: rule.Documented,
 		Message: "There is no ACTIVE Load Balancer named '%s'",
+		Inputs:  []string{"LoadBalancerName,LoadBalancerNames"},
 	})
 )
 

@@ -17,6 +17,7 @@ var (
 	groupNotFound = Rules.AddFixed(rule.Rule{
 		ID: "elb.security-group.not-found", Code: api.ErrInvalidSecurityGroup, Evidence: rule.Documented,
 		Message: "The security group '%s' does not exist (Service: AmazonEC2; Status Code: 400; Error Code: InvalidGroup.NotFound)",
+		Inputs:  []string{"SecurityGroups"},
 	})
 	foreignGroup = Rules.Add(rule.Rule{
 		ID: "elb.security-group.other-vpc", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed,

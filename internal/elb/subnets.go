@@ -30,6 +30,7 @@ var (
 	subnetNotFound = Rules.AddFixed(rule.Rule{
 		ID: "elb.subnet.not-found", Code: api.ErrSubnetNotFound, Evidence: rule.Documented,
 		Message: "The subnet ID '%s' does not exist (Service: AmazonEC2; Status Code: 400; Error Code: InvalidSubnetID.NotFound)",
+		Inputs:  []string{"Subnets"},
 	})
 	foreignSubnet = Rules.Add(rule.Rule{
 		ID: "elb.subnet.other-vpc", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Unverified,
@@ -46,6 +47,7 @@ var (
 	crowdedSubnet = Rules.Add(rule.Rule{
 		ID: "elb.subnet.free-addresses", Code: api.ErrInvalidSubnet, Evidence: rule.Documented,
 		Message: "Not enough IP space available in %s. ELB requires at least 8 free IP addresses in each subnet.",
+		Inputs:  []string{"Subnets"},
 	})
 	lastSubnet = Rules.Add(rule.Rule{
 		ID: "elb.subnet.last", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed,

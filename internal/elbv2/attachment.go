@@ -23,6 +23,7 @@ var (
 	groupShared = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.attachment.other-load-balancer", Code: api.ErrTargetGroupAssociationLimit, Evidence: rule.Observed,
 		Message: "The following target groups cannot be associated with more than one load balancer: %s",
+		Inputs:  []string{"DefaultActions.TargetGroupArn,Actions.TargetGroupArn"},
 	})
 	groupInOtherVPC = Rules.Add(rule.Rule{
 		ID: "elbv2.attachment.other-vpc", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed,

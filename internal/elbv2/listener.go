@@ -25,6 +25,7 @@ var (
 	duplicateListener = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.listener.duplicate", Code: api.ErrDuplicateListener, Evidence: rule.Observed,
 		Message: "A listener already exists on this port for this load balancer '%s'",
+		Inputs:  []string{"LoadBalancerArn"},
 	})
 	portInUse = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.listener.port-in-use", Code: awserr.ValidationError, Evidence: rule.Observed,
@@ -37,6 +38,7 @@ var (
 	tooManyListeners = Rules.Add(rule.Rule{
 		ID: "elbv2.listener.quota", Code: api.ErrTooManyListeners, Evidence: rule.Documented,
 		Message: "The maximum number of listeners on load balancer '%s' has been reached",
+		Inputs:  []string{"LoadBalancerArn"},
 	})
 )
 

@@ -31,6 +31,7 @@ var (
 	certificateNotFound = Rules.Add(rule.Rule{
 		ID: "elbv2.certificate.not-found", Code: api.ErrCertificateNotFound, Evidence: rule.Documented,
 		Message: "Certificate '%s' not found",
+		Inputs:  []string{"Certificates.CertificateArn"},
 	})
 	notOneCertificate = Rules.Add(rule.Rule{
 		ID: "elbv2.certificate.one-per-call", Code: awserr.ValidationError, Evidence: rule.Documented,

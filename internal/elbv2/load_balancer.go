@@ -32,6 +32,7 @@ var (
 	duplicateLoadBalancer = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.load-balancer.duplicate", Code: api.ErrDuplicateLoadBalancerName, Evidence: rule.Observed,
 		Message: "A load balancer with the same name '%s' exists, but with different settings",
+		Inputs:  []string{"Name"},
 	})
 	gatewayScheme = Rules.Add(rule.Rule{
 		ID: "elbv2.load-balancer.gateway-scheme", Code: awserr.ValidationError, Evidence: rule.Documented,

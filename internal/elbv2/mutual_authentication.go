@@ -43,6 +43,7 @@ var (
 	trustStoreNotReady = Rules.Add(rule.Rule{
 		ID: "elbv2.mutual-tls.trust-store-not-ready", Code: api.ErrTrustStoreNotReady, Evidence: rule.Observed,
 		Message: "Trust store with ARN '%s' is not in ACTIVE state",
+		Inputs:  []string{"MutualAuthentication.TrustStoreArn"},
 	})
 	tooManyVerifying = Rules.Add(rule.Rule{
 		ID: "elbv2.mutual-tls.quota", Code: api.ErrTooManyListeners, Evidence: rule.Documented,

@@ -26,6 +26,7 @@ var (
 	priorityInUse = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.rule.priority-in-use", Code: api.ErrPriorityInUse, Evidence: rule.Observed,
 		Message: "Priority '%d' is currently in use",
+		Inputs:  []string{"Priority,RulePriorities.Priority"},
 	})
 	defaultRuleFixed = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.rule.default", Code: api.ErrOperationNotPermitted, Evidence: rule.Documented,

@@ -30,6 +30,7 @@ var (
 	securityGroupNotFound = Rules.Add(rule.Rule{
 		ID: "elbv2.load-balancer.security-group-not-found", Code: api.ErrInvalidSecurityGroup, Evidence: rule.Documented,
 		Message: "Security group '%s' does not exist",
+		Inputs:  []string{"SecurityGroups"},
 	})
 	foreignSecurityGroup = Rules.Add(rule.Rule{
 		ID: "elbv2.load-balancer.security-group-vpc", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented,

@@ -19,6 +19,7 @@ const (
 var sslPolicyNotFound = Rules.Add(rule.Rule{
 	ID: "elbv2.listener.ssl-policy-not-found", Code: api.ErrSSLPolicyNotFound, Evidence: rule.Documented,
 	Message: "SSL policy '%s' not found",
+	Inputs:  []string{"SslPolicy,Names"},
 })
 
 var tlsVersions = []string{"TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"}

@@ -30,6 +30,7 @@ var (
 	allocationNotFound = Rules.Add(rule.Rule{
 		ID: "elbv2.load-balancer.elastic-ip-not-found", Code: api.ErrAllocationIdNotFound, Evidence: rule.Documented,
 		Message: "The allocation ID '%s' does not exist",
+		Inputs:  []string{"SubnetMappings.AllocationId"},
 	})
 	allocationInUse = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.load-balancer.elastic-ip-in-use", Code: api.ErrResourceInUse, Evidence: rule.Unverified,

@@ -30,6 +30,7 @@ var (
 	subnetNotFound = Rules.Add(rule.Rule{
 		ID: "elbv2.load-balancer.subnet-not-found", Code: api.ErrSubnetNotFound, Evidence: rule.Documented,
 		Message: "The subnet ID '%s' is not valid",
+		Inputs:  []string{"Subnets,SubnetMappings.SubnetId"},
 	})
 	sharedZone = Rules.Add(rule.Rule{
 		ID: "elbv2.load-balancer.subnets-in-one-zone", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Observed,
@@ -42,6 +43,7 @@ var (
 	crowdedSubnet = Rules.Add(rule.Rule{
 		ID: "elbv2.load-balancer.subnet-size", Code: api.ErrInvalidSubnet, Evidence: rule.Documented,
 		Message: "Not enough IP space available in %s. ELB requires at least 8 free IP addresses in each subnet.",
+		Inputs:  []string{"Subnets,SubnetMappings.SubnetId"},
 	})
 	noInternetGateway = Rules.Add(rule.Rule{
 		ID: "elbv2.load-balancer.internet-gateway", Code: api.ErrInvalidSubnet, Evidence: rule.Observed,

@@ -33,6 +33,7 @@ var (
 	instanceNotRunning = Rules.Add(rule.Rule{
 		ID: "elbv2.target.instance-not-running", Code: api.ErrInvalidTarget, Evidence: rule.Observed,
 		Message: "The following targets are not in a running state and cannot be registered: '%s'",
+		Inputs:  []string{"Targets.Id"},
 	})
 	targetInOtherVPC = Rules.Add(rule.Rule{
 		ID: "elbv2.target.other-vpc", Code: api.ErrInvalidTarget, Evidence: rule.Documented,

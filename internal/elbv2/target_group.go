@@ -34,10 +34,12 @@ var (
 	duplicateGroup = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.target-group.duplicate", Code: api.ErrDuplicateTargetGroupName, Evidence: rule.Observed,
 		Message: "A target group with the same name '%s' exists, but with different settings",
+		Inputs:  []string{"Name"},
 	})
 	groupInUse = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.target-group.in-use", Code: api.ErrResourceInUse, Evidence: rule.Observed,
 		Message: "Target group '%s' is currently in use by a listener or a rule",
+		Inputs:  []string{"TargetGroupArn"},
 	})
 	tooManyGroups = Rules.Add(rule.Rule{
 		ID: "elbv2.target-group.quota", Code: api.ErrTooManyTargetGroups, Evidence: rule.Documented,

@@ -24,10 +24,12 @@ var (
 	duplicateTrustStore = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.trust-store.duplicate", Code: api.ErrDuplicateTrustStoreName, Evidence: rule.Documented,
 		Message: "A trust store with the name '%s' already exists",
+		Inputs:  []string{"Name"},
 	})
 	trustStoreInUse = Rules.AddFixed(rule.Rule{
 		ID: "elbv2.trust-store.in-use", Code: api.ErrTrustStoreInUse, Evidence: rule.Documented,
 		Message: "Trust store '%s' is currently in use by a listener",
+		Inputs:  []string{"TrustStoreArn"},
 	})
 	tooManyTrustStores = Rules.Add(rule.Rule{
 		ID: "elbv2.trust-store.quota", Code: api.ErrTooManyTrustStores, Evidence: rule.Documented,

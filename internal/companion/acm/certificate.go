@@ -24,10 +24,12 @@ var (
 	notFound = Rules.AddFixed(rule.Rule{
 		ID: "acm.certificate.not-found", Code: api.ErrResourceNotFoundException, Evidence: rule.Documented,
 		Message: "Could not find certificate %s.",
+		Inputs:  []string{"CertificateArn"},
 	})
 	inUse = Rules.AddFixed(rule.Rule{
 		ID: "acm.certificate.in-use", Code: api.ErrResourceInUseException, Evidence: rule.Documented,
 		Message: "Certificate %s in account %s is in use.",
+		Inputs:  []string{"CertificateArn", "account"},
 	})
 )
 

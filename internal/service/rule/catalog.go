@@ -19,7 +19,8 @@ type Entry struct {
 	Sets     []Set    `json:"rule_sets"`
 	Evidence Evidence `json:"evidence"`
 	// Fixed is true of a rule that cannot be disabled.
-	Fixed bool `json:"fixed"`
+	Fixed  bool     `json:"fixed"`
+	Inputs []string `json:"-"`
 }
 
 // Add declares a rule that users may disable.
@@ -48,7 +49,7 @@ func (c *Catalog) list(r Rule, fixed bool) {
 		sets = Sets()
 	}
 	c.entries = append(c.entries, Entry{
-		ID: r.ID, Code: string(r.Code), Message: r.Message, Sets: sets, Evidence: r.Evidence, Fixed: fixed,
+		ID: r.ID, Code: string(r.Code), Message: r.Message, Sets: sets, Evidence: r.Evidence, Fixed: fixed, Inputs: r.Inputs,
 	})
 }
 

@@ -52,7 +52,10 @@ type Rule struct {
 	ID   string
 	Code awserr.Code
 	// Message is a format for fmt.Sprintf.
-	Message  string
+	Message string
+	// Inputs, if set, makes Message what a fault script's error of this Code says. Each entry finds one argument: it is
+	// "account", or paths in the call's input, with commas between them, of which the first that has a value counts.
+	Inputs   []string
 	Evidence Evidence
 	// Only names the sets that have the rule. It is empty for a rule of all.
 	Only []Set
