@@ -68,7 +68,8 @@ func TestEventualConsistencyForClassic(t *testing.T) {
 	})
 
 	u.must(u.deleteClassic("web"))
-	contains(t, u.send(http.MethodPost, "/", "Action=DeleteSubnet&Version=2016-11-15&SubnetId="+b, signedAs("ec2")...).body, "DependencyViolation")
+	deleted := u.send(http.MethodPost, "/", "Action=DeleteSubnet&Version=2016-11-15&SubnetId="+b, signedAs("ec2")...)
+	contains(t, deleted.body, "DependencyViolation")
 	// Before it tries again, Terraform looks for endpoints of GuardDuty's.
 	equal(t, u.send(http.MethodPost, "/", "Action=DescribeVpcEndpoints&Version=2016-11-15", signedAs("ec2")...).status, http.StatusOK)
 	u.wantLag("ResourceInUseException", func() error {

@@ -33,7 +33,7 @@ func TestAScriptedErrorComesInTheServicesOwnShape(t *testing.T) {
 	}{
 		{"{code: Throttling}", classic, 400, "Throttling: Rate exceeded"},
 		{"{code: CertificateNotFound}", classic, 400, "Server Certificate not found for the key: " + *secure.Listeners[0].SSLCertificateId},
-		{"{code: InvalidConfigurationRequest}", classic, 409, "InvalidConfigurationRequest"},
+		{"{code: InvalidConfigurationRequest}", classic, 409, `CreateLoadBalancer failed with InvalidConfigurationRequest, as scripted by`},
 		{"{code: TooManyLoadBalancers}", classic, 400, "Exceeded quota of account 111122223333"},
 		{"{code: ServiceUnavailable}", classic, 503, "temporary failure"},
 		{"{code: InternalFailure}", classic, 500, "unknown error"},
@@ -79,6 +79,13 @@ func TestWhichEffectsLetTheWriteHappen(t *testing.T) {
 			u.wantClassics(tc.left...)
 		})
 	}
+}
+
+func TestAConflictHappensEvenIfTheCallFails(t *testing.T) {
+	u := newUser(t)
+	set := testkit.OK(u.createIPSet("office"))(t).Summary
+	u.arm("{times: 1, conflict: true, stale: 1m, error: {code: Throttling}}")
+	equal(t, outcomes(2, func() error { return u.updateIPSet(set, "192.0.2.0/24") }), []string{"Throttling", "WAFOptimisticLockException"})
 }
 
 func TestATruncatedReplyEndsEarly(t *testing.T) {

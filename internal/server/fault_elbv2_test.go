@@ -48,7 +48,8 @@ func TestEventualConsistencyForELBv2(t *testing.T) {
 	u.Advance(longLag)
 
 	group := u.createGroup("web")
-	equal(t, outcome(testkit.Err(u.elbv2.DescribeTargetGroups(ctx, &elbv2.DescribeTargetGroupsInput{Names: []string{"web"}}))), "TargetGroupNotFound")
+	byName := &elbv2.DescribeTargetGroupsInput{Names: []string{"web"}}
+	equal(t, outcome(testkit.Err(u.elbv2.DescribeTargetGroups(ctx, byName))), "TargetGroupNotFound")
 	var listener *string
 	u.wantLag("TargetGroupNotFound", func() (err error) {
 		listener, err = u.createListener(lb, group)

@@ -29,7 +29,7 @@ func (s *Server) record(ctx context.Context, x *exchange) {
 	}
 	observed := metrics.Call{
 		Service: cmp.Or(x.api.Name, metrics.Unknown), Operation: metrics.Unknown, Result: x.result(), Duration: took,
-		Effects: x.fault.Kinds(),
+		Effects: x.fault.Effects,
 	}
 	if x.op != nil {
 		entry.Operation, observed.Operation = x.op.Name, x.op.Name
@@ -55,7 +55,7 @@ func (s *Server) record(ctx context.Context, x *exchange) {
 
 func (x *exchange) result() metrics.Result {
 	switch {
-	case x.fault.Error != nil, x.fault.Throttle != nil, x.fault.Disconnect, x.fault.Truncate:
+	case x.fault.Fails:
 		return metrics.Faulted
 	case x.refusal == nil:
 		return metrics.OK

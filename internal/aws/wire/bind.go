@@ -101,7 +101,7 @@ func (b *binder[S]) structure(from S, s *structure, v reflect.Value) error {
 			}
 			continue
 		}
-		field := v.Field(m.index)
+		field := v.FieldByIndex(m.index)
 		if m.pointer {
 			field.Set(reflect.New(field.Type().Elem()))
 			field = field.Elem()
@@ -133,6 +133,8 @@ func (b *binder[S]) descend(into step, from S, s *shape, v reflect.Value) (err e
 		err = b.list(from, s, v)
 	case mapKind:
 		err = b.mapping(from, s, v)
+	case treeKind:
+		v.Set(reflect.ValueOf(any(from).(*treeValue).tree))
 	default:
 		var text string
 		if text, err = from.Text(s.kind); err == nil {

@@ -46,6 +46,8 @@ var javaEscape = regexp.MustCompile(`\\u([0-9A-Fa-f]{4})`)
 // GoPattern translates a model's pattern, which is Java's and must match a whole value, into Go's syntax.
 // A dot matches a line break too, because AWS accepts policies and bodies that span lines under ".*".
 func GoPattern(pattern string) string {
+	// Java spells the characters past U+FFFF as surrogate pairs.
+	pattern = strings.ReplaceAll(pattern, `\uD800\uDC00-\uDBFF\uDFFF`, `\x{10000}-\x{10FFFF}`)
 	return `(?s)\A(?:` + javaEscape.ReplaceAllString(pattern, `\x{$1}`) + `)\z`
 }
 

@@ -22,11 +22,13 @@ const (
 	listKind
 	mapKind
 	structKind
+	treeKind
 )
 
 // shape describes the values of one member, or of one list's or map's contents.
 type shape struct {
-	kind kind
+	kind   kind
+	goType reflect.Type
 	constraints
 	structure *structure // of a struct
 	item, key *shape     // of a list or a map
@@ -39,7 +41,7 @@ type structure struct {
 
 type member struct {
 	shape
-	index                     int
+	index                     []int
 	name, param               string
 	label                     string // in validation messages
 	required, pointer, secret bool
@@ -76,19 +78,21 @@ func (l learner) structure(t reflect.Type) *structure {
 	if s, ok := l[t]; ok {
 		return s
 	}
-	s := &structure{members: make([]member, t.NumField())}
+	s := &structure{members: make([]member, 0, t.NumField())}
 	l[t] = s
-	for i := range s.members {
-		s.members[i] = l.member(t.Field(i))
+	for _, field := range reflect.VisibleFields(t) {
+		if !field.Anonymous {
+			s.members = append(s.members, l.member(field))
+		}
 	}
 	return s
 }
 
 func (l learner) member(field reflect.StructField) member {
-	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	name, _, _ := strings.Cut(cmp.Or(field.Tag.Get("json"), field.Tag.Get("yaml")), ",")
 	element := cmp.Or(field.Tag.Get("element"), name)
 	m := member{
-		index:    field.Index[0],
+		index:    field.Index,
 		name:     name,
 		param:    cmp.Or(field.Tag.Get("param"), name),
 		label:    strings.ToLower(name[:1]) + name[1:],
@@ -111,17 +115,19 @@ func (l learner) member(field reflect.StructField) member {
 }
 
 func (l learner) shape(t reflect.Type, tag reflect.StructTag, prefix string) shape {
-	s := shape{constraints: newConstraints(t, tag, prefix)}
+	s := shape{goType: t, constraints: newConstraints(t, tag, prefix)}
 	switch k := t.Kind(); {
 	case t == reflect.TypeFor[time.Time]():
 		s.kind = timeKind
 	case t == reflect.TypeFor[[]byte]():
 		s.kind = blobKind
+	case t == reflect.TypeFor[Tree]():
+		s.kind = treeKind
 	case k == reflect.String:
 		s.kind = stringKind
 	case k == reflect.Bool:
 		s.kind = boolKind
-	case k == reflect.Int32, k == reflect.Int64:
+	case k == reflect.Int, k == reflect.Int32, k == reflect.Int64:
 		s.kind = intKind
 	case k == reflect.Float64:
 		s.kind = floatKind
@@ -139,7 +145,7 @@ func (l learner) shape(t reflect.Type, tag reflect.StructTag, prefix string) sha
 
 // in returns the member's value in a struct, unless it is absent.
 func (m *member) in(parent reflect.Value) (reflect.Value, bool) {
-	v := parent.Field(m.index)
+	v := parent.FieldByIndex(m.index)
 	switch {
 	case m.pointer:
 		v = v.Elem()

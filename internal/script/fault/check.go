@@ -5,12 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
-	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/member"
@@ -18,17 +14,13 @@ import (
 	"github.com/fakelb/fakelb/internal/base/suggest"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/store"
 )
 
 // Limits on a script.
 const (
 	MaxFaults = 10_000 // armed at once
-	MaxDelay  = 10 * time.Minute
 	maxName   = 200
 )
-
-var codePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9._]{0,99}$`)
 
 // Check reports the first thing that is wrong with s, as a *yamlfile.PathError.
 func (s *Script) Check(apis []*call.API) error {
@@ -62,17 +54,14 @@ func (f *Fault) check(apis []*call.API) error {
 		require(f.For >= 0, "for", "cannot be negative"),
 	)
 	if err != nil || len(f.Sequence) == 0 {
-		return cmp.Or(err, f.Effect.check(reached))
+		return cmp.Or(err, f.checkGiven(reached, false))
 	}
 	err = cmp.Or(
-		require(f.Effect == Effect{}, "sequence", "cannot have an effect beside it; put the effect in its steps"),
+		require(len(f.given()) == 0, "sequence", "cannot have an effect beside it; put the effect in its steps"),
 		require(f.Times == nil, "times", "cannot go with a sequence, which is used up after its last step"),
 	)
 	for i, step := range f.Sequence {
-		err = cmp.Or(err, yamlfile.At(cmp.Or(
-			require(step.Throttle == nil, "throttle", "cannot be a step; use error: {code: Throttling}"),
-			step.check(reached),
-		), "sequence", i))
+		err = cmp.Or(err, yamlfile.At(step.checkGiven(reached, true), "sequence", i))
 	}
 	return err
 }
@@ -145,60 +134,4 @@ func checkInputPath(path string, reached []reach) (first error) {
 		}
 	}
 	return first
-}
-
-func (e *Effect) check(reached []reach) error {
-	if *e == (Effect{}) {
-		return errors.New("no effect is given: error, delay, disconnect, truncate, throttle, stale, page_size, conflict, provision or pass")
-	}
-	reaches := func(want func(reach) bool) bool { return slices.ContainsFunc(reached, want) }
-	return cmp.Or(
-		require(!e.Pass || *e == Effect{Pass: true, Delay: e.Delay, Jitter: e.Jitter}, "pass", "cannot go with another effect than a delay"),
-		require(!e.Disconnect || e.Error == nil && e.Throttle == nil && !e.Truncate, "disconnect",
-			"sends no reply, so it cannot go with error, throttle or truncate"),
-		require(!e.Commit || e.Error != nil || e.Disconnect || e.Truncate, "commit", "needs error or disconnect beside it"),
-		require(e.Delay >= 0 && e.Delay <= MaxDelay, "delay", "must be from 0 to "+MaxDelay.String()),
-		require(e.Jitter >= 0 && e.Jitter <= MaxDelay, "jitter", "must be from 0 to "+MaxDelay.String()),
-		require(e.Stale >= 0 && e.Stale <= store.MaxLag, "stale", "must be from 0 to "+store.MaxLag.String()),
-		require(e.PageSize >= 0, "page_size", "must be at least 1"),
-		require(e.PageSize == 0 || reaches(func(r reach) bool { return pageSizeOf(r.op.NewInput()) != nil }),
-			"page_size", "has no use here: no matching operation has pages"),
-		require(!e.Conflict || reaches(func(r reach) bool { return r.api.Contend != nil }),
-			"conflict", "has no use here: only wafv2 has lock tokens"),
-		require(e.Provision == nil || reaches(func(r reach) bool { return r.api.Name == "elbv2" && r.op.Name == "CreateLoadBalancer" }),
-			"provision", "has no use here: it acts on elbv2's CreateLoadBalancer"),
-		yamlfile.At(e.Error.check(), "error"),
-		yamlfile.At(e.Throttle.check(), "throttle"),
-		yamlfile.At(e.Provision.check(), "provision"),
-	)
-}
-
-func (e *Error) check() error {
-	if e == nil {
-		return nil
-	}
-	return cmp.Or(
-		require(codePattern.MatchString(e.Code), "code", "must be an AWS error code, such as Throttling"),
-		require(e.Status == 0 || e.Status >= http.StatusBadRequest && e.Status <= 599, "status", "must be from 400 to 599"),
-	)
-}
-
-func (t *Throttle) check() error {
-	if t == nil {
-		return nil
-	}
-	return cmp.Or(
-		require(t.Burst >= 1, "burst", "must be at least 1"),
-		require(t.PerSecond >= 0 && !math.IsInf(t.PerSecond, 1), "per_second", "must be a number, 0 or more"),
-	)
-}
-
-func (p *Provision) check() error {
-	if p == nil {
-		return nil
-	}
-	return cmp.Or(
-		require(p.Takes >= 0, "takes", "cannot be negative"),
-		require(slices.Contains([]string{"", "active", "failed"}, p.Ends), "ends", "must be active or failed"),
-	)
 }

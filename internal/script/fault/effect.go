@@ -1,67 +1,91 @@
 package fault
 
 import (
+	"cmp"
+	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 
-	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/base/list"
 )
 
-// Kinds names the effects that e has. They come from a fixed set, so they can be metric labels.
-func (e *Effect) Kinds() []string {
-	var kinds []string
-	for _, kind := range []struct {
-		name string
-		set  bool
-	}{
-		{"error", e.Error != nil},
-		{"disconnect", e.Disconnect},
-		{"truncate", e.Truncate},
-		{"delay", e.Delay > 0 || e.Jitter > 0},
-		{"throttle", e.Throttle != nil},
-		{"stale", e.Stale > 0},
-		{"page_size", e.PageSize > 0},
-		{"conflict", e.Conflict},
-		{"provision", e.Provision != nil},
-		{"pass", e.Pass},
-	} {
-		if kind.set {
-			kinds = append(kinds, kind.name)
+// Effect is what happens to a call. It is also the one table of effects: each line is a struct of a script's keys that
+// implements effect, in a file of its own. They are checked, applied and listed in this order.
+type Effect struct {
+	ErrorEffect
+	DisconnectEffect
+	TruncateEffect
+	DelayEffect
+	ThrottleEffect
+	CommitEffect
+	StaleEffect
+	PageSizeEffect
+	ConflictEffect
+	ProvisionEffect
+	PassEffect
+}
+
+// effect is one line of Effect. Its zero value is its absence, and is neither checked nor applied.
+type effect interface {
+	// name labels the effect in lists and metrics. It is empty for a key that only modifies other effects.
+	name() string
+	// check reports what is wrong with the settings.
+	check(in checking) error
+	// apply notes in f what is to happen. It runs under the Injector's lock, and leaves slow work to f's hooks.
+	apply(f *Firing)
+}
+
+// ambient is an effect that sets the weather rather than scripts an event, so a good run may never meet it.
+type ambient interface {
+	ambient()
+}
+
+// gated is an effect that lets some of its fault's calls by.
+type gated interface {
+	// newGate returns the judge of whether to fire, for one armed fault. It runs under the Injector's lock.
+	newGate() func(Call) bool
+}
+
+// checking is where an effect stands in a script.
+type checking struct {
+	// beside is the whole Effect, and step says whether that is one of a sequence.
+	beside *Effect
+	step   bool
+	// reached are the operations that the fault's Match can select.
+	reached []reach
+}
+
+func (in checking) reaches(want func(reach) bool) bool {
+	return slices.ContainsFunc(in.reached, want)
+}
+
+// lines returns the effects that e has, or if all is set the whole table.
+func (e *Effect) lines(all bool) (effects []effect) {
+	for _, line := range reflect.ValueOf(e).Elem().Fields() {
+		if all || !line.IsZero() {
+			effects = append(effects, line.Interface().(effect))
 		}
 	}
-	return kinds
+	return effects
 }
 
-// Prevents reports whether the call must not reach its handler.
-func (e *Effect) Prevents() bool {
-	return (e.Error != nil || e.Disconnect || e.Throttle != nil) && !e.Commit
+func (e *Effect) given() []effect {
+	return e.lines(false)
 }
 
-// Provisioning returns the course of the load balancer that the call creates, or nil for the usual one.
-func (e *Effect) Provisioning() *call.Provisioning {
-	if e.Provision == nil {
-		return nil
-	}
-	return &call.Provisioning{Takes: e.Provision.Takes, Fails: e.Provision.Ends == "failed"}
+func namesOf(effects []effect) []string {
+	return slices.DeleteFunc(list.Map(effects, effect.name), func(name string) bool { return name == "" })
 }
 
-// ShortenPages rewrites an input as if the client had asked for pages of at most PageSize.
-func (e *Effect) ShortenPages(input any) {
-	if e.PageSize == 0 {
-		return
+func (e *Effect) checkGiven(reached []reach, step bool) (err error) {
+	given := e.given()
+	if len(given) == 0 {
+		names := namesOf(e.lines(true))
+		return fmt.Errorf("no effect is given: %s or %s", strings.Join(names[:len(names)-1], ", "), names[len(names)-1])
 	}
-	if size := pageSizeOf(input); size != nil && (*size == nil || **size > e.PageSize) {
-		*size = new(e.PageSize)
+	for _, each := range given {
+		err = cmp.Or(err, each.check(checking{beside: e, step: step, reached: reached}))
 	}
-}
-
-// pageSizeOf returns the member by which an input sets its page size, if it has one.
-func pageSizeOf(input any) **int32 {
-	for _, name := range []string{"PageSize", "Limit", "MaxResults", "MaxItems"} {
-		if field := reflect.ValueOf(input).Elem().FieldByName(name); field.IsValid() {
-			if size, ok := reflect.TypeAssert[**int32](field.Addr()); ok {
-				return size
-			}
-		}
-	}
-	return nil
+	return err
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/fakelb/fakelb/internal/base/suggest"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -38,10 +37,7 @@ func (s *Script) Hints(apis []*call.API, rules *rule.Catalog) (hints []string) {
 }
 
 func knownCodes(apis []*call.API, rules *rule.Catalog) []string {
-	codes := slices.Clone(commonCodes)
-	for key := range maps.Keys(messages) {
-		codes = append(codes, key[strings.IndexByte(key, '/')+1:])
-	}
+	codes := slices.AppendSeq(slices.Clone(commonCodes), maps.Keys(messages))
 	for _, api := range apis {
 		common := api.Protocol.Codes()
 		codes = append(codes, string(common.Invalid), string(common.Missing), string(common.Malformed), string(common.UnknownOperation))

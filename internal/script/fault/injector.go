@@ -3,14 +3,10 @@ package fault
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"sync"
-	"time"
-
-	"golang.org/x/time/rate"
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/store"
@@ -28,21 +24,11 @@ type Injector struct {
 
 type armed struct {
 	Fault
-	random  *rand.Rand
-	buckets map[bucketKey]*rate.Limiter
+	random *rand.Rand
+	gates  []func(Call) bool
 
 	matched, hits int
 	firstHit      store.Clocks
-}
-
-type bucketKey struct {
-	account, region, operation string
-}
-
-// Firing is a fault hitting one call. Its Delay includes the jitter.
-type Firing struct {
-	Name string
-	Effect
 }
 
 // Replace arms a checked script in place of the present faults.
@@ -80,6 +66,11 @@ func (in *Injector) arm(kept []*armed, account string, s *Script) error {
 		}
 		// A generator of its own keeps each fault's draws apart from the calls that other faults see.
 		added[i] = &armed{Fault: f, random: rand.New(rand.NewPCG(uint64(s.Seed), uint64(i)))}
+		for _, e := range f.given() {
+			if g, ok := e.(gated); ok {
+				added[i].gates = append(added[i].gates, g.newGate())
+			}
+		}
 	}
 	// Faults armed for one account go before those for all, or a server-wide script would hide a test's own.
 	at := len(kept)
@@ -98,7 +89,7 @@ func (in *Injector) Decide(c *Call) *Firing {
 	defer in.mu.Unlock()
 	for _, a := range in.faults {
 		if !a.usedUp(c.Account, c.Clocks) && a.Match.matches(c) && a.strikes(c) {
-			return a.fire(c.Clocks)
+			return a.fire(c)
 		}
 	}
 	return nil
@@ -137,41 +128,22 @@ func (a *armed) strikes(c *Call) bool {
 	case a.Probability != nil && a.random.Float64() >= *a.Probability:
 		return false
 	default:
-		return a.Throttle == nil || !a.bucket(c).AllowN(c.Clocks.Now(c.Account), 1)
+		return !slices.ContainsFunc(a.gates, func(fires func(Call) bool) bool { return !fires(*c) })
 	}
 }
 
-func (a *armed) fire(now store.Clocks) *Firing {
-	firing := &Firing{Name: a.Name, Effect: a.Effect}
+func (a *armed) fire(c *Call) *Firing {
+	effect := &a.Effect
 	if len(a.Sequence) > 0 {
-		firing.Effect = a.Sequence[a.hits]
+		effect = &a.Sequence[a.hits]
 	}
-	if firing.Jitter > 0 {
-		firing.Delay += time.Duration(a.random.Int64N(int64(firing.Jitter)))
+	given := effect.given()
+	firing := &Firing{Name: a.Name, Effects: namesOf(given), call: *c, random: a.random}
+	for _, e := range given {
+		e.apply(firing)
 	}
 	if a.hits++; a.hits == 1 {
-		a.firstHit = now
+		a.firstHit = c.Clocks
 	}
 	return firing
-}
-
-func (a *armed) bucket(c *Call) *rate.Limiter {
-	const sweepEvery = 1024
-	key := bucketKey{account: c.Account, region: c.Region}
-	if a.Throttle.PerOperation {
-		key.operation = c.Operation
-	}
-	if bucket := a.buckets[key]; bucket != nil {
-		return bucket
-	}
-	if a.buckets == nil {
-		a.buckets = map[bucketKey]*rate.Limiter{}
-	}
-	if len(a.buckets)%sweepEvery == sweepEvery-1 { // a full bucket is as good as none
-		maps.DeleteFunc(a.buckets, func(k bucketKey, b *rate.Limiter) bool {
-			return b.TokensAt(c.Clocks.Now(k.account)) >= float64(b.Burst())
-		})
-	}
-	a.buckets[key] = rate.NewLimiter(rate.Limit(a.Throttle.PerSecond), a.Throttle.Burst)
-	return a.buckets[key]
 }

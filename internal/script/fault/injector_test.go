@@ -12,6 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
@@ -23,7 +24,8 @@ var (
 func callOf(service, operation string) *fault.Call {
 	api := allAPIs()[slices.IndexFunc(allAPIs(), func(api *call.API) bool { return api.Name == service })]
 	op, _ := api.Operation(operation)
-	return &fault.Call{API: api, Operation: operation, Account: "111122223333", Region: "us-east-1", Input: op.NewInput(), Clocks: store.Clocks{Wall: start}}
+	by := engine.Caller{Account: "111122223333", Region: "us-east-1"}
+	return &fault.Call{API: api, Operation: op, Caller: by, Input: op.NewInput(), Clocks: store.Clocks{Wall: start}}
 }
 
 // armed returns an injector with a built-in script, or else with this one.
@@ -57,7 +59,7 @@ func TestTheSameSeedGivesTheSameFaults(t *testing.T) {
 		injector := armed(t, fmt.Sprintf("{seed: %d, faults: [{probability: 0.3, delay: 1s, jitter: 1s}]}", seed))
 		for range 1000 {
 			if firing := injector.Decide(callOf("elb", "DescribeTags")); firing != nil {
-				all = append(all, firing.Delay)
+				all = append(all, firing.Wait)
 			}
 		}
 		return all
@@ -90,7 +92,7 @@ func TestConcurrentCallsUseAFaultUpExactly(t *testing.T) {
 
 func TestTheNumberOfArmedFaultsIsBounded(t *testing.T) {
 	var injector fault.Injector
-	full := &fault.Script{Faults: slices.Repeat([]fault.Fault{{Effect: fault.Effect{Pass: true}}}, fault.MaxFaults)}
+	full := &fault.Script{Faults: make([]fault.Fault, fault.MaxFaults)}
 	if err := injector.Replace("", full); err != nil {
 		t.Fatal(err)
 	}

@@ -6,24 +6,13 @@ import (
 	"github.com/tidwall/match"
 
 	"github.com/fakelb/fakelb/internal/aws/member"
-	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/store"
 )
 
 // globEffort bounds the backtracking of one glob, in steps for each byte of the value.
 const globEffort = 100
 
-// Call is what a fault can match on.
-type Call struct {
-	API             *call.API
-	Operation       string
-	Account, Region string
-	Input           any
-	Clocks          store.Clocks
-}
-
 func (m *Match) matches(c *Call) bool {
-	if !m.Account.allow(c.Account) || !m.Service.allow(c.API.Name) || !m.allowsOperation(c.Operation) || !m.Region.allow(c.Region) {
+	if !m.Account.allow(c.Account) || !m.Service.allow(c.API.Name) || !m.allowsOperation(c.Operation.Name) || !m.Region.allow(c.Region) {
 		return false
 	}
 	for path, glob := range m.Input {

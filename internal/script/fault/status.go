@@ -1,13 +1,11 @@
 package fault
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 	"github.com/fakelb/fakelb/internal/store"
@@ -15,7 +13,7 @@ import (
 
 // Status is an armed fault with what it has done so far.
 type Status struct {
-	Fault `yaml:",inline"`
+	Fault
 	// Matched counts the calls that reached the fault and met its Match, and Hits those that it fired on.
 	Matched int `yaml:"matched"`
 	Hits    int `yaml:"hits"`
@@ -39,7 +37,7 @@ func (in *Injector) List(account string, now store.Clocks) []Status {
 		}
 		s := Status{
 			Fault: a.Fault, Matched: a.matched, Hits: a.hits, Pending: max(a.planned()-a.hits, 0), UsedUp: a.usedUp(a.owner(), now),
-			Effects: a.Kinds(), Unmet: a.unmet(),
+			Effects: namesOf(a.given()), Unmet: a.unmet(),
 		}
 		if len(a.Sequence) > 0 {
 			s.Effects = []string{"sequence"}
@@ -50,12 +48,11 @@ func (in *Injector) List(account string, now store.Clocks) []Status {
 }
 
 func (a *armed) unmet() string {
-	// These set the weather rather than script an event, so a good run may never meet them.
-	ambient := a.Probability != nil || a.Throttle != nil || a.Stale > 0 || a.Pass
+	isAmbient := func(e effect) bool { _, ok := e.(ambient); return ok }
 	switch {
 	case a.hits < a.planned():
 		return fmt.Sprintf("fired %d of %d times", a.hits, a.planned())
-	case a.hits == 0 && !ambient:
+	case a.hits == 0 && a.Probability == nil && !slices.ContainsFunc(a.given(), isAmbient):
 		return "never fired"
 	default:
 		return ""
@@ -84,18 +81,10 @@ func Verify(faults []Status) error {
 
 // MarshalJSON writes the fault just as a script spells it, durations included.
 func (s Status) MarshalJSON() ([]byte, error) {
-	var node yaml.Node
-	if err := node.Encode(s); err != nil {
-		return nil, err
-	}
-	var document any
-	if err := node.Decode(&document); err != nil {
-		return nil, err
-	}
-	return json.Marshal(document)
+	return yamlfile.Marshal(s)
 }
 
 // UnmarshalJSON is the inverse of MarshalJSON.
 func (s *Status) UnmarshalJSON(data []byte) error {
-	return yaml.Unmarshal(yamlfile.AsYAML(data), s)
+	return yamlfile.Unmarshal(data, s)
 }

@@ -1,25 +1,67 @@
 package yamlfile
 
 import (
-	"bytes"
 	"encoding/json"
-	"regexp"
-	"strconv"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/fakelb/fakelb/internal/aws/wire"
 )
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+// Marshal writes a struct in JSON, just as a file spells it, durations included.
+// It leaves out what is nil, and under omitempty also what is zero or empty.
+func Marshal(v any) ([]byte, error) {
+	return json.Marshal(spell(reflect.ValueOf(v), ""))
+}
 
-// AsYAML respells the little of JSON that is not YAML: surrogate pairs, raw control characters and tabs at the margin.
-// Lines stay as they are, and so does anything that is not JSON.
-func AsYAML(data []byte) []byte {
-	document := bytes.TrimPrefix(data, []byte("\uFEFF"))
-	if !json.Valid(document) {
-		return data
+// Unmarshal is the inverse of Marshal. It passes over unknown keys, which a later release may have written.
+func Unmarshal(data []byte, v any) error {
+	root, err := parse(data)
+	if err != nil {
+		return err
 	}
-	document = jsonString.ReplaceAllFunc(document, func(literal []byte) []byte {
-		var text string
-		_ = json.Unmarshal(literal, &text) // the document is valid
-		return strconv.AppendQuote(nil, text)
-	})
-	return bytes.ReplaceAll(document, []byte("\t"), []byte(" "))
+	return wire.Bind(value{node: root, lenient: true}, v)
+}
+
+// spell returns what encoding/json is to write for a field, or nil.
+func spell(v reflect.Value, tag reflect.StructTag) any {
+	omitEmpty := strings.HasSuffix(tag.Get("yaml"), ",omitempty")
+	switch k := v.Kind(); {
+	case (omitEmpty || k == reflect.Pointer || k == reflect.Slice || k == reflect.Map) && v.IsZero():
+		return nil
+	case omitEmpty && (k == reflect.Slice || k == reflect.Map) && v.Len() == 0:
+		return nil
+	case v.Type() == reflect.TypeFor[time.Duration]():
+		return time.Duration(v.Int()).String()
+	case k == reflect.Pointer:
+		return spell(v.Elem(), "")
+	case k == reflect.Slice && v.Len() == 1 && isSingle(tag):
+		return spell(v.Index(0), "")
+	case k == reflect.Slice:
+		items := make([]any, v.Len())
+		for i := range items {
+			items[i] = spell(v.Index(i), "")
+		}
+		return items
+	case k == reflect.Struct:
+		if members := spellMembers(v); len(members) > 0 || !omitEmpty {
+			return members
+		}
+		return nil
+	default:
+		return v.Interface()
+	}
+}
+
+func spellMembers(v reflect.Value) map[string]any {
+	members := map[string]any{}
+	for _, field := range reflect.VisibleFields(v.Type()) {
+		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" {
+			if spelt := spell(v.FieldByIndex(field.Index), field.Tag); spelt != nil {
+				members[key] = spelt
+			}
+		}
+	}
+	return members
 }

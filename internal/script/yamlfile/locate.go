@@ -40,7 +40,7 @@ func (d *Document) Locate(err error) error {
 	if !ok {
 		return err
 	}
-	node := d.root.Content[0]
+	node := d.root
 	line := node.Line
 	for _, step := range placed.Path {
 		if node, line = descend(node, step, line); node == nil {
@@ -53,7 +53,7 @@ func (d *Document) Locate(err error) error {
 // RefuseEmpty returns an error for the first key without a value, at or below a key of the top level. Such a key is
 // what an unset variable leaves in a template, and it would be read as if it were not there.
 func (d *Document) RefuseEmpty(key string) error {
-	for pair := range slices.Chunk(d.root.Content[0].Content, 2) {
+	for pair := range slices.Chunk(d.root.Content, 2) {
 		if pair[0].Value == key {
 			return firstEmpty(&yaml.Node{Kind: yaml.MappingNode, Content: pair})
 		}

@@ -1,4 +1,7 @@
 // Package yamlfile reads the files that users write, in YAML or JSON, with errors that name the cause and the line.
+//
+// The YAML library parses a file once, and wire's binder, which also serves the protocols, fills the structs. A field's
+// yaml tag names its key. With the tag single:"true", a list of one may be written as that one value.
 package yamlfile
 
 import (
@@ -6,22 +9,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/fakelb/fakelb/internal/aws/wire"
 )
 
 // Limits on a file.
 const (
 	MaxBytes = 4 << 20
-	// MaxKeys bounds one mapping, since the library compares each of its keys with every other.
-	MaxKeys = 200
+	MaxKeys  = 200 // of one mapping
 )
 
 // Document is a file that has been decoded. It can still say where a value stood.
 type Document struct {
-	root yaml.Node
+	root *yaml.Node
 }
 
 // Decode fills v, a pointer to a struct that has a field for every key that the file may have.
@@ -29,68 +31,55 @@ func Decode(data []byte, v any) (*Document, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("the file is larger than %d bytes", MaxBytes)
 	}
-	data = AsYAML(data)
-	var d Document
-	if err := yaml.Unmarshal(data, &d.root); err != nil {
-		return nil, blamePasting(reword(err, nil), data)
-	}
-	if err := checkShape(&d.root); err != nil {
+	root, err := parse(data)
+	if err != nil {
 		return nil, err
 	}
-	// Decoding into any visits every node, so it finds the runaway aliases that v would not reach.
-	if err := d.root.Decode(new(any)); err != nil {
-		return nil, reword(err, nil)
-	}
+	return &Document{root}, wire.Bind(value{node: root}, v)
+}
 
+// DecodeInput fills an API's input from a wire.Tree that Decode or TreeOf has made, or from nil, and checks the model's
+// constraints. Every single value is text that goes through expand, even a number or a blob.
+func DecodeInput(from wire.Tree, input any, expand func(string) (string, error)) error {
+	given, ok := from.(value)
+	if !ok {
+		given.node = new(yaml.Node)
+	}
+	return wire.Bind(value{node: given.node, expand: expand}, input)
+}
+
+// TreeOf returns v as if a file had held it.
+func TreeOf(v any) (wire.Tree, error) {
+	node := new(yaml.Node)
+	return value{node: node}, node.Encode(v)
+}
+
+// parse returns the root of a file's one document, once it is safe to walk.
+func parse(data []byte) (*yaml.Node, error) {
+	data = asYAML(data)
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(v); errors.Is(err, io.EOF) {
-		return nil, errors.New("the file is empty")
-	} else if err != nil {
-		return nil, reword(err, reflect.TypeOf(v))
-	}
-	if err := checkFractions(d.root.Content[0], reflect.TypeOf(v)); err != nil {
-		return nil, err
-	}
+	var root *yaml.Node
 	for {
-		var next yaml.Node
-		switch err := decoder.Decode(&next); {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, errors.New("the file is empty")
 		case errors.Is(err, io.EOF):
-			return &d, nil
+			return root, checkShape(root)
 		case err != nil:
-			return nil, reword(err, nil)
-		case next.Content[0].ShortTag() != "!!null":
-			return nil, fmt.Errorf("line %d: a second document starts here; a file holds one", next.Line)
+			return nil, explainSyntax(err, data)
+		case root == nil:
+			root = document.Content[0]
+		case document.Content[0].ShortTag() != "!!null":
+			return nil, errorAt(&document, "a second document starts here; a file holds one")
 		}
 	}
 }
 
-// checkShape refuses, at any depth, keys that are too many, repeated or not plain, and the empty items that the
-// library would silently drop from a list.
-func checkShape(node *yaml.Node) error {
-	if node.Kind == yaml.MappingNode {
-		if len(node.Content) > 2*MaxKeys {
-			return fmt.Errorf("line %d: more than %d keys stand side by side", node.Line, MaxKeys)
-		}
-		lines := map[string]int{}
-		for pair := range slices.Chunk(node.Content, 2) {
-			key := pair[0]
-			if key.Kind != yaml.ScalarNode {
-				return fmt.Errorf("line %d: a key must be a single value", key.Line)
-			}
-			if first, repeated := lines[key.Value]; repeated {
-				return fmt.Errorf("line %d: key %.100q was already given on line %d", key.Line, key.Value, first)
-			}
-			lines[key.Value] = key.Line
-		}
+// errorAt returns an error with the line of node. Those of TreeOf have none.
+func errorAt(node *yaml.Node, format string, args ...any) error {
+	if node.Line == 0 {
+		return fmt.Errorf(format, args...)
 	}
-	for _, child := range node.Content {
-		if node.Kind == yaml.SequenceNode && child.ShortTag() == "!!null" {
-			return fmt.Errorf("line %d: an item of the list is empty", child.Line)
-		}
-		if err := checkShape(child); err != nil {
-			return err
-		}
-	}
-	return nil
+	return fmt.Errorf("line %d: %w", node.Line, fmt.Errorf(format, args...))
 }
