@@ -61,7 +61,8 @@ func defaultHealthCheck(listeners []api.Listener) healthCheck {
 
 func (s *Service) ConfigureHealthCheck(c *call.Context, in *api.ConfigureHealthCheckInput) (*api.ConfigureHealthCheckOutput, error) {
 	check := healthCheck(in.HealthCheck)
-	return &api.ConfigureHealthCheckOutput{HealthCheck: check.describe()}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
+	out := &api.ConfigureHealthCheckOutput{HealthCheck: check.describe()}
+	return out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
 		checkTarget(c, check.Target)
 		if check.Timeout >= check.Interval {
 			c.Refuse(timeoutBelowInterval)

@@ -46,7 +46,7 @@ func (s *Service) DescribeInstanceHealth(
 	}
 	ids := instanceIDs(in.Instances)
 	if len(ids) == 0 {
-		ids = lb.attendedIDs(c)
+		ids = lb.registeredOrDrainingIDs(c)
 	}
 	registered, departed := lb.registrations(), lb.departures()
 	states := make([]api.InstanceState, 0, len(ids))
@@ -67,8 +67,8 @@ func (s *Service) DescribeInstanceHealth(
 	return &api.DescribeInstanceHealthOutput{InstanceStates: states}, nil
 }
 
-// attendedIDs returns the instances that are registered or still draining.
-func (lb *loadBalancer) attendedIDs(c *call.Context) []string {
+// registeredOrDrainingIDs returns the instances that are registered or still draining.
+func (lb *loadBalancer) registeredOrDrainingIDs(c *call.Context) []string {
 	ids := list.Map(lb.Instances, func(r registration) string { return r.ID })
 	for _, d := range lb.Departed {
 		if d.isDraining(c) {

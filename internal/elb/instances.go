@@ -40,7 +40,7 @@ var (
 		ID: "elb.instance.other-vpc", Code: api.ErrInvalidInstance, Evidence: rule.Documented,
 		Message: "EC2 instance %s is not in the same VPC as ELB.",
 	})
-	strangerDeregistered = Rules.Add(rule.Rule{
+	deregisteringUnknown = Rules.Add(rule.Rule{
 		ID: "elb.instance.deregister-unregistered", Code: api.ErrInvalidInstance, Evidence: rule.Observed,
 		Message: "Could not find EC2 instance %s.",
 	})
@@ -102,7 +102,7 @@ func (s *Service) DeregisterInstancesFromLoadBalancer(
 			case !found:
 				c.Refuse(instanceNotFound, id)
 			case departed[id] == nil && !isTerminated(instance): // a terminated one may have been dropped unseen
-				c.Refuse(strangerDeregistered, id)
+				c.Refuse(deregisteringUnknown, id)
 			}
 		}
 		leaving := list.Set(ids)

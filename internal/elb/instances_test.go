@@ -115,7 +115,8 @@ func TestVerdictsOutrankTheClock(t *testing.T) {
 	var got []string
 	by := engine.Caller{Account: testkit.Account, Region: testkit.Region}
 	a.must(a.server.Running().Engine.View(t.Context(), by, func(c *call.Context) error {
-		for _, s := range testkit.OK(classic.DescribeInstanceHealth(c, &elbapi.DescribeInstanceHealthInput{LoadBalancerName: web}))(t).InstanceStates {
+		described := testkit.OK(classic.DescribeInstanceHealth(c, &elbapi.DescribeInstanceHealthInput{LoadBalancerName: web}))(t)
+		for _, s := range described.InstanceStates {
 			got = append(got, *s.InstanceId+" "+*s.State+" "+*s.ReasonCode+" "+*s.Description)
 		}
 		return nil

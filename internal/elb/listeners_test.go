@@ -92,7 +92,8 @@ func TestCertificatesAreInUseWhileAListenerHasThem(t *testing.T) {
 	a := newAccount(t)
 	certificates := acm.NewFromConfig(a.server.Config())
 	request := func() string {
-		return *testkit.OK(certificates.RequestCertificate(t.Context(), &acm.RequestCertificateInput{DomainName: new("example.com")}))(t).CertificateArn
+		in := &acm.RequestCertificateInput{DomainName: new("example.com")}
+		return *testkit.OK(certificates.RequestCertificate(t.Context(), in))(t).CertificateArn
 	}
 	first, second := request(), request()
 	inUse := func() (arns []string) {

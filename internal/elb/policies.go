@@ -86,7 +86,7 @@ func (s *Service) CreateLBCookieStickinessPolicy(
 
 func createPolicy(c *call.Context, loadBalancerName string, p policy) error {
 	return loadBalancers.Update(c, loadBalancerName, func(lb *loadBalancer) {
-		p.settle(c)
+		p.normalize(c)
 		held := lb.policiesByName()
 		p.checkPublicKeys(c, held)
 		switch namesake := held[p.Name]; {
@@ -98,8 +98,8 @@ func createPolicy(c *call.Context, loadBalancerName string, p policy) error {
 	})
 }
 
-// settle checks a new policy and brings its attributes into the form in which they are stored.
-func (p *policy) settle(c *call.Context) {
+// normalize checks a new policy and brings its attributes into the form in which they are stored.
+func (p *policy) normalize(c *call.Context) {
 	if p.Name == "" {
 		c.Refuse(policyNameEmpty)
 	}
@@ -109,7 +109,7 @@ func (p *policy) settle(c *call.Context) {
 	switch t := findPolicyType(c, p.Type); {
 	case t == nil:
 	case p.Type == sslNegotiationType:
-		p.settleSSL(c, t)
+		p.normalizeSSL(c, t)
 	default:
 		t.check(c, p.Attributes)
 	}

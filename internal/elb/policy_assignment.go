@@ -25,7 +25,7 @@ var (
 		ID: "elb.policy.plain-instance-port", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Documented,
 		Message: "%s cannot be enabled",
 	})
-	rivalPolicies = Rules.Add(rule.Rule{
+	conflictingPolicies = Rules.Add(rule.Rule{
 		ID: "elb.policy.one-of-a-kind", Code: api.ErrInvalidConfigurationRequest, Evidence: rule.Unverified,
 		Message: "%s cannot be enabled together with %s",
 	})
@@ -58,7 +58,7 @@ func (l *listener) checkPolicies(c *call.Context, policies []policy) {
 	}
 	for _, kind := range [][]string{stickiness, negotiation} {
 		if len(kind) > 1 {
-			c.Refuse(rivalPolicies, kind[1], kind[0])
+			c.Refuse(conflictingPolicies, kind[1], kind[0])
 		}
 	}
 }

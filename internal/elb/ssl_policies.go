@@ -76,8 +76,8 @@ var unknownReference = Rules.AddFixed(rule.Rule{
 	Message: "%s is not a valid value for " + referencePolicy,
 })
 
-// settleSSL checks a new SSL policy, and works out which options it switches on.
-func (p *policy) settleSSL(c *call.Context, t *policyType) {
+// normalizeSSL checks a new SSL policy, and works out which options it switches on.
+func (p *policy) normalizeSSL(c *call.Context, t *policyType) {
 	// Configurations from before AWS dropped SSLv2 still switch it off.
 	p.Attributes = slices.DeleteFunc(p.Attributes, func(a policyAttribute) bool {
 		return a.Name == "Protocol-SSLv2" && strings.EqualFold(a.Value, "false")
@@ -88,17 +88,17 @@ func (p *policy) settleSSL(c *call.Context, t *policyType) {
 		return
 	}
 
-	var settled []policyAttribute
+	var referenced []policyAttribute
 	if reference := p.value(referencePolicy); reference != nil {
-		if settled = referringTo(*reference); settled == nil {
+		if referenced = referringTo(*reference); referenced == nil {
 			c.Refuse(unknownReference, *reference)
 		}
 	}
 	on := map[string]bool{}
-	for _, a := range slices.Concat(settled, p.Attributes) {
+	for _, a := range slices.Concat(referenced, p.Attributes) {
 		on[a.Name] = strings.EqualFold(a.Value, "true")
 	}
-	p.Attributes = slices.Concat(settled[:min(1, len(settled))], switchedOn(on))
+	p.Attributes = slices.Concat(referenced[:min(1, len(referenced))], switchedOn(on))
 }
 
 // referringTo returns the reference to a predefined policy followed by its options, or nil if there is no such policy.

@@ -47,7 +47,7 @@ var (
 )
 
 // newForward returns the long form of a forward action, whichever was sent.
-func (at site) newForward(c *call.Context, sent *api.Action) *api.ForwardActionConfig {
+func (at ruleParents) newForward(c *call.Context, sent *api.Action) *api.ForwardActionConfig {
 	config := opt.Value(sent.ForwardConfig)
 	switch groups, groupARN := config.TargetGroups, opt.Value(sent.TargetGroupArn); {
 	case len(groups) == 0 && groupARN == "":
@@ -75,7 +75,7 @@ func (at site) newForward(c *call.Context, sent *api.Action) *api.ForwardActionC
 	return &config
 }
 
-func (at site) newStickiness(c *call.Context, config api.TargetGroupStickinessConfig) *api.TargetGroupStickinessConfig {
+func (at ruleParents) newStickiness(c *call.Context, config api.TargetGroupStickinessConfig) *api.TargetGroupStickinessConfig {
 	enabled := opt.Value(config.Enabled)
 	switch duration := config.DurationSeconds; {
 	case duration == nil:

@@ -62,14 +62,14 @@ func isRouting(a api.Action) bool {
 }
 
 // changeActions gives r the actions that were sent.
-func (s *Service) changeActions(c *call.Context, at site, r *listenerRule, sent []api.Action) {
+func (s *Service) changeActions(c *call.Context, at ruleParents, r *listenerRule, sent []api.Action) {
 	r.Actions = at.newActions(c, sent, r.Actions)
 	s.checkTargetGroups(c, at, r.Actions)
 }
 
 // newActions checks actions, apart from their target groups, and returns them as AWS stores them: with defaults,
 // and without the configs of other types. previous are those that they replace.
-func (at site) newActions(c *call.Context, sent, previous []api.Action) []api.Action {
+func (at ruleParents) newActions(c *call.Context, sent, previous []api.Action) []api.Action {
 	at.checkActionTypes(c, sent)
 	actions := list.Map(sent, func(a api.Action) api.Action { return at.newAction(c, &a, previous) })
 	checkSequence(c, actions)
@@ -77,7 +77,7 @@ func (at site) newActions(c *call.Context, sent, previous []api.Action) []api.Ac
 	return actions
 }
 
-func (at site) newAction(c *call.Context, sent *api.Action, previous []api.Action) api.Action {
+func (at ruleParents) newAction(c *call.Context, sent *api.Action, previous []api.Action) api.Action {
 	a := api.Action{Type: sent.Type, Order: sent.Order}
 	switch a.Type {
 	case api.ActionTypeEnumForward:
@@ -111,7 +111,7 @@ func newFixedResponse(c *call.Context, config api.FixedResponseActionConfig) *ap
 	return &config
 }
 
-func (at site) checkActionTypes(c *call.Context, actions []api.Action) {
+func (at ruleParents) checkActionTypes(c *call.Context, actions []api.Action) {
 	if len(actions) == 0 {
 		c.Refuse(noActions)
 	}
@@ -126,7 +126,7 @@ func (at site) checkActionTypes(c *call.Context, actions []api.Action) {
 }
 
 // checkActionsFit refuses stored actions that the listener's protocol and port rule out.
-func (at site) checkActionsFit(c *call.Context, actions []api.Action) {
+func (at ruleParents) checkActionsFit(c *call.Context, actions []api.Action) {
 	at.checkActionTypes(c, actions)
 	for _, a := range actions {
 		if a.RedirectConfig != nil {

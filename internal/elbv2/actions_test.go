@@ -92,7 +92,8 @@ func TestActionsReadBack(t *testing.T) {
 		SessionCookieName: new("AWSELBAuthSessionCookie"), Scope: new("openid"), SessionTimeout: aws.Int64(604800),
 		OnUnauthenticatedRequest: "authenticate",
 	})[0])
-	w.equal(readBack(alb, "HTTPS", 5, cognito("arn:aws:cognito-idp:us-east-1:111122223333:userpool/p")...).AuthenticateCognitoConfig.Scope, "openid")
+	w.equal(readBack(alb, "HTTPS", 5, cognito("arn:aws:cognito-idp:us-east-1:111122223333:userpool/p")...).AuthenticateCognitoConfig.Scope,
+		"openid")
 	w.equal(readBack(alb, "HTTPS", 6, jwt("scope", "read")...), jwt("scope", "read")[0])
 }
 
@@ -119,7 +120,10 @@ func TestActionRefusals(t *testing.T) {
 		rule, want string
 	}{
 		{actions{}, "required", "An action must be specified"},
-		{actions{{Type: "redirect"}}, "config-required", "For actions of type 'redirect', you must specify the following fields: 'RedirectConfig'"},
+		{
+			actions{{Type: "redirect"}}, "config-required",
+			"For actions of type 'redirect', you must specify the following fields: 'RedirectConfig'",
+		},
 		{actions{jwt("scope", "read")[0], respond()}, "order-required", "you must specify an order for each action"},
 		{ordered(respond(), redirect(redirectTo{Port: new("1")})), "types-together", "'redirect,fixed-response' cannot be specified together"},
 		{ordered(respond(), respond()), "types-together", "'fixed-response,fixed-response'"},
@@ -186,7 +190,8 @@ func TestAttachmentRefusals(t *testing.T) {
 func TestWhichListenerReachesWhichGroup(t *testing.T) {
 	w := newWorld(t)
 	for listener, want := range map[types.ProtocolEnum]string{
-		"TCP": "TCP TCP_UDP TCP_QUIC", "TLS": "TCP TLS", "UDP": "UDP TCP_UDP", "TCP_UDP": "TCP_UDP", "QUIC": "QUIC TCP_QUIC", "TCP_QUIC": "TCP_QUIC",
+		"TCP": "TCP TCP_UDP TCP_QUIC", "TLS": "TCP TLS", "UDP": "UDP TCP_UDP", "TCP_UDP": "TCP_UDP", "QUIC": "QUIC TCP_QUIC",
+		"TCP_QUIC": "TCP_QUIC",
 	} {
 		var reached []string
 		for _, group := range []types.ProtocolEnum{"HTTP", "TCP", "TLS", "UDP", "TCP_UDP", "QUIC", "TCP_QUIC", "GENEVE"} {

@@ -71,6 +71,7 @@ func (r *identity) path() string {
 	return path
 }
 
+// check refuses an ARN that does not have this form.
 func (f arnForm) check(c *call.Context, arn string) {
 	if !f.fits(c, arn) {
 		c.Refuse(invalidARN, arn, f.noun)

@@ -53,8 +53,8 @@ func (lb *loadBalancer) targetGroupARNs(c *call.Context) []string {
 	return list.Distinct(groupARNs)
 }
 
-// checkTargetGroups refuses stored actions that forward to a group which the site cannot have.
-func (s *Service) checkTargetGroups(c *call.Context, at site, actions []api.Action) {
+// checkTargetGroups refuses stored actions that forward to a group which the listener cannot have.
+func (s *Service) checkTargetGroups(c *call.Context, at ruleParents, actions []api.Action) {
 	var groups []*targetGroup
 	for _, groupARN := range targetGroupARNs(actions) {
 		g, err := groupsQuotingARN.FindReferenced(c, groupARN)
@@ -91,7 +91,7 @@ func arnsWhere(groups []*targetGroup, match func(*targetGroup) bool) string {
 	return strings.Join(groupARNs, ", ")
 }
 
-func (s *Service) checkTargetGroup(c *call.Context, at site, g *targetGroup) {
+func (s *Service) checkTargetGroup(c *call.Context, at ruleParents, g *targetGroup) {
 	if g.isLambda() {
 		return
 	}
@@ -113,7 +113,7 @@ func (g *targetGroup) checkAddressType(c *call.Context, lb *loadBalancer) {
 }
 
 // saveRule stores r. The groups that it brings into use count against quotas from then on, and get their first checks.
-func (at site) saveRule(c *call.Context, r *listenerRule) {
+func (at ruleParents) saveRule(c *call.Context, r *listenerRule) {
 	if c.Err() != nil {
 		return
 	}

@@ -132,7 +132,7 @@ func checkQueryPairs(c *call.Context, pairs []api.QueryStringKeyValuePair, used 
 	}
 }
 
-func (at site) checkSources(c *call.Context, config *api.SourceIpConditionConfig, used *usage) {
+func (at ruleParents) checkSources(c *call.Context, config *api.SourceIpConditionConfig, used *usage) {
 	hasBlocks, hasType := len(config.Values) > 0, config.IpAddressType != ""
 	switch {
 	case at.lb.isApplication() && (!hasBlocks || hasType):

@@ -69,7 +69,7 @@ type patterns struct {
 }
 
 // newConditions checks conditions and returns them as they are stored: each with its field and its config alone.
-func (at site) newConditions(c *call.Context, sent []api.RuleCondition) []api.RuleCondition {
+func (at ruleParents) newConditions(c *call.Context, sent []api.RuleCondition) []api.RuleCondition {
 	if len(sent) == 0 {
 		c.Refuse(noConditions)
 	}
@@ -88,7 +88,7 @@ func (at site) newConditions(c *call.Context, sent []api.RuleCondition) []api.Ru
 	return conditions
 }
 
-func (at site) newCondition(c *call.Context, sent *api.RuleCondition, used *usage) api.RuleCondition {
+func (at ruleParents) newCondition(c *call.Context, sent *api.RuleCondition, used *usage) api.RuleCondition {
 	condition := api.RuleCondition{Field: sent.Field}
 	switch field := opt.Value(sent.Field); {
 	case field == "":

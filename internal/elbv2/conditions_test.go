@@ -17,11 +17,15 @@ func host(values ...string) types.RuleCondition {
 }
 
 func header(name string, values ...string) types.RuleCondition {
-	return types.RuleCondition{Field: new("http-header"), HttpHeaderConfig: &types.HttpHeaderConditionConfig{HttpHeaderName: &name, Values: values}}
+	return types.RuleCondition{
+		Field: new("http-header"), HttpHeaderConfig: &types.HttpHeaderConditionConfig{HttpHeaderName: &name, Values: values},
+	}
 }
 
 func method(values ...string) types.RuleCondition {
-	return types.RuleCondition{Field: new("http-request-method"), HttpRequestMethodConfig: &types.HttpRequestMethodConditionConfig{Values: values}}
+	return types.RuleCondition{
+		Field: new("http-request-method"), HttpRequestMethodConfig: &types.HttpRequestMethodConditionConfig{Values: values},
+	}
 }
 
 func query(texts ...string) types.RuleCondition {

@@ -93,7 +93,9 @@ func TestModifyHealthCheck(t *testing.T) {
 
 // The strict rules refuse each of these, the standard ones two, and today's AWS none.
 func TestNetworkHealthCheckLimits(t *testing.T) {
-	for name, options := range map[string][]testkit.Option{"strict": {testkit.StrictRules}, "standard": nil, "current": {testkit.CurrentRules}} {
+	for name, options := range map[string][]testkit.Option{
+		"strict": {testkit.StrictRules}, "standard": nil, "current": {testkit.CurrentRules},
+	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, options...)
 			verdict := func(err error, rule, want string) {

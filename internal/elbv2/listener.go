@@ -111,7 +111,7 @@ func (s *Service) CreateListener(c *call.Context, in *api.CreateListenerInput) (
 	l.Attributes = listenerAttributes.complete(l, nil)
 	l.Tags = tagging.Add(c, nil, in.Tags)
 
-	at := site{lb, l}
+	at := ruleParents{lb, l}
 	defaultRule := at.newRule(c, defaultPriority)
 	l.DefaultRuleARN = defaultRule.ARN
 	defaultRule.Actions = at.newActions(c, in.DefaultActions, nil)
@@ -166,7 +166,7 @@ func (s *Service) ModifyListener(c *call.Context, in *api.ModifyListenerInput) (
 	l.Attributes = listenerAttributes.complete(l, l.Attributes)
 	l.save(c)
 
-	at := site{lb, l}
+	at := ruleParents{lb, l}
 	if in.DefaultActions != nil {
 		defaultRule, err := listenerRules.Edit(c, l.DefaultRuleARN)
 		if err != nil {

@@ -33,7 +33,8 @@ func TestListenerProtocols(t *testing.T) {
 	w.equal(w.listener(nlb, "QUIC", 443, quic), w.listener(nlb, "QUIC", 443, quic))
 	w.refused(w.tryListener(nlb, "TCP_QUIC", 444, quic), "listener.quic", "another QUIC")
 	w.refused(w.tryListener(nlb, "UDP", 53, to("UDP")), "listener.quic", "UDP or TCP_UDP listeners")
-	w.refused(try(w, w.SetIpAddressType, sdk.SetIpAddressTypeInput{LoadBalancerArn: nlb, IpAddressType: "dualstack"}), "listener.quic", "dualstack")
+	w.refused(try(w, w.SetIpAddressType, sdk.SetIpAddressTypeInput{LoadBalancerArn: nlb, IpAddressType: "dualstack"}), "listener.quic",
+		"dualstack")
 	guarded := w.balancer(balancerInput{Type: "network", SecurityGroups: []string{"sg-1"}})
 	w.refused(w.tryListener(guarded, "QUIC", 443, to("QUIC")), "listener.quic", "security groups")
 }

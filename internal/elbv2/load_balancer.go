@@ -106,7 +106,7 @@ func ShowsLoadBalancer(c *call.Context, loadBalancerARN string) bool {
 
 func (s *Service) CreateLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) (*api.CreateLoadBalancerOutput, error) {
 	lb := newLoadBalancer(c, in)
-	existing := lb.namesake(c)
+	existing := lb.sameNamed(c)
 	if existing != nil {
 		lb.ARN, lb.Zones = existing.ARN, existing.Zones // what it holds is free for a repeat of its create
 	}
@@ -156,8 +156,8 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 	return lb
 }
 
-// namesake returns the load balancer that has lb's name and type. AWS is reported to let types share a name.
-func (lb *loadBalancer) namesake(c *call.Context) *loadBalancer {
+// sameNamed returns the load balancer that has lb's name and type. AWS is reported to let types share a name.
+func (lb *loadBalancer) sameNamed(c *call.Context) *loadBalancer {
 	for _, other := range loadBalancersByName.Find(c.Tx, lb.Name) {
 		if other.Type == lb.Type {
 			return other

@@ -90,7 +90,8 @@ func TestLoadBalancerQuotas(t *testing.T) {
 	w.refused(w.tryBalancer(balancerInput{Type: "gateway"}), "load-balancer.quota", "TooManyLoadBalancers")
 	w.refused(w.tryBalancer(balancerInput{Type: "network"}), "load-balancer.interface-quota", w.vpc)
 
-	limits := byKey(do(w, w.DescribeAccountLimits, sdk.DescribeAccountLimitsInput{}).Limits, func(l types.Limit) (_, _ *string) { return l.Name, l.Max })
+	limits := byKey(do(w, w.DescribeAccountLimits, sdk.DescribeAccountLimitsInput{}).Limits,
+		func(l types.Limit) (_, _ *string) { return l.Name, l.Max })
 	w.equal([]any{len(limits), limits["application-load-balancers"], limits["target-groups"]}, []any{23, "1", "3000"})
 }
 
@@ -107,7 +108,8 @@ func TestDescribeLoadBalancers(t *testing.T) {
 
 	w.refused(try(w, w.DescribeLoadBalancers, input{Names: []string{"a", "web", "b"}}), "load-balancer.name-not-found", "'[a, b]' not found")
 	w.refused(try(w, w.DescribeLoadBalancers, input{Names: []string{"a-"}}), "load-balancer.name-hyphen", "'a-'")
-	w.refused(try(w, w.DescribeLoadBalancers, input{Names: []string{"web"}, LoadBalancerArns: []string{*arn}}), "describe.mixed-selectors", "names")
+	w.refused(try(w, w.DescribeLoadBalancers, input{Names: []string{"web"}, LoadBalancerArns: []string{*arn}}), "describe.mixed-selectors",
+		"names")
 }
 
 func TestLoadBalancerProvisionsByTheClock(t *testing.T) {

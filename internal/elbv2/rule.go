@@ -75,22 +75,22 @@ func (r *listenerRule) slot() string {
 	return r.ListenerARN + " " + strconv.Itoa(int(r.Priority))
 }
 
-// site is where a rule is, which decides what it may do.
-type site struct {
+// ruleParents are the listener and the load balancer of a rule, which decide what it may do.
+type ruleParents struct {
 	lb       *loadBalancer
 	listener *listener
 }
 
-func siteOf(c *call.Context, listenerARN string) (site, error) {
+func findRuleParents(c *call.Context, listenerARN string) (ruleParents, error) {
 	l, err := listeners.FindReferenced(c, listenerARN)
 	if err != nil {
-		return site{}, err
+		return ruleParents{}, err
 	}
 	lb, err := l.loadBalancer(c)
-	return site{lb, l}, err
+	return ruleParents{lb, l}, err
 }
 
-func (at site) newRule(c *call.Context, priority int32) *listenerRule {
+func (at ruleParents) newRule(c *call.Context, priority int32) *listenerRule {
 	return &listenerRule{
 		identity:    identity{ARN: ruleForm.newARN(c, at.listener.path())},
 		ListenerARN: at.listener.ARN, LoadBalancerARN: at.lb.ARN, Priority: priority,
@@ -98,7 +98,7 @@ func (at site) newRule(c *call.Context, priority int32) *listenerRule {
 }
 
 func (s *Service) CreateRule(c *call.Context, in *api.CreateRuleInput) (*api.CreateRuleOutput, error) {
-	at, err := siteOf(c, in.ListenerArn)
+	at, err := findRuleParents(c, in.ListenerArn)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (s *Service) ModifyRule(c *call.Context, in *api.ModifyRuleInput) (*api.Mod
 	if err != nil {
 		return nil, err
 	}
-	at, err := siteOf(c, r.ListenerARN)
+	at, err := findRuleParents(c, r.ListenerARN)
 	if err != nil {
 		return nil, err
 	}
@@ -209,7 +209,7 @@ func selectRules(c *call.Context, in *api.DescribeRulesInput) ([]*listenerRule, 
 	case len(in.RuleArns) > 0:
 		c.Refuse(mixedSelectors, "Listener rule ARNs and a listener ARN")
 	}
-	at, err := siteOf(c, *in.ListenerArn)
+	at, err := findRuleParents(c, *in.ListenerArn)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,8 @@ func TestDefaultRule(t *testing.T) {
 		RuleArn: arn, Priority: new("default"), IsDefault: new(true), Actions: changed.Listeners[0].DefaultActions,
 		Conditions: []types.RuleCondition{}, Transforms: []types.RuleTransform{},
 	}})
-	w.refused(try(w, w.ModifyRule, sdk.ModifyRuleInput{RuleArn: arn}), "rule.default", "OperationNotPermitted: Default rule '"+*arn+"' cannot be modified")
+	w.refused(try(w, w.ModifyRule, sdk.ModifyRuleInput{RuleArn: arn}), "rule.default",
+		"OperationNotPermitted: Default rule '"+*arn+"' cannot be modified")
 	w.refused(try(w, w.DeleteRule, sdk.DeleteRuleInput{RuleArn: arn}), "rule.default", "cannot be deleted")
 }
 

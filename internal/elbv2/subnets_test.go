@@ -115,7 +115,8 @@ func TestSourceNATAndAddressType(t *testing.T) {
 
 	do(w, w.SetIpAddressType, sdk.SetIpAddressTypeInput{LoadBalancerArn: lb, IpAddressType: "ipv4"})
 	after := w.describeBalancer(lb)
-	w.equal([]any{after.IpAddressType, after.EnablePrefixForIpv6SourceNat, after.AvailabilityZones[0].SourceNatIpv6Prefixes}, []any{"ipv4", "off", nil})
+	w.equal([]any{after.IpAddressType, after.EnablePrefixForIpv6SourceNat, after.AvailabilityZones[0].SourceNatIpv6Prefixes},
+		[]any{"ipv4", "off", nil})
 
 	plain := w.balancer(balancerInput{Type: "network", Subnets: []string{w.EC2().Subnet(w.vpc, "c", "10.0.3.0/24")}})
 	w.refused(try(w, w.SetIpAddressType, sdk.SetIpAddressTypeInput{LoadBalancerArn: plain, IpAddressType: "dualstack"}),

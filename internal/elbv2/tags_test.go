@@ -23,7 +23,8 @@ func TestTagsOfEveryKind(t *testing.T) {
 
 	do(w, w.AddTags, sdk.AddTagsInput{ResourceArns: arns, Tags: tags("a=2", "A=", "b=3")})
 	do(w, w.RemoveTags, sdk.RemoveTagsInput{ResourceArns: arns, TagKeys: []string{"b", "gone"}})
-	w.equal(do(w, w.DescribeTags, sdk.DescribeTagsInput{ResourceArns: arns}).TagDescriptions, list.Map(arns, func(arn string) types.TagDescription {
+	described := do(w, w.DescribeTags, sdk.DescribeTagsInput{ResourceArns: arns}).TagDescriptions
+	w.equal(described, list.Map(arns, func(arn string) types.TagDescription {
 		return types.TagDescription{ResourceArn: &arn, Tags: tags("A=", "a=2")}
 	}))
 }

@@ -100,7 +100,7 @@ func registeredTargets(c *call.Context, groupARN string) []*target {
 }
 
 func (s *Service) RegisterTargets(c *call.Context, in *api.RegisterTargetsInput) (*api.RegisterTargetsOutput, error) {
-	g, err := tidiedGroup(c, in.TargetGroupArn, in.Targets)
+	g, err := groupForTargetChange(c, in.TargetGroupArn, in.Targets)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (s *Service) RegisterTargets(c *call.Context, in *api.RegisterTargetsInput)
 }
 
 func (s *Service) DeregisterTargets(c *call.Context, in *api.DeregisterTargetsInput) (*api.DeregisterTargetsOutput, error) {
-	g, err := tidiedGroup(c, in.TargetGroupArn, in.Targets)
+	g, err := groupForTargetChange(c, in.TargetGroupArn, in.Targets)
 	if err != nil {
 		return nil, err
 	}
@@ -144,8 +144,8 @@ func (s *Service) DeregisterTargets(c *call.Context, in *api.DeregisterTargetsIn
 	return &api.DeregisterTargetsOutput{}, nil
 }
 
-// tidiedGroup returns the group whose targets a call changes, having forgotten those that finished draining.
-func tidiedGroup(c *call.Context, groupARN string, sent []api.TargetDescription) (*targetGroup, error) {
+// groupForTargetChange returns the group whose targets a call changes, having forgotten those that finished draining.
+func groupForTargetChange(c *call.Context, groupARN string, sent []api.TargetDescription) (*targetGroup, error) {
 	g, err := groupsQuotingARN.Find(c, groupARN)
 	if err != nil {
 		return nil, err

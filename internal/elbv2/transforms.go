@@ -37,7 +37,7 @@ var (
 )
 
 // newTransforms checks transforms and returns them as they are stored: each with the config of its own type alone.
-func (at site) newTransforms(c *call.Context, sent []api.RuleTransform) []api.RuleTransform {
+func (at ruleParents) newTransforms(c *call.Context, sent []api.RuleTransform) []api.RuleTransform {
 	if len(sent) == 0 {
 		return nil
 	}

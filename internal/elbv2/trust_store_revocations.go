@@ -90,7 +90,8 @@ func (s *Service) DescribeTrustStoreRevocations(
 			return nil, err
 		}
 	}
-	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, func(r revocation) string { return fmt.Sprintf("%019d", r.ID) })
+	byID := func(r revocation) string { return fmt.Sprintf("%019d", r.ID) }
+	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, byID)
 	described := list.Map(found, func(r revocation) api.DescribeTrustStoreRevocation {
 		return api.DescribeTrustStoreRevocation(ts.describeRevocation(r))
 	})

@@ -26,7 +26,10 @@ func TestMutualAuthenticationRefusals(t *testing.T) {
 	https, tls := w.listener(alb, "HTTPS", 443), w.listener(w.nlb(), "TLS", 443, forward(w.group(groupInput{Protocol: "TCP"})))
 	filtered := func(count int, uri string) mutual {
 		filter := types.ClientCertificateIdentityFilter{Action: "accept", Field: "san-uri", MatchType: "exact", Value: &uri}
-		return mutual{Mode: verify, TrustStoreArn: store, ClientCertificateIdentityFilters: slices.Repeat([]types.ClientCertificateIdentityFilter{filter}, count)}
+		return mutual{
+			Mode: verify, TrustStoreArn: store,
+			ClientCertificateIdentityFilters: slices.Repeat([]types.ClientCertificateIdentityFilter{filter}, count),
+		}
 	}
 	for _, tc := range []struct {
 		listener   *string
@@ -86,7 +89,8 @@ func TestTrustStoreBundle(t *testing.T) {
 	store := w.trustStore()
 	in := sdk.ModifyTrustStoreInput{TrustStoreArn: store, CaCertificatesBundleS3Bucket: new("new"), CaCertificatesBundleS3Key: new("b.pem")}
 	do(w, w.ModifyTrustStore, in)
-	w.equal(do(w, w.GetTrustStoreCaCertificatesBundle, sdk.GetTrustStoreCaCertificatesBundleInput{TrustStoreArn: store}).Location, "s3://new/b.pem")
+	w.equal(do(w, w.GetTrustStoreCaCertificatesBundle, sdk.GetTrustStoreCaCertificatesBundleInput{TrustStoreArn: store}).Location,
+		"s3://new/b.pem")
 	in.CaCertificatesBundleS3Key = new("")
 	w.refused(try(w, w.ModifyTrustStore, in), "trust-store.bundle", "CaCertificatesBundleNotFound")
 }
@@ -110,6 +114,7 @@ func TestRevocations(t *testing.T) {
 
 	described := do(w, w.DescribeTrustStoreRevocations, sdk.DescribeTrustStoreRevocationsInput{TrustStoreArn: store}).TrustStoreRevocations
 	w.equal(list.Map(described, func(r types.DescribeTrustStoreRevocation) *int64 { return r.RevocationId }), []int{1, 3})
-	content := do(w, w.GetTrustStoreRevocationContent, sdk.GetTrustStoreRevocationContentInput{TrustStoreArn: store, RevocationId: aws.Int64(3)})
+	content := do(w, w.GetTrustStoreRevocationContent,
+		sdk.GetTrustStoreRevocationContentInput{TrustStoreArn: store, RevocationId: aws.Int64(3)})
 	w.equal(content.Location, "s3://ca/3.crl")
 }

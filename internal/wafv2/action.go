@@ -16,7 +16,8 @@ var (
 	oneOverride      = Rules.Add(invalid("wafv2.rule.one-override-action", rule.Documented, notOneToken, "OVERRIDE_ACTION", "OverrideAction"))
 
 	overriddenTwice = Rules.Add(invalid("wafv2.override.duplicate", rule.Unverified, duplicated, "RULE", "%s"))
-	alsoExcluded    = Rules.Add(invalid("wafv2.override.excluded-rule", rule.Unverified, "EXCLUDED_RULES_COEXIST_RULE_ACTION_OVERRIDES", "RULE", "%s"))
+	alsoExcluded    = Rules.Add(invalid("wafv2.override.excluded-rule", rule.Unverified, "EXCLUDED_RULES_COEXIST_RULE_ACTION_OVERRIDES",
+		"RULE", "%s"))
 )
 
 func checkAction(c *call.Context, r *api.Rule) {

@@ -16,7 +16,8 @@ func TestLifeOfAnAPIKey(t *testing.T) {
 	list := func(scope types.Scope) *sdk.ListAPIKeysOutput {
 		return testkit.OK(c.ListAPIKeys(ctx, &sdk.ListAPIKeysInput{Scope: scope}))(t)
 	}
-	if url := *list(c.scope).ApplicationIntegrationURL; !regexp.MustCompile(`^https://\w+\.us-east-1\.captcha-sdk\.awswaf\.com/\w+/$`).MatchString(url) {
+	url := *list(c.scope).ApplicationIntegrationURL
+	if !regexp.MustCompile(`^https://\w+\.us-east-1\.captcha-sdk\.awswaf\.com/\w+/$`).MatchString(url) {
 		t.Errorf("got the URL %s", url)
 	}
 

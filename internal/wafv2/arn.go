@@ -53,11 +53,13 @@ type locator struct {
 // locate returns the zero locator for any other ARN.
 func locate(text string) locator {
 	parts := parseARN(text)
-	path := strings.SplitN(parts.Resource, "/", 4)
-	if parts.Service != "wafv2" || len(path) < 4 || path[0] != globalScope && path[0] != regionalScope {
+	scope, rest, _ := strings.Cut(parts.Resource, "/")
+	kind, rest, _ := strings.Cut(rest, "/")
+	name, _, hasID := strings.Cut(rest, "/")
+	if parts.Service != "wafv2" || !hasID || scope != globalScope && scope != regionalScope {
 		return locator{}
 	}
-	return locator{scope: path[0], kind: path[1], name: path[2]}
+	return locator{scope, kind, name}
 }
 
 // key returns the key of the record. Keys make names unique within a scope, and put a scope's records in WAF's order.

@@ -140,7 +140,9 @@ func preParsed(f field, kinds ...types.PreParseTextTransformationType) statement
 }
 
 func regexMatch(f field, pattern string) statement {
-	return statement{RegexMatchStatement: &types.RegexMatchStatement{FieldToMatch: &f, RegexString: &pattern, TextTransformations: transforms()}}
+	return statement{
+		RegexMatchStatement: &types.RegexMatchStatement{FieldToMatch: &f, RegexString: &pattern, TextTransformations: transforms()},
+	}
 }
 
 func larger(f field) statement {
@@ -150,7 +152,9 @@ func larger(f field) statement {
 }
 
 func sqli(f field, level types.SensitivityLevel) statement {
-	return statement{SqliMatchStatement: &types.SqliMatchStatement{FieldToMatch: &f, SensitivityLevel: level, TextTransformations: transforms()}}
+	return statement{
+		SqliMatchStatement: &types.SqliMatchStatement{FieldToMatch: &f, SensitivityLevel: level, TextTransformations: transforms()},
+	}
 }
 
 func xss(f field, by ...types.TextTransformationType) statement {

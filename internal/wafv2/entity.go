@@ -45,7 +45,7 @@ type entity struct {
 	Tags        resource.Tags `json:"tags,omitzero"`
 }
 
-func (e *entity) base() *entity { return e }
+func (e *entity) common() *entity { return e }
 
 // revised returns the entity as an update leaves it.
 func (e *entity) revised(description *string) entity {

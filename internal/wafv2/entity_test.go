@@ -159,7 +159,9 @@ func TestScopesRegionsAndAccountsAreApart(t *testing.T) {
 
 		paris := c.as(testkit.Account, "eu-west-3").global()
 		_, _, listErr := k.list(paris, nil, nil)
-		for _, err := range []error{k.create(paris, "two"), k.get(paris, regional), k.update(paris, regional), k.delete(paris, regional), listErr} {
+		for _, err := range []error{
+			k.create(paris, "two"), k.get(paris, regional), k.update(paris, regional), k.delete(paris, regional), listErr,
+		} {
 			testkit.Refused(t, err, "wafv2.scope.region", "Error reason: The scope is not valid., field: SCOPE_VALUE, parameter: CLOUDFRONT")
 		}
 	})
@@ -241,7 +243,8 @@ func TestConflictFaultFindsTheResourceByARN(t *testing.T) {
 
 func inUse(t testing.TB, err error) {
 	t.Helper()
-	testkit.Refused(t, err, "wafv2.resource.in-use", "WAFAssociatedItemException: AWS WAF couldn’t perform the operation because your resource is")
+	testkit.Refused(t, err, "wafv2.resource.in-use",
+		"WAFAssociatedItemException: AWS WAF couldn’t perform the operation because your resource is")
 }
 
 func unavailable(t testing.TB, err error) {
@@ -268,7 +271,9 @@ func TestReferencesBlockDeletes(t *testing.T) {
 
 func TestReferencesMustResolve(t *testing.T) {
 	c := newClient(t)
-	for _, s := range []statement{inIPSet(absentARN("ipset")), inRegexSet(uriPath, absentARN("regexpatternset")), ownGroup(absentARN("rulegroup"))} {
+	for _, s := range []statement{
+		inIPSet(absentARN("ipset")), inRegexSet(uriPath, absentARN("regexpatternset")), ownGroup(absentARN("rulegroup")),
+	} {
 		missing(t, c.tryWebACL("acl", rulesOf(s)...))
 	}
 	for _, arn := range []*string{

@@ -15,8 +15,9 @@ const maxSearchString = 200
 var (
 	transformationsInStatement = Rules.AddQuota("wafv2-transformations-in-statement", 10)
 
-	oneField         = Rules.Add(invalid("wafv2.field.one-kind", rule.Observed, notOneToken, "FIELD_TO_MATCH", "FieldToMatch"))
-	oneJSONPattern   = Rules.Add(invalid("wafv2.field.one-json-pattern", rule.Documented, notOneToken, "JSON_MATCH_PATTERN", "JsonMatchPattern"))
+	oneField       = Rules.Add(invalid("wafv2.field.one-kind", rule.Observed, notOneToken, "FIELD_TO_MATCH", "FieldToMatch"))
+	oneJSONPattern = Rules.Add(invalid("wafv2.field.one-json-pattern", rule.Documented, notOneToken, "JSON_MATCH_PATTERN",
+		"JsonMatchPattern"))
 	oneHeaderPattern = Rules.Add(invalid("wafv2.field.one-header-pattern", rule.Documented, notOneToken,
 		"HEADER_MATCH_PATTERN", "HeaderMatchPattern"))
 	oneCookiePattern = Rules.Add(invalid("wafv2.field.one-cookie-pattern", rule.Documented, notOneToken,

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	ipSets           = newTable("ipset", "wafv2/ip-sets", (*ipSet).base, Rules.AddQuota("wafv2-ip-sets", 100))
+	ipSets           = newTable("ipset", "wafv2/ip-sets", (*ipSet).common, Rules.AddQuota("wafv2-ip-sets", 100))
 	addressesInIPSet = Rules.AddQuota("wafv2-addresses-in-ip-set", 10_000)
 
 	badAddress     = Rules.Add(invalid("wafv2.ip-set.address", rule.Observed, badFormat, "IP_ADDRESS", "%s"))

@@ -20,7 +20,9 @@ func (c client) putLogging(config *types.LoggingConfiguration) (*sdk.PutLoggingC
 }
 
 func keeping(conditions ...types.Condition) *types.LoggingFilter {
-	return &types.LoggingFilter{DefaultBehavior: "DROP", Filters: []types.Filter{{Behavior: "KEEP", Requirement: "MEETS_ANY", Conditions: conditions}}}
+	return &types.LoggingFilter{
+		DefaultBehavior: "DROP", Filters: []types.Filter{{Behavior: "KEEP", Requirement: "MEETS_ANY", Conditions: conditions}},
+	}
 }
 
 func TestLifeOfALoggingConfiguration(t *testing.T) {

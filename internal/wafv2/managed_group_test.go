@@ -51,7 +51,9 @@ func TestDescribeManagedRuleGroup(t *testing.T) {
 	c := newClient(t)
 	list := testkit.OK(c.describeManaged("AWSManagedRulesAnonymousIpList", nil))(t)
 	block := &types.RuleAction{Block: &types.BlockAction{}}
-	equal(t, list.Rules, []types.RuleSummary{{Name: new("AnonymousIPList"), Action: block}, {Name: new("HostingProviderIPList"), Action: block}})
+	equal(t, list.Rules, []types.RuleSummary{
+		{Name: new("AnonymousIPList"), Action: block}, {Name: new("HostingProviderIPList"), Action: block},
+	})
 	equal(t, []*string{list.VersionName, list.SnsTopicArn, list.LabelNamespace}, []*string{nil, nil, nil})
 
 	bot := testkit.OK(c.describeManaged(botControl, new("Version_3.2")))(t)
@@ -65,7 +67,8 @@ func TestDescribeManagedRuleGroup(t *testing.T) {
 
 	testkit.Refused(t, testkit.Err(c.describeManaged("Nothing", nil)), "wafv2.managed-group.not-found",
 		"WAFNonexistentItemException: ManagedRules with name Nothing by vendor AWS does not exist. Please check your inputs.")
-	testkit.Refused(t, testkit.Err(c.describeManaged(commonRules, new("latest"))), "wafv2.managed-group.version", "WAFNonexistentItemException")
+	testkit.Refused(t, testkit.Err(c.describeManaged(commonRules, new("latest"))), "wafv2.managed-group.version",
+		"WAFNonexistentItemException")
 }
 
 func TestManagedProducts(t *testing.T) {
@@ -91,7 +94,9 @@ func TestAMarketplaceGroupIsTakenOnTrust(t *testing.T) {
 }
 
 func statusInspection(success, failure int32) *types.ResponseInspection {
-	return &types.ResponseInspection{StatusCode: &types.ResponseInspectionStatusCode{SuccessCodes: []int32{success}, FailureCodes: []int32{failure}}}
+	return &types.ResponseInspection{
+		StatusCode: &types.ResponseInspectionStatusCode{SuccessCodes: []int32{success}, FailureCodes: []int32{failure}},
+	}
 }
 
 func TestBadManagedStatements(t *testing.T) {
@@ -128,9 +133,11 @@ func TestResponseInspection(t *testing.T) {
 
 func TestAnOrdinaryAccountIsNoVendor(t *testing.T) {
 	c, ctx, name, id := newClient(t), t.Context(), new("set"), new(unknownID)
-	equal(t, testkit.OK(c.ListManagedRuleSets(ctx, &sdk.ListManagedRuleSetsInput{Scope: c.scope}))(t).ManagedRuleSets, []types.ManagedRuleSetSummary{})
+	equal(t, testkit.OK(c.ListManagedRuleSets(ctx, &sdk.ListManagedRuleSetsInput{Scope: c.scope}))(t).ManagedRuleSets,
+		[]types.ManagedRuleSetSummary{})
 	missing(t, testkit.Err(c.GetManagedRuleSet(ctx, &sdk.GetManagedRuleSetInput{Scope: c.scope, Name: name, Id: id})))
-	missing(t, testkit.Err(c.PutManagedRuleSetVersions(ctx, &sdk.PutManagedRuleSetVersionsInput{Scope: c.scope, Name: name, Id: id, LockToken: id})))
+	missing(t, testkit.Err(c.PutManagedRuleSetVersions(ctx,
+		&sdk.PutManagedRuleSetVersionsInput{Scope: c.scope, Name: name, Id: id, LockToken: id})))
 	missing(t, testkit.Err(c.UpdateManagedRuleSetVersionExpiryDate(ctx, &sdk.UpdateManagedRuleSetVersionExpiryDateInput{
 		Scope: c.scope, Name: name, Id: id, LockToken: id, VersionToExpire: new("v1"), ExpiryTimestamp: new(time.Now()),
 	})))
@@ -143,6 +150,7 @@ func TestAnOrdinaryAccountHasNoMobileSDK(t *testing.T) {
 		testkit.Err(c.GetMobileSdkRelease(ctx, &sdk.GetMobileSdkReleaseInput{Platform: "IOS", ReleaseVersion: new("LATEST")})),
 		testkit.Err(c.GenerateMobileSdkReleaseUrl(ctx, &sdk.GenerateMobileSdkReleaseUrlInput{Platform: "IOS", ReleaseVersion: new("LATEST")})),
 	} {
-		testkit.Refused(t, err, "wafv2.mobile-sdk.not-authorized", "WAFInvalidOperationException: This account is not authorized to use Mobile-SDK")
+		testkit.Refused(t, err, "wafv2.mobile-sdk.not-authorized",
+			"WAFInvalidOperationException: This account is not authorized to use Mobile-SDK")
 	}
 }

@@ -128,7 +128,9 @@ func TestBadRevenueQueries(t *testing.T) {
 		{filtered("acl", "WebACLArn"), "wafv2.revenue.filter-value", "acl"},
 		{filtered("a b", "RequestId"), "wafv2.revenue.filter-value", "a b"},
 	} {
-		in := &input{Scope: c.scope, Currency: "USDC", TimeWindow: window(-time.Hour, 0), StatisticType: "TOP_SOURCES_BY_REVENUE", GroupBy: "NAME"}
+		in := &input{
+			Scope: c.scope, Currency: "USDC", TimeWindow: window(-time.Hour, 0), StatisticType: "TOP_SOURCES_BY_REVENUE", GroupBy: "NAME",
+		}
 		tt.change(in)
 		testkit.Refused(t, testkit.Err(c.GetRevenueStatistics(t.Context(), in)), tt.id, tt.want)
 	}

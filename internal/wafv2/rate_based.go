@@ -12,13 +12,15 @@ import (
 var (
 	badWindow     = Rules.Add(invalid("wafv2.rate.window", rule.Documented, badRequest, "RATE_BASED_STATEMENT", "%d"))
 	noScopeDown   = Rules.Add(invalid("wafv2.rate.scope-down", rule.Documented, missingField, "SCOPE_DOWN", "ScopeDownStatement"))
-	noForwardedIP = Rules.Add(invalid("wafv2.rate.forwarded-ip-config", rule.Documented, missingField, "FORWARDED_IP_CONFIG", "ForwardedIPConfig"))
+	noForwardedIP = Rules.Add(invalid("wafv2.rate.forwarded-ip-config", rule.Documented, missingField, "FORWARDED_IP_CONFIG",
+		"ForwardedIPConfig"))
 	tooFewKeys    = Rules.Add(invalid("wafv2.rate.custom-keys", rule.Documented, missingCondition, "CUSTOM_KEYS", "CustomKeys"))
 	unusedKeys    = Rules.Add(invalid("wafv2.rate.unused-keys", rule.Unverified, badRequest, "CUSTOM_KEYS", "%s"))
 	sharedKey     = Rules.Add(invalid("wafv2.rate.duplicate-key", rule.Unverified, duplicated, "CUSTOM_KEYS", "%s"))
 	oneKeyKind    = Rules.Add(invalid("wafv2.rate.one-key-kind", rule.Documented, notOneToken, "CUSTOM_KEYS", "RateBasedStatementCustomKey"))
 	rateAllows    = Rules.Add(invalid("wafv2.rate.allow", rule.Documented, unsupported, "RULE_ACTION", "AllowAction"))
-	rateMonetizes = Rules.Add(invalid("wafv2.rate.monetize", rule.Documented, unsupported, "RULE_ACTION", "MonetizeAction(priceMultiplier=%s)"))
+	rateMonetizes = Rules.Add(invalid("wafv2.rate.monetize", rule.Documented, unsupported, "RULE_ACTION",
+		"MonetizeAction(priceMultiplier=%s)"))
 )
 
 func checkRateBased(c *call.Context, r *api.RateBasedStatement) {

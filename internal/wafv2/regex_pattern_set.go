@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	regexSets         = newTable("regexpatternset", "wafv2/regex-pattern-sets", (*regexSet).base, Rules.AddQuota("wafv2-regex-pattern-sets", 10))
+	regexSets = newTable("regexpatternset", "wafv2/regex-pattern-sets", (*regexSet).common,
+		Rules.AddQuota("wafv2-regex-pattern-sets", 10))
 	patternsInSet     = Rules.AddQuota("wafv2-patterns-in-regex-pattern-set", 10)
 	charactersInRegex = Rules.AddQuota("wafv2-characters-in-regex", 200)
 

@@ -100,7 +100,8 @@ func (g *generator) topLevel(withGroups bool) statement {
 	case n == 0 && withGroups:
 		return ownGroup(g.group, overrides...)
 	case n == 1 && withGroups:
-		s := pick(g, managed(commonRules), versioned(commonRules, new("Version_1.5")), bots("COMMON"), takeover(nil), antiDDoS("ENABLED", "z", "a"))
+		s := pick(g, managed(commonRules), versioned(commonRules, new("Version_1.5")), bots("COMMON"), takeover(nil),
+			antiDDoS("ENABLED", "z", "a"))
 		m := s.ManagedRuleGroupStatement
 		m.RuleActionOverrides, m.ScopeDownStatement = overrides, pick(g, nil, new(g.nestable(2)))
 		m.ExcludedRules = pick(g, nil, []types.ExcludedRule{{Name: new("SizeRestrictions_BODY")}})
@@ -197,8 +198,12 @@ func (g *generator) field(others ...field) field {
 		field{HeaderOrder: &types.HeaderOrder{OversizeHandling: oversize}},
 		field{UriFragment: &types.UriFragment{FallbackBehavior: pick[types.FallbackBehavior](g, "", "MATCH")}},
 		field{JsonBody: &types.JsonBody{MatchPattern: &types.JsonMatchPattern{IncludedPaths: []string{"/z", "/a/0"}}, MatchScope: "KEY"}},
-		field{Headers: &types.Headers{MatchPattern: &types.HeaderMatchPattern{ExcludedHeaders: names}, MatchScope: "ALL", OversizeHandling: oversize}},
-		field{Cookies: &types.Cookies{MatchPattern: &types.CookieMatchPattern{IncludedCookies: names}, MatchScope: "KEY", OversizeHandling: oversize}},
+		field{Headers: &types.Headers{
+			MatchPattern: &types.HeaderMatchPattern{ExcludedHeaders: names}, MatchScope: "ALL", OversizeHandling: oversize,
+		}},
+		field{Cookies: &types.Cookies{
+			MatchPattern: &types.CookieMatchPattern{IncludedCookies: names}, MatchScope: "KEY", OversizeHandling: oversize,
+		}},
 	)...))
 }
 

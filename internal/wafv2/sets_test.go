@@ -25,7 +25,9 @@ func TestAddressesComeBackAsASet(t *testing.T) {
 		set := testkit.OK(c.tryIPSet(tt.name, tt.version, tt.sent...))(t).Summary
 		got := testkit.OK(c.GetIPSet(t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t).IPSet
 		slices.Sort(got.Addresses)
-		equal(t, got, &types.IPSet{ARN: set.ARN, Id: set.Id, Name: set.Name, Description: new(""), IPAddressVersion: tt.version, Addresses: tt.want})
+		equal(t, got, &types.IPSet{
+			ARN: set.ARN, Id: set.Id, Name: set.Name, Description: new(""), IPAddressVersion: tt.version, Addresses: tt.want,
+		})
 	}
 }
 

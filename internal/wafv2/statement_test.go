@@ -120,7 +120,10 @@ func TestBadStatementsAtAnyDepth(t *testing.T) {
 		{"and of one", and(geo()), "wafv2.statement.and-operands", "one nested statement., field: AND_STATEMENT, parameter: AndStatement"},
 		{"or of one", or(geo()), "wafv2.statement.or-operands", "field: OR_STATEMENT, parameter: OrStatement"},
 		{"no country", statement{GeoMatchStatement: &types.GeoMatchStatement{}}, "wafv2.statement.no-country", "GEO_MATCH_STATEMENT"},
-		{"a nested rate", not(rate("IP")), "wafv2.statement.nested-rate-based", badReference + "RATE_BASED_STATEMENT, parameter: RateBasedStatement"},
+		{
+			"a nested rate", not(rate("IP")), "wafv2.statement.nested-rate-based",
+			badReference + "RATE_BASED_STATEMENT, parameter: RateBasedStatement",
+		},
 		{"a nested managed group", or(geo(), managed(commonRules)), "wafv2.statement.nested-managed-group", badReference},
 		{"a nested rule group", not(ownGroup(absentARN("rulegroup"))), "wafv2.statement.nested-rule-group", badReference},
 		{"a namespace without a colon", hasLabel("NAMESPACE", "a:b"), "wafv2.label.match-key", "parameter: a:b"},
@@ -147,7 +150,8 @@ func TestBadStatementsAtAnyDepth(t *testing.T) {
 			"field: PRE_PARSE_TEXT_TRANSFORMATION, parameter: PreParseTextTransformation"},
 	} {
 		deep := scopedDown(rate("IP"), and(geo(), or(geo(), not(tt.statement))))
-		tests = append(tests, badRules{tt.name, rulesOf(tt.statement), tt.id, tt.want}, badRules{tt.name + ", deep", rulesOf(deep), tt.id, tt.want})
+		tests = append(tests, badRules{tt.name, rulesOf(tt.statement), tt.id, tt.want},
+			badRules{tt.name + ", deep", rulesOf(deep), tt.id, tt.want})
 	}
 	refusedEverywhere(t, tests)
 }
@@ -224,7 +228,8 @@ func TestModelConstraintsComeBeforeTheScope(t *testing.T) {
 	c := newClient(t).as(testkit.Account, "eu-west-1").global()
 	for want, s := range map[string]statement{
 		"'9' at 'rules.1.member.statement.rateBasedStatement.limit' failed to satisfy constraint: " +
-			"Member must have value greater than or equal to 10": changed(rate("IP"), func(s statement) { s.RateBasedStatement.Limit = new(int64(9)) }),
+			"Member must have value greater than or equal to 10": changed(rate("IP"),
+			func(s statement) { s.RateBasedStatement.Limit = new(int64(9)) }),
 		"at 'rules.1.member.statement.byteMatchStatement.fieldToMatch.singleQueryArgument.name' failed to satisfy constraint: " +
 			"Member must have length less than or equal to 30": contains(argument(strings.Repeat("x", 31))),
 	} {

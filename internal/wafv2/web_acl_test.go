@@ -106,7 +106,8 @@ func TestBadWebACLSettings(t *testing.T) {
 		{"an override with an unknown body", func(in *input) {
 			in.Rules = rulesOf(overriding(types.RuleActionOverride{Name: new("x"), ActionToUse: &types.RuleAction{Block: blockWithBody("no")}}))
 		}, "wafv2.custom-response.body-key", "parameter: no"},
-		{"a default action with a content type", func(in *input) { in.DefaultAction = &types.DefaultAction{Block: responding("content-type").Block} },
+		{"a default action with a content type",
+			func(in *input) { in.DefaultAction = &types.DefaultAction{Block: responding("content-type").Block} },
 			"wafv2.custom-response.content-type", "content-type"},
 		{"a reserved metric", func(in *input) { in.VisibilityConfig = metric("All") }, "wafv2.visibility.reserved-metric-name", "parameter: All"},
 		{"a short immunity", func(in *input) { in.ChallengeConfig = &types.ChallengeConfig{ImmunityTimeProperty: immunity(60)} },
@@ -118,7 +119,8 @@ func TestBadWebACLSettings(t *testing.T) {
 			"wafv2.web-acl.data-protection-keys", "SINGLE_HEADER"},
 		{"protecting a key of the body", func(in *input) { in.DataProtectionConfig = protecting("BODY", "a") },
 			"wafv2.web-acl.data-protection-keys", "BODY"},
-		{"CloudFront's body limit in a region", func(in *input) { in.AssociationConfig = &types.AssociationConfig{RequestBody: cloudFrontBodies} },
+		{"CloudFront's body limit in a region",
+			func(in *input) { in.AssociationConfig = &types.AssociationConfig{RequestBody: cloudFrontBodies} },
 			"wafv2.web-acl.request-body-type", "The scope is not valid."},
 		{"injecting in a region", func(in *input) { in.AssociationConfig = injecting("CLOUDFRONT") },
 			"wafv2.web-acl.sdk-injection-type", "CLOUDFRONT"},

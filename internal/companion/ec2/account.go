@@ -17,7 +17,9 @@ var regionFilters = filters{"region-name": "RegionName", "endpoint": "Endpoint",
 
 func (*Service) DescribeRegions(c *call.Context, in *api.DescribeRegionsInput) (*api.DescribeRegionsOutput, error) {
 	regions := list.Map(regions.Of(regions.Partition(c.Region)), func(name string) api.Region {
-		return api.Region{RegionName: &name, Endpoint: new("ec2." + name + "." + regions.DNSSuffix(name)), OptInStatus: new("opt-in-not-required")}
+		return api.Region{
+			RegionName: &name, Endpoint: new("ec2." + name + "." + regions.DNSSuffix(name)), OptInStatus: new("opt-in-not-required"),
+		}
 	})
 	return &api.DescribeRegionsOutput{Regions: keep(c, regionFilters, narrowed(in.Filters, "region-name", in.RegionNames), regions)}, nil
 }

@@ -117,7 +117,8 @@ func (*Service) DescribeAddresses(c *call.Context, in *api.DescribeAddressesInpu
 			return nil, err
 		}
 	}
-	page, _ := describe(c, addresses, query{ids: in.AllocationIds, filters: narrowed(in.Filters, "public-ip", in.PublicIps)}, (*address).describe)
+	q := query{ids: in.AllocationIds, filters: narrowed(in.Filters, "public-ip", in.PublicIps)}
+	page, _ := describe(c, addresses, q, (*address).describe)
 	return &api.DescribeAddressesOutput{Addresses: page}, nil
 }
 

@@ -44,7 +44,8 @@ func TestALoadBalancerHoldsItsSubnetGroupAndAddress(t *testing.T) {
 		SubnetMappings: []types.SubnetMapping{{SubnetId: new(c.saved["subnet"]), AllocationId: new(c.saved["eip"])}},
 	}))(t).LoadBalancers[0].LoadBalancerArn
 
-	c.save("eni", "DescribeNetworkInterfaces Filter.1.Name=description Filter.1.Value.1=ELB?net/web/*", "networkInterfaceSet/networkInterfaceId")
+	c.save("eni", "DescribeNetworkInterfaces Filter.1.Name=description Filter.1.Value.1=ELB?net/web/*",
+		"networkInterfaceSet/networkInterfaceId")
 	c.save("link", "DescribeAddresses AllocationId.1=$eip", "addressesSet/associationId")
 	c.refuses(map[string]string{
 		"DeleteSubnet SubnetId=$subnet":                  "resource.in-use",

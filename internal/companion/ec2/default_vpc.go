@@ -17,7 +17,7 @@ func seedDefaultVPC(tx *store.Tx) {
 	}
 	v.addBlock(netip.MustParsePrefix("172.31.0.0/16"))
 	vpcs.Save(c, v)
-	v.furnish(c)
+	v.createDefaults(c)
 
 	gateway := &internetGateway{ID: derivedID(internetGateways.prefix, v.ID), VPCID: v.ID}
 	internetGateways.Save(c, gateway)

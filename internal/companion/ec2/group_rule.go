@@ -18,7 +18,10 @@ const (
 )
 
 var groupRules = newTable[groupRule](
-	naming{resourceType: "security-group-rule", noun: "security group rule", prefix: "sgr-", notFoundCode: "InvalidSecurityGroupRuleId.NotFound"},
+	naming{
+		resourceType: "security-group-rule", noun: "security group rule", prefix: "sgr-",
+		notFoundCode: "InvalidSecurityGroupRuleId.NotFound",
+	},
 	filters{"security-group-rule-id": "SecurityGroupRuleId", "group-id": "GroupId"})
 
 var (

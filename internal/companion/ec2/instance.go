@@ -163,9 +163,10 @@ func (i *instance) describe(c *call.Context) api.Instance {
 		Placement: &api.Placement{AvailabilityZone: &i.Zone, Tenancy: i.Tenancy, GroupName: new("")}, LaunchTime: &i.LaunchedAt,
 		KeyName: opt.NonZero(i.KeyName), ClientToken: &i.ClientToken, EbsOptimized: &i.EBSOptimized, MetadataOptions: i.Metadata.describe(),
 		Monitoring: i.describeMonitoring(), VirtualizationType: api.VirtualizationTypeHvm,
-		RootDeviceName: new(rootDevice), RootDeviceType: api.DeviceTypeEbs, BlockDeviceMappings: list.Map(i.volumes(c), (*volume).describeMapping),
-		NetworkInterfaces: list.Map(i.interfaces(c), func(n *networkInterface) api.InstanceNetworkInterface { return n.describeInInstance(c) }),
-		SecurityGroups:    []api.GroupIdentifier{}, Tags: describeTags(c, i.ID),
+		RootDeviceName: new(rootDevice), RootDeviceType: api.DeviceTypeEbs,
+		BlockDeviceMappings: list.Map(i.volumes(c), (*volume).describeMapping),
+		NetworkInterfaces:   list.Map(i.interfaces(c), func(n *networkInterface) api.InstanceNetworkInterface { return n.describeInInstance(c) }),
+		SecurityGroups:      []api.GroupIdentifier{}, Tags: describeTags(c, i.ID),
 	}
 	if i.ProfileARN != "" {
 		d.IamInstanceProfile = &api.IamInstanceProfile{Arn: &i.ProfileARN}

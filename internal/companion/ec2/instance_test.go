@@ -25,7 +25,8 @@ func TestInstanceReadsBackAsLaunchedAndModified(t *testing.T) {
 	c.expect("DescribeVolumes Filter.1.Name=attachment.instance-id Filter.1.Value.1=$instance", "volumeSet/size=20")
 	c.expect("DescribeInstanceAttribute InstanceId=$instance Attribute=userData", "userData/value=aGk=")
 	c.expect("DescribeInstanceCreditSpecifications InstanceId.1=$instance", "instanceCreditSpecificationSet/cpuCredits=unlimited")
-	c.expect("DescribeInstanceTypes InstanceType.1=t3.micro InstanceType.2=m5.large", "instanceTypeSet/burstablePerformanceSupported=true false")
+	c.expect("DescribeInstanceTypes InstanceType.1=t3.micro InstanceType.2=m5.large",
+		"instanceTypeSet/burstablePerformanceSupported=true false")
 
 	c.do("ModifyInstanceAttribute InstanceId=$instance SourceDestCheck.Value=false GroupId.1=$group InstanceType.Value=m5.large",
 		"ModifyInstanceMetadataOptions InstanceId=$instance HttpPutResponseHopLimit=2", "MonitorInstances InstanceId.1=$instance")

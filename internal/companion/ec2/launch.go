@@ -12,7 +12,8 @@ import (
 
 const maxLaunch = 1000
 
-var launchTooLarge = refusal("instance.limit", "InstanceLimitExceeded", "You have requested more instances (%d) than one launch allows (%d).")
+var launchTooLarge = refusal("instance.limit", "InstanceLimitExceeded",
+	"You have requested more instances (%d) than one launch allows (%d).")
 
 func (*Service) RunInstances(c *call.Context, in *api.RunInstancesInput) (*api.RunInstancesOutput, error) {
 	launched := instances.where(c, "client-token", opt.Value(in.ClientToken))

@@ -17,8 +17,11 @@ var routeTables = newTable[routeTable](
 		"association.main": "Associations.Main", "association.subnet-id": "Associations.SubnetId",
 		"association.gateway-id": "Associations.GatewayId", "association.route-table-id": "Associations.RouteTableId",
 		"association.route-table-association-id": "Associations.RouteTableAssociationId",
-		"route.destination-cidr-block":           "Routes.DestinationCidrBlock", "route.destination-ipv6-cidr-block": "Routes.DestinationIpv6CidrBlock",
-		"route.gateway-id": "Routes.GatewayId", "route.nat-gateway-id": "Routes.NatGatewayId", "route.state": "Routes.State",
+		"route.destination-cidr-block":           "Routes.DestinationCidrBlock",
+		"route.destination-ipv6-cidr-block":      "Routes.DestinationIpv6CidrBlock",
+		"route.gateway-id":                       "Routes.GatewayId",
+		"route.nat-gateway-id":                   "Routes.NatGatewayId",
+		"route.state":                            "Routes.State",
 	})
 
 type routeTable struct {

@@ -23,7 +23,8 @@ func TestRoutes(t *testing.T) {
 	c.save("eigw", "CreateEgressOnlyInternetGateway VpcId=$vpc", "egressOnlyInternetGateway/egressOnlyInternetGatewayId")
 	const out = " RouteTableId=$table DestinationCidrBlock=0.0.0.0/0"
 	const describe, routes = "DescribeRouteTables RouteTableId.1=$table", "routeTableSet/routeSet/"
-	c.do("CreateRoute"+out+" NatGatewayId=$nat", "CreateRoute RouteTableId=$table DestinationIpv6CidrBlock=::/0 EgressOnlyInternetGatewayId=$eigw")
+	c.do("CreateRoute"+out+" NatGatewayId=$nat",
+		"CreateRoute RouteTableId=$table DestinationIpv6CidrBlock=::/0 EgressOnlyInternetGatewayId=$eigw")
 	c.refuses(map[string]string{
 		"CreateRoute" + out + " TransitGatewayId=tgw-1":                     "route.duplicate",
 		"ReplaceRoute" + out + " GatewayId=igw-1":                           "internet-gateway.not-found",
@@ -32,7 +33,8 @@ func TestRoutes(t *testing.T) {
 	})
 
 	c.do("DeleteEgressOnlyInternetGateway EgressOnlyInternetGatewayId=$eigw")
-	c.expect("DescribeEgressOnlyInternetGateways EgressOnlyInternetGatewayId.1=$eigw", "egressOnlyInternetGatewaySet/egressOnlyInternetGatewayId=")
+	c.expect("DescribeEgressOnlyInternetGateways EgressOnlyInternetGatewayId.1=$eigw",
+		"egressOnlyInternetGatewaySet/egressOnlyInternetGatewayId=")
 	c.expect(describe, routes+"natGatewayId=$nat", routes+"egressOnlyInternetGatewayId=$eigw", routes+"state=active active blackhole")
 	c.do("ReplaceRoute"+out+" VpcEndpointId=vpce-1", "DeleteRoute RouteTableId=$table DestinationIpv6CidrBlock=::/0")
 	c.expect(describe, routes+"gatewayId=local vpce-1", routes+"state=active active")

@@ -196,7 +196,8 @@ func (s *subnet) describe(c *call.Context) api.Subnet {
 		Ipv6CidrBlockAssociationSet: []api.SubnetIpv6CidrBlockAssociation{}, Tags: describeTags(c, s.ID),
 	}
 	if s.IPv6Block.CIDR.IsValid() {
-		d.Ipv6CidrBlockAssociationSet = append(d.Ipv6CidrBlockAssociationSet, *s.IPv6Block.describeInSubnet(api.SubnetCidrBlockStateCodeAssociated))
+		d.Ipv6CidrBlockAssociationSet = append(d.Ipv6CidrBlockAssociationSet,
+			*s.IPv6Block.describeInSubnet(api.SubnetCidrBlockStateCodeAssociated))
 	}
 	return d
 }

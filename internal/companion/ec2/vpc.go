@@ -80,12 +80,12 @@ func (*Service) CreateVpc(c *call.Context, in *api.CreateVpcInput) (*api.CreateV
 	v.addIPv4Block(c, *in.CidrBlock)
 	v.addIPv6Block(c, opt.Value(in.AmazonProvidedIpv6CidrBlock), in.Ipv6CidrBlock)
 	vpcs.create(c, v, in.TagSpecifications)
-	v.furnish(c)
+	v.createDefaults(c)
 	return &api.CreateVpcOutput{Vpc: new(v.describe(c))}, nil
 }
 
-// furnish creates what comes with every VPC.
-func (v *vpc) furnish(c *call.Context) {
+// createDefaults creates what comes with every VPC.
+func (v *vpc) createDefaults(c *call.Context) {
 	createDefaultGroup(c, v.ID)
 	createMainRouteTable(c, v.ID)
 	createDefaultACL(c, v.ID)
@@ -104,12 +104,12 @@ func (*Service) DeleteVpc(c *call.Context, in *api.DeleteVpcInput) (*api.DeleteV
 	return &api.DeleteVpcOutput{}, nil
 }
 
-// checkUnused refuses a VPC that holds more than it was furnished with.
+// checkUnused refuses a VPC that holds more than its default group, route table and ACL.
 func (v *vpc) checkUnused(c *call.Context) {
-	furniture := max(groups.count(c, "vpc-id", v.ID), routeTables.count(c, "vpc-id", v.ID), networkACLs.count(c, "vpc-id", v.ID))
+	defaults := max(groups.count(c, "vpc-id", v.ID), routeTables.count(c, "vpc-id", v.ID), networkACLs.count(c, "vpc-id", v.ID))
 	others := subnets.count(c, "vpc-id", v.ID) + interfaces.count(c, "vpc-id", v.ID) +
 		internetGateways.count(c, "attachment.vpc-id", v.ID) + egressGateways.count(c, "attachment.vpc-id", v.ID)
-	vpcs.refuseIfUsed(c, v.ID, furniture > 1 || others > 0)
+	vpcs.refuseIfUsed(c, v.ID, defaults > 1 || others > 0)
 }
 
 // everywhere returns the range of all addresses in each family that a VPC has.

@@ -9,7 +9,8 @@ import (
 func TestEveryRegionHasADefaultVPC(t *testing.T) {
 	c := newClient(t, testkit.OnDisk)
 	c.save("default", "DescribeVpcs Filter.1.Name=isDefault Filter.1.Value.1=true", "vpcSet/vpcId")
-	c.save("gateway", "DescribeInternetGateways Filter.1.Name=attachment.vpc-id Filter.1.Value.1=$default", "internetGatewaySet/internetGatewayId")
+	c.save("gateway", "DescribeInternetGateways Filter.1.Name=attachment.vpc-id Filter.1.Value.1=$default",
+		"internetGatewaySet/internetGatewayId")
 	c.server.Restart()
 
 	c.expect("DescribeAccountAttributes AttributeName.1=default-vpc", "accountAttributeSet/attributeValueSet/attributeValue=$default")
@@ -56,7 +57,8 @@ func TestAVPCTakesWhatCameWithIt(t *testing.T) {
 
 func TestVPCAndSubnetAttributes(t *testing.T) {
 	c := newClient(t)
-	c.do("ModifyVpcAttribute VpcId=$vpc EnableDnsHostnames.Value=true", "ModifySubnetAttribute SubnetId=$subnet MapPublicIpOnLaunch.Value=true")
+	c.do("ModifyVpcAttribute VpcId=$vpc EnableDnsHostnames.Value=true",
+		"ModifySubnetAttribute SubnetId=$subnet MapPublicIpOnLaunch.Value=true")
 	for attribute, want := range map[string]string{
 		"enableDnsHostnames": "true", "enableDnsSupport": "true", "enableNetworkAddressUsageMetrics": "false",
 	} {

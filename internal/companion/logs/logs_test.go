@@ -29,7 +29,9 @@ func start(t *testing.T, names ...string) *sdk.Client {
 
 func TestGroupsAreListedByPrefixInPages(t *testing.T) {
 	client := start(t, "waf-2", "app", "waf", "web")
-	testkit.OK(client.PutRetentionPolicy(t.Context(), &sdk.PutRetentionPolicyInput{LogGroupName: new("waf"), RetentionInDays: new(int32(7))}))(t)
+	testkit.OK(client.PutRetentionPolicy(t.Context(), &sdk.PutRetentionPolicyInput{
+		LogGroupName: new("waf"), RetentionInDays: new(int32(7)),
+	}))(t)
 
 	var got []string
 	in := &sdk.DescribeLogGroupsInput{LogGroupNamePrefix: new("waf"), Limit: new(int32(1))}
@@ -68,11 +70,13 @@ func TestTags(t *testing.T) {
 	for i := range 50 {
 		fifty[fmt.Sprint("k", i)] = "v"
 	}
-	testkit.Refused(t, testkit.Err(client.TagResource(ctx, &sdk.TagResourceInput{ResourceArn: new(arn), Tags: fifty})), "logs.tag.too-many", "50")
+	testkit.Refused(t, testkit.Err(client.TagResource(ctx, &sdk.TagResourceInput{ResourceArn: new(arn), Tags: fifty})), "logs.tag.too-many",
+		"50")
 
 	testkit.OK(client.UntagResource(ctx, &sdk.UntagResourceInput{ResourceArn: new(arn), TagKeys: []string{"a"}}))(t)
 	testkit.OK(client.TagResource(ctx, &sdk.TagResourceInput{ResourceArn: new(arn), Tags: fifty}))(t)
-	if got := testkit.OK(client.ListTagsForResource(ctx, &sdk.ListTagsForResourceInput{ResourceArn: new(arn)}))(t).Tags; !maps.Equal(got, fifty) {
+	got := testkit.OK(client.ListTagsForResource(ctx, &sdk.ListTagsForResourceInput{ResourceArn: new(arn)}))(t).Tags
+	if !maps.Equal(got, fifty) {
 		t.Errorf("got the tags %v", got)
 	}
 }

@@ -34,8 +34,9 @@ func (*Service) GetParameter(c *call.Context, in *api.GetParameterInput) (*api.G
 		return nil, c.Refuse(notFound, in.Name)
 	}
 	return &api.GetParameterOutput{Parameter: &api.Parameter{
-		Name: &in.Name, Value: new(ec2.ImageLike(c.Region, in.Name)), Type: api.ParameterTypeString, DataType: new("text"), Version: new(int64(1)),
-		ARN: new("arn:" + regions.Partition(c.Region) + ":ssm:" + c.Region + "::parameter" + in.Name),
+		Name: &in.Name, Value: new(ec2.ImageLike(c.Region, in.Name)), Type: api.ParameterTypeString, DataType: new("text"),
+		Version: new(int64(1)),
+		ARN:     new("arn:" + regions.Partition(c.Region) + ":ssm:" + c.Region + "::parameter" + in.Name),
 	}}, nil
 }
 

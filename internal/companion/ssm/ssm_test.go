@@ -16,7 +16,8 @@ func TestMain(m *testing.M) {
 }
 
 func get(name string) (*ssmapi.GetParameterOutput, error) {
-	return (&ssm.Service{}).GetParameter(&call.Context{Settings: new(call.Settings), Region: testkit.Region}, &ssmapi.GetParameterInput{Name: name})
+	c := &call.Context{Settings: new(call.Settings), Region: testkit.Region}
+	return (&ssm.Service{}).GetParameter(c, &ssmapi.GetParameterInput{Name: name})
 }
 
 func TestPublicParametersNameImagesThatExist(t *testing.T) {

@@ -67,7 +67,9 @@ func TestTemporaryKeysCarryTheirAccount(t *testing.T) {
 		if *caller.Arn != tt.caller || *caller.Account != tt.account || time.Until(*tt.keys.Expiration).Round(time.Hour) != tt.lasts {
 			t.Errorf("%s: the caller is %s in %s until %s", name, *caller.Arn, *caller.Account, tt.keys.Expiration)
 		}
-		testkit.OK(elbv2.NewFromConfig(config).CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{Name: &name, TargetType: "lambda"}))(t)
+		testkit.OK(elbv2.NewFromConfig(config).CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{
+			Name: &name, TargetType: "lambda",
+		}))(t)
 		owner := elbv2.NewFromConfig(server.ConfigFor(tt.account, testkit.Region))
 		testkit.OK(owner.DescribeTargetGroups(t.Context(), &elbv2.DescribeTargetGroupsInput{Names: []string{name}}))(t)
 	}

@@ -46,7 +46,7 @@ func (Local) Exists(c *call.Context, certificateARN string) bool {
 		return trusts(c, certificateARN)
 	}
 	entry, visible := ledger.Resolve(c.Tx, certificateARN)
-	return visible && !entry.Deleted && inReach(c, certificateARN)
+	return visible && !entry.Deleted && servesRegion(c, certificateARN)
 }
 
 // trusts reports whether an ARN that was never seen is taken on trust: it must be that of an ACM or IAM certificate.
@@ -63,7 +63,7 @@ func trusts(c *call.Context, certificateARN string) bool {
 	return trusted
 }
 
-func inReach(c *call.Context, certificateARN string) bool {
+func servesRegion(c *call.Context, certificateARN string) bool {
 	parsed, _ := arn.Parse(certificateARN)
 	return parsed.Region == "" || parsed.Region == c.Region
 }
