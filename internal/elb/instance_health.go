@@ -37,9 +37,7 @@ var neverRegistered = Rules.AddFixed(rule.Rule{
 	Inputs:  []string{"Instances.InstanceId"},
 })
 
-func (s *Service) DescribeInstanceHealth(
-	c *call.Context, in *api.DescribeInstanceHealthInput,
-) (*api.DescribeInstanceHealthOutput, error) {
+func (s *Service) DescribeInstanceHealth(c *call.Context, in *api.DescribeInstanceHealthInput) (*api.DescribeInstanceHealthOutput, error) {
 	lb, err := loadBalancers.Find(c, in.LoadBalancerName)
 	if err != nil {
 		return nil, err

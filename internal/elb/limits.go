@@ -16,9 +16,7 @@ var (
 	instanceQuota     = Rules.AddQuota("classic-registered-instances", 1000)
 )
 
-func (s *Service) DescribeAccountLimits(
-	c *call.Context, in *api.DescribeAccountLimitsInput,
-) (*api.DescribeAccountLimitsOutput, error) {
+func (s *Service) DescribeAccountLimits(c *call.Context, in *api.DescribeAccountLimitsInput) (*api.DescribeAccountLimitsOutput, error) {
 	quotas, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), Rules.Quotas(), func(q *rule.Quota) string { return q.Name })
 	limits := list.Map(quotas, func(q *rule.Quota) api.Limit {
 		return api.Limit{Name: &q.Name, Max: new(strconv.Itoa(c.Limit(q)))}

@@ -118,9 +118,7 @@ func (s *Service) DeleteLoadBalancer(c *call.Context, in *api.DeleteLoadBalancer
 	return &api.DeleteLoadBalancerOutput{}, nil
 }
 
-func (s *Service) DescribeLoadBalancers(
-	c *call.Context, in *api.DescribeLoadBalancersInput,
-) (*api.DescribeLoadBalancersOutput, error) {
+func (s *Service) DescribeLoadBalancers(c *call.Context, in *api.DescribeLoadBalancersInput) (*api.DescribeLoadBalancersOutput, error) {
 	found, err := loadBalancers.FindAll(c, in.LoadBalancerNames)
 	if err != nil {
 		return nil, err

@@ -35,22 +35,20 @@ func (lb *loadBalancer) isDualStack() bool {
 }
 
 func (s *Service) SetIpAddressType(c *call.Context, in *api.SetIpAddressTypeInput) (*api.SetIpAddressTypeOutput, error) {
-	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
-	if in.IpAddressType == api.IpAddressTypeIpv4 {
-		lb.SourceNAT = false
-		lb.Zones = list.Map(lb.Zones, func(z zone) zone {
-			z.IPv6Address, z.SourceNATPrefix = "", ""
-			return z
-		})
-	}
-	lb.changeAddressType(c, in.IpAddressType)
-	subnetIDs := list.Map(lb.Zones, func(z zone) string { return z.SubnetID })
-	lb.checkIPv6Blocks(c, network.Place(c, s.Network, network.Request{SubnetIDs: subnetIDs, VPCID: lb.VPCID}).Subnets)
-	loadBalancers.Save(c, lb)
-	return &api.SetIpAddressTypeOutput{IpAddressType: lb.IPAddressType}, nil
+	var out api.SetIpAddressTypeOutput
+	return &out, loadBalancers.Update(c, in.LoadBalancerArn, func(lb *loadBalancer) {
+		if in.IpAddressType == api.IpAddressTypeIpv4 {
+			lb.SourceNAT = false
+			lb.Zones = list.Map(lb.Zones, func(z zone) zone {
+				z.IPv6Address, z.SourceNATPrefix = "", ""
+				return z
+			})
+		}
+		lb.changeAddressType(c, in.IpAddressType)
+		subnetIDs := list.Map(lb.Zones, func(z zone) string { return z.SubnetID })
+		lb.checkIPv6Blocks(c, network.Place(c, s.Network, network.Request{SubnetIDs: subnetIDs, VPCID: lb.VPCID}).Subnets)
+		out.IpAddressType = lb.IPAddressType
+	})
 }
 
 // changeAddressType sets the address type of a load balancer that may have listeners.

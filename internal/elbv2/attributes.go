@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
@@ -57,18 +58,28 @@ type valueCheck func(c *call.Context, key, value string)
 // attributeTable lists the attributes of a kind of resource. Of the rows for one key, the first that applies counts.
 type attributeTable[T any] []attribute[T]
 
-// setting is an attribute on the wire. The API has three types of this shape.
-type setting struct {
+// setting is an attribute on the wire, under any of the API's three names for it.
+type setting interface {
+	api.LoadBalancerAttribute | api.ListenerAttribute | api.TargetGroupAttribute
+}
+
+type keyValue struct {
 	Key, Value *string
 }
 
-func (s setting) key() string   { return opt.Value(s.Key) }
-func (s setting) value() string { return opt.Value(s.Value) }
-
-func refuseRepeatedKey(c *call.Context, r *rule.Rule, settings []setting) {
-	if key, ok := list.Repeated(list.Map(settings, setting.key)); ok {
-		c.Refuse(r, key)
+// readSettings returns the attributes of a request, and refuses under repeated a key that it gives twice.
+func readSettings[S setting](c *call.Context, repeated *rule.Rule, sent []S) []keyValue {
+	settings := list.Map(sent, func(s S) keyValue { return keyValue(s) })
+	if key, ok := list.Repeated(list.Map(settings, func(s keyValue) string { return opt.Value(s.Key) })); ok {
+		c.Refuse(repeated, key)
 	}
+	return settings
+}
+
+// describeAttributes returns all that r has, in the order of their keys.
+func describeAttributes[S setting, T any](t attributeTable[T], r *T, stored attributes) []S {
+	all := t.complete(r, stored)
+	return list.Map(slices.Sorted(maps.Keys(all)), func(key string) S { return S(keyValue{&key, new(all[key])}) })
 }
 
 // row returns the row of a key for r, or nil if r has no such attribute.
@@ -103,25 +114,21 @@ func (t attributeTable[T]) complete(r *T, stored attributes) attributes {
 }
 
 // merge checks each setting and returns current with all of them applied. It passes a key that r lacks to refuse.
-func (t attributeTable[T]) merge(c *call.Context, r *T, current attributes, settings []setting, refuse func(key string)) attributes {
+func (t attributeTable[T]) merge(c *call.Context, r *T, current attributes, settings []keyValue, refuse func(key string)) attributes {
 	merged := maps.Clone(current)
 	for _, s := range settings {
-		row := t.row(r, s.key())
+		key, value := opt.Value(s.Key), opt.Value(s.Value)
+		row := t.row(r, key)
 		if row == nil {
-			refuse(s.key())
+			refuse(key)
 			continue
 		}
 		if row.check != nil {
-			row.check(c, s.key(), s.value())
+			row.check(c, key, value)
 		}
-		merged[s.key()] = s.value()
+		merged[key] = value
 	}
 	return merged
-}
-
-// settings returns the attributes in the order of their keys.
-func (a attributes) settings() []setting {
-	return list.Map(slices.Sorted(maps.Keys(a)), func(key string) setting { return setting{&key, new(a[key])} })
 }
 
 func boolean(c *call.Context, key, value string) {

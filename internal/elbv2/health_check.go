@@ -93,15 +93,13 @@ func (g *targetGroup) setFirstHealthCheck(c *call.Context, in *api.CreateTargetG
 }
 
 func (s *Service) ModifyTargetGroup(c *call.Context, in *api.ModifyTargetGroupInput) (*api.ModifyTargetGroupOutput, error) {
-	g, err := targetGroups.Edit(c, in.TargetGroupArn)
-	if err != nil {
-		return nil, err
-	}
-	g.checkCheckProtocol(c, in)
-	g.refuseFrozenSettings(c, in)
-	g.changeHealthCheck(c, in)
-	targetGroups.Save(c, g)
-	return &api.ModifyTargetGroupOutput{TargetGroups: []api.TargetGroup{g.describe(c)}}, nil
+	var out api.ModifyTargetGroupOutput
+	return &out, targetGroups.Update(c, in.TargetGroupArn, func(g *targetGroup) {
+		g.checkCheckProtocol(c, in)
+		g.refuseFrozenSettings(c, in)
+		g.changeHealthCheck(c, in)
+		out.TargetGroups = []api.TargetGroup{g.describe(c)}
+	})
 }
 
 // defaultHealthCheck returns what AWS fills in around a protocol, which is itself optional.

@@ -22,20 +22,18 @@ var (
 )
 
 func (s *Service) ModifyIpPools(c *call.Context, in *api.ModifyIpPoolsInput) (*api.ModifyIpPoolsOutput, error) {
-	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
-	pool := opt.Value(opt.Value(in.IpamPools).Ipv4IpamPoolId)
-	if len(in.RemoveIpamPools) > 0 {
-		if lb.IPAMPool = ""; pool != "" {
-			c.Refuse(poolSetAndRemoved)
+	var out api.ModifyIpPoolsOutput
+	return &out, loadBalancers.Update(c, in.LoadBalancerArn, func(lb *loadBalancer) {
+		pool := opt.Value(opt.Value(in.IpamPools).Ipv4IpamPoolId)
+		if len(in.RemoveIpamPools) > 0 {
+			if lb.IPAMPool = ""; pool != "" {
+				c.Refuse(poolSetAndRemoved)
+			}
 		}
-	}
-	lb.IPAMPool = cmp.Or(pool, lb.IPAMPool)
-	lb.checkPools(c)
-	loadBalancers.Save(c, lb)
-	return &api.ModifyIpPoolsOutput{IpamPools: lb.describePools()}, nil
+		lb.IPAMPool = cmp.Or(pool, lb.IPAMPool)
+		lb.checkPools(c)
+		out.IpamPools = lb.describePools()
+	})
 }
 
 func (lb *loadBalancer) checkPools(c *call.Context) {

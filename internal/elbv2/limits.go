@@ -51,9 +51,7 @@ var (
 	unreportedQuotas = []*rule.Quota{trustStoreQuota, revocationsPerStore, capacityUnitsPerALB, capacityUnitsPerRegion}
 )
 
-func (s *Service) DescribeAccountLimits(
-	c *call.Context, in *api.DescribeAccountLimitsInput,
-) (*api.DescribeAccountLimitsOutput, error) {
+func (s *Service) DescribeAccountLimits(c *call.Context, in *api.DescribeAccountLimitsInput) (*api.DescribeAccountLimitsOutput, error) {
 	reported := slices.DeleteFunc(Rules.Quotas(), func(q *rule.Quota) bool { return slices.Contains(unreportedQuotas, q) })
 	quotas, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), reported, func(q *rule.Quota) string { return q.Name })
 	limits := list.Map(quotas, func(q *rule.Quota) api.Limit {

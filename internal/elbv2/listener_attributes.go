@@ -7,7 +7,6 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -91,30 +90,23 @@ func (s *Service) DescribeListenerAttributes(
 	if err != nil {
 		return nil, err
 	}
-	return &api.DescribeListenerAttributesOutput{Attributes: l.describeAttributes()}, nil
+	described := describeAttributes[api.ListenerAttribute](listenerAttributes, l, l.Attributes)
+	return &api.DescribeListenerAttributesOutput{Attributes: described}, nil
 }
 
 func (s *Service) ModifyListenerAttributes(
 	c *call.Context, in *api.ModifyListenerAttributesInput,
 ) (*api.ModifyListenerAttributesOutput, error) {
-	l, err := listeners.Edit(c, in.ListenerArn)
-	if err != nil {
-		return nil, err
-	}
-	settings := list.Map(in.Attributes, func(a api.ListenerAttribute) setting { return setting(a) })
-	refuseRepeatedKey(c, repeatedKey, settings)
-	l.Attributes = listenerAttributes.merge(c, l, listenerAttributes.complete(l, l.Attributes), settings, func(key string) {
-		if listenerAttributes.knows(key) {
-			c.Refuse(foreignListenerKey)
-		} else {
-			c.Refuse(unknownListenerKey, key)
-		}
+	var out api.ModifyListenerAttributesOutput
+	return &out, listeners.Update(c, in.ListenerArn, func(l *listener) {
+		settings := readSettings(c, repeatedKey, in.Attributes)
+		l.Attributes = listenerAttributes.merge(c, l, listenerAttributes.complete(l, l.Attributes), settings, func(key string) {
+			if listenerAttributes.knows(key) {
+				c.Refuse(foreignListenerKey)
+			} else {
+				c.Refuse(unknownListenerKey, key)
+			}
+		})
+		out.Attributes = describeAttributes[api.ListenerAttribute](listenerAttributes, l, l.Attributes)
 	})
-	l.save(c)
-	return &api.ModifyListenerAttributesOutput{Attributes: l.describeAttributes()}, nil
-}
-
-func (l *listener) describeAttributes() []api.ListenerAttribute {
-	settings := listenerAttributes.complete(l, l.Attributes).settings()
-	return list.Map(settings, func(s setting) api.ListenerAttribute { return api.ListenerAttribute(s) })
 }

@@ -207,9 +207,7 @@ func (s *Service) DeleteLoadBalancer(c *call.Context, in *api.DeleteLoadBalancer
 	return &api.DeleteLoadBalancerOutput{}, nil
 }
 
-func (s *Service) DescribeLoadBalancers(
-	c *call.Context, in *api.DescribeLoadBalancersInput,
-) (*api.DescribeLoadBalancersOutput, error) {
+func (s *Service) DescribeLoadBalancers(c *call.Context, in *api.DescribeLoadBalancersInput) (*api.DescribeLoadBalancersOutput, error) {
 	var (
 		out   api.DescribeLoadBalancersOutput
 		found []*loadBalancer

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -153,46 +152,39 @@ func (s *Service) DescribeLoadBalancerAttributes(
 	if err != nil {
 		return nil, err
 	}
-	return &api.DescribeLoadBalancerAttributesOutput{Attributes: lb.describeAttributes()}, nil
+	described := describeAttributes[api.LoadBalancerAttribute](loadBalancerAttributes, lb, lb.Attributes)
+	return &api.DescribeLoadBalancerAttributesOutput{Attributes: described}, nil
 }
 
 func (s *Service) ModifyLoadBalancerAttributes(
 	c *call.Context, in *api.ModifyLoadBalancerAttributesInput,
 ) (*api.ModifyLoadBalancerAttributesOutput, error) {
-	lb, err := loadBalancers.Edit(c, in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
-	settings := list.Map(in.Attributes, func(a api.LoadBalancerAttribute) setting { return setting(a) })
-	refuseRepeatedKey(c, repeatedKey, settings)
-	before := loadBalancerAttributes.complete(lb, lb.Attributes)
-	lb.Attributes = loadBalancerAttributes.merge(c, lb, before, settings, func(key string) {
-		if key == denyInternetIPv6 && !lb.isGateway() {
-			c.Refuse(keyNeedsIPv6, key)
-		} else {
-			c.Refuse(unknownKey, key)
+	var out api.ModifyLoadBalancerAttributesOutput
+	return &out, loadBalancers.Update(c, in.LoadBalancerArn, func(lb *loadBalancer) {
+		settings := readSettings(c, repeatedKey, in.Attributes)
+		before := loadBalancerAttributes.complete(lb, lb.Attributes)
+		lb.Attributes = loadBalancerAttributes.merge(c, lb, before, settings, func(key string) {
+			if key == denyInternetIPv6 && !lb.isGateway() {
+				c.Refuse(keyNeedsIPv6, key)
+			} else {
+				c.Refuse(unknownKey, key)
+			}
+		})
+		if lb.isApplication() && lb.Attributes[idleTimeout] == "" {
+			lb.Attributes[idleTimeout] = defaultIdleTimeout
 		}
+		if lb.Attributes.number(secondaryAddresses) < before.number(secondaryAddresses) {
+			c.Refuse(secondaryLowered)
+		}
+		for _, log := range []string{"access", "connection", "health_check"} {
+			switch bucket := lb.Attributes[log+"_logs.s3.bucket"]; {
+			case !lb.Attributes.enabled(log + "_logs.s3.enabled"):
+			case bucket == "":
+				c.Refuse(logBucketMissing, log, strings.ReplaceAll(log, "_", " "))
+			default:
+				c.Trust(c.BucketARN(bucket))
+			}
+		}
+		out.Attributes = describeAttributes[api.LoadBalancerAttribute](loadBalancerAttributes, lb, lb.Attributes)
 	})
-	if lb.isApplication() && lb.Attributes[idleTimeout] == "" {
-		lb.Attributes[idleTimeout] = defaultIdleTimeout
-	}
-	if lb.Attributes.number(secondaryAddresses) < before.number(secondaryAddresses) {
-		c.Refuse(secondaryLowered)
-	}
-	for _, log := range []string{"access", "connection", "health_check"} {
-		switch bucket := lb.Attributes[log+"_logs.s3.bucket"]; {
-		case !lb.Attributes.enabled(log + "_logs.s3.enabled"):
-		case bucket == "":
-			c.Refuse(logBucketMissing, log, strings.ReplaceAll(log, "_", " "))
-		default:
-			c.Trust(c.BucketARN(bucket))
-		}
-	}
-	loadBalancers.Save(c, lb)
-	return &api.ModifyLoadBalancerAttributesOutput{Attributes: lb.describeAttributes()}, nil
-}
-
-func (lb *loadBalancer) describeAttributes() []api.LoadBalancerAttribute {
-	settings := loadBalancerAttributes.complete(lb, lb.Attributes).settings()
-	return list.Map(settings, func(s setting) api.LoadBalancerAttribute { return api.LoadBalancerAttribute(s) })
 }

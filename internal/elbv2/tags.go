@@ -33,7 +33,7 @@ var noResources = Rules.Add(rule.Rule{
 })
 
 // taggable holds the tags of every kind of resource, by the form of its ARNs.
-var taggable = map[arnForm]resource.Part[resource.Tags]{
+var taggable = map[arnForm]*resource.Part[resource.Tags]{
 	groupForm:        resource.PartOf(targetGroups, (*targetGroup).tags),
 	loadBalancerForm: resource.PartOf(loadBalancers, (*loadBalancer).tags),
 	listenerForm:     resource.PartOf(listeners, (*listener).tags),
@@ -42,13 +42,13 @@ var taggable = map[arnForm]resource.Part[resource.Tags]{
 }
 
 // kindOf returns the kind that an ARN's form belongs to.
-func kindOf(c *call.Context, arn string) (resource.Part[resource.Tags], error) {
+func kindOf(c *call.Context, arn string) (*resource.Part[resource.Tags], error) {
 	for form, kind := range taggable {
 		if form.fits(c, arn) {
 			return kind, nil
 		}
 	}
-	return resource.Part[resource.Tags]{}, c.Refuse(notAnARN, arn)
+	return nil, c.Refuse(notAnARN, arn)
 }
 
 func (s *Service) AddTags(c *call.Context, in *api.AddTagsInput) (*api.AddTagsOutput, error) {

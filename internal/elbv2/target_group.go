@@ -154,9 +154,7 @@ func (s *Service) DeleteTargetGroup(c *call.Context, in *api.DeleteTargetGroupIn
 	return &api.DeleteTargetGroupOutput{}, nil
 }
 
-func (s *Service) DescribeTargetGroups(
-	c *call.Context, in *api.DescribeTargetGroupsInput,
-) (*api.DescribeTargetGroupsOutput, error) {
+func (s *Service) DescribeTargetGroups(c *call.Context, in *api.DescribeTargetGroupsInput) (*api.DescribeTargetGroupsOutput, error) {
 	var (
 		out   api.DescribeTargetGroupsOutput
 		found []*targetGroup

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -158,26 +157,24 @@ func (s *Service) DescribeTargetGroupAttributes(
 	if err != nil {
 		return nil, err
 	}
-	return &api.DescribeTargetGroupAttributesOutput{Attributes: g.describeAttributes()}, nil
+	described := describeAttributes[api.TargetGroupAttribute](groupAttributes, g, g.Attributes)
+	return &api.DescribeTargetGroupAttributesOutput{Attributes: described}, nil
 }
 
 func (s *Service) ModifyTargetGroupAttributes(
 	c *call.Context, in *api.ModifyTargetGroupAttributesInput,
 ) (*api.ModifyTargetGroupAttributesOutput, error) {
-	g, err := targetGroups.Edit(c, in.TargetGroupArn)
-	if err != nil {
-		return nil, err
-	}
-	settings := list.Map(in.Attributes, func(a api.TargetGroupAttribute) setting { return setting(a) })
-	refuseRepeatedKey(c, repeatedGroupKey, settings)
-	before := groupAttributes.complete(g, g.Attributes)
-	g.Attributes = groupAttributes.merge(c, g, before, settings, func(key string) { g.refuseKey(c, key) })
-	if g.TargetType == api.TargetTypeEnumAlb && !maps.Equal(g.Attributes, before) {
-		c.Refuse(albTypeAttributes)
-	}
-	g.checkAttributesTogether(c)
-	targetGroups.Save(c, g)
-	return &api.ModifyTargetGroupAttributesOutput{Attributes: g.describeAttributes()}, nil
+	var out api.ModifyTargetGroupAttributesOutput
+	return &out, targetGroups.Update(c, in.TargetGroupArn, func(g *targetGroup) {
+		settings := readSettings(c, repeatedGroupKey, in.Attributes)
+		before := groupAttributes.complete(g, g.Attributes)
+		g.Attributes = groupAttributes.merge(c, g, before, settings, func(key string) { g.refuseKey(c, key) })
+		if g.TargetType == api.TargetTypeEnumAlb && !maps.Equal(g.Attributes, before) {
+			c.Refuse(albTypeAttributes)
+		}
+		g.checkAttributesTogether(c)
+		out.Attributes = describeAttributes[api.TargetGroupAttribute](groupAttributes, g, g.Attributes)
+	})
 }
 
 func (g *targetGroup) refuseKey(c *call.Context, key string) {
@@ -191,9 +188,4 @@ func (g *targetGroup) refuseKey(c *call.Context, key string) {
 	default:
 		c.Refuse(foreignGroupKey, protocol, key)
 	}
-}
-
-func (g *targetGroup) describeAttributes() []api.TargetGroupAttribute {
-	settings := groupAttributes.complete(g, g.Attributes).settings()
-	return list.Map(settings, func(s setting) api.TargetGroupAttribute { return api.TargetGroupAttribute(s) })
 }

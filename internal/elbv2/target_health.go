@@ -52,9 +52,7 @@ func unused(reason api.TargetHealthReasonEnum, description string) api.TargetHea
 	return because(api.TargetHealthStateEnumUnused, reason, description)
 }
 
-func (s *Service) DescribeTargetHealth(
-	c *call.Context, in *api.DescribeTargetHealthInput,
-) (*api.DescribeTargetHealthOutput, error) {
+func (s *Service) DescribeTargetHealth(c *call.Context, in *api.DescribeTargetHealthInput) (*api.DescribeTargetHealthOutput, error) {
 	g, err := groupsQuotingARN.Find(c, in.TargetGroupArn)
 	if err != nil {
 		return nil, err

@@ -103,14 +103,12 @@ func (s *Service) CreateTrustStore(c *call.Context, in *api.CreateTrustStoreInpu
 }
 
 func (s *Service) ModifyTrustStore(c *call.Context, in *api.ModifyTrustStoreInput) (*api.ModifyTrustStoreOutput, error) {
-	ts, err := trustStores.Edit(c, in.TrustStoreArn)
-	if err != nil {
-		return nil, err
-	}
-	ts.Bundle = newObject(c, bundleNotFound,
-		in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key, in.CaCertificatesBundleS3ObjectVersion)
-	trustStores.Save(c, ts)
-	return &api.ModifyTrustStoreOutput{TrustStores: []api.TrustStore{ts.describe(c)}}, nil
+	var out api.ModifyTrustStoreOutput
+	return &out, trustStores.Update(c, in.TrustStoreArn, func(ts *trustStore) {
+		ts.Bundle = newObject(c, bundleNotFound,
+			in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key, in.CaCertificatesBundleS3ObjectVersion)
+		out.TrustStores = []api.TrustStore{ts.describe(c)}
+	})
 }
 
 func (s *Service) DeleteTrustStore(c *call.Context, in *api.DeleteTrustStoreInput) (*api.DeleteTrustStoreOutput, error) {

@@ -51,20 +51,18 @@ func (ts *trustStore) findRevocations(c *call.Context, ids []int64) ([]revocatio
 func (s *Service) AddTrustStoreRevocations(
 	c *call.Context, in *api.AddTrustStoreRevocationsInput,
 ) (*api.AddTrustStoreRevocationsOutput, error) {
-	ts, err := trustStores.Edit(c, in.TrustStoreArn)
-	if err != nil {
-		return nil, err
-	}
-	added := list.Map(in.RevocationContents, func(sent api.RevocationContent) revocation {
-		ts.LastRevocationID++
-		file := newObject(c, revocationContentNotFound, opt.Value(sent.S3Bucket), opt.Value(sent.S3Key), sent.S3ObjectVersion)
-		return revocation{ID: ts.LastRevocationID, File: file}
+	var out api.AddTrustStoreRevocationsOutput
+	return &out, trustStores.Update(c, in.TrustStoreArn, func(ts *trustStore) {
+		added := list.Map(in.RevocationContents, func(sent api.RevocationContent) revocation {
+			ts.LastRevocationID++
+			file := newObject(c, revocationContentNotFound, opt.Value(sent.S3Bucket), opt.Value(sent.S3Key), sent.S3ObjectVersion)
+			return revocation{ID: ts.LastRevocationID, File: file}
+		})
+		if ts.Revocations = slices.Concat(ts.Revocations, added); len(ts.Revocations) > c.Limit(revocationsPerStore) {
+			c.Refuse(tooManyRevocations, ts.ARN)
+		}
+		out.TrustStoreRevocations = list.Map(added, ts.describeRevocation)
 	})
-	if ts.Revocations = slices.Concat(ts.Revocations, added); len(ts.Revocations) > c.Limit(revocationsPerStore) {
-		c.Refuse(tooManyRevocations, ts.ARN)
-	}
-	trustStores.Save(c, ts)
-	return &api.AddTrustStoreRevocationsOutput{TrustStoreRevocations: list.Map(added, ts.describeRevocation)}, nil
 }
 
 func (s *Service) RemoveTrustStoreRevocations(

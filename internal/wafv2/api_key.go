@@ -8,6 +8,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -53,12 +54,11 @@ func (s *Service) GetDecryptedAPIKey(c *call.Context, in *api.GetDecryptedAPIKey
 func (s *Service) ListAPIKeys(c *call.Context, in *api.ListAPIKeysInput) (*api.ListAPIKeysOutput, error) {
 	checkScope(c, in.Scope)
 	keys, next := apiKeys.ListUnder(c, paging.At(c, in.NextMarker, in.Limit), scopeName(in.Scope)+"/", nil)
-	summaries := make([]api.APIKeySummary, len(keys))
-	for i, k := range keys {
-		summaries[i] = api.APIKeySummary{
+	summaries := list.Map(keys, func(k *apiKey) api.APIKeySummary {
+		return api.APIKeySummary{
 			APIKey: &k.Key, TokenDomains: k.TokenDomains, CreationTimestamp: &k.CreatedAt, Version: new(int32(1)),
 		}
-	}
+	})
 	return &api.ListAPIKeysOutput{
 		APIKeySummaries: summaries, NextMarker: next, ApplicationIntegrationURL: new(integrationURL(c, in.Scope, "captcha-sdk")),
 	}, nil

@@ -50,6 +50,10 @@ type locator struct {
 	scope, kind, name string
 }
 
+func entityARN(c *call.Context, scope api.Scope, kind, name, entityID string) string {
+	return c.ARN("wafv2", scopeName(scope)+"/"+kind+"/"+name+"/"+entityID)
+}
+
 // locate returns the zero locator for any other ARN.
 func locate(text string) locator {
 	parts := parseARN(text)

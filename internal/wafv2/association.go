@@ -66,9 +66,7 @@ func (s *Service) GetWebACLForResource(c *call.Context, in *api.GetWebACLForReso
 	return &api.GetWebACLForResourceOutput{WebACL: acl.describe(c)}, nil
 }
 
-func (s *Service) ListResourcesForWebACL(
-	c *call.Context, in *api.ListResourcesForWebACLInput,
-) (*api.ListResourcesForWebACLOutput, error) {
+func (s *Service) ListResourcesForWebACL(c *call.Context, in *api.ListResourcesForWebACLInput) (*api.ListResourcesForWebACLOutput, error) {
 	if _, err := webACLs.Find(c, in.WebACLArn); err != nil {
 		return nil, err
 	}

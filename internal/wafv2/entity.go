@@ -1,6 +1,8 @@
 package wafv2
 
 import (
+	"cmp"
+
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/base/opt"
@@ -76,16 +78,15 @@ func summarize[S summary](e *entity) S {
 	return S(api.WebACLSummary{ARN: &e.ARN, Id: &e.ID, Name: &e.Name, Description: &e.Description, LockToken: &e.LockToken})
 }
 
-// anyEntity returns the kind that an ARN is of, or else one that refuses it.
-func anyEntity(arn string) resource.Part[entity] {
-	switch locate(arn).kind {
-	case ruleGroups.name:
-		return resource.PartOf(&ruleGroups.Kind, ruleGroups.entity)
-	case ipSets.name:
-		return resource.PartOf(&ipSets.Kind, ipSets.entity)
-	case regexSets.name:
-		return resource.PartOf(&regexSets.Kind, regexSets.entity)
-	default:
-		return resource.PartOf(&webACLs.Kind, webACLs.entity)
-	}
+// entities holds the four tables by their names in ARNs, for the operations that take any entity.
+var entities = map[string]*resource.Part[entity]{
+	webACLs.name:    resource.PartOf(&webACLs.Kind, webACLs.entity),
+	ruleGroups.name: resource.PartOf(&ruleGroups.Kind, ruleGroups.entity),
+	ipSets.name:     resource.PartOf(&ipSets.Kind, ipSets.entity),
+	regexSets.name:  resource.PartOf(&regexSets.Kind, regexSets.entity),
+}
+
+// anyEntity returns the table that an ARN is of, or else one that refuses it.
+func anyEntity(arn string) *resource.Part[entity] {
+	return cmp.Or(entities[locate(arn).kind], entities[webACLs.name])
 }

@@ -8,6 +8,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -63,12 +64,11 @@ func (s *Service) ListAvailableManagedRuleGroups(
 ) (*api.ListAvailableManagedRuleGroupsOutput, error) {
 	checkScope(c, in.Scope)
 	groups, next := resource.Cut(paging.At(c, in.NextMarker, in.Limit), managed.Groups(), func(g *managed.Group) string { return g.Name })
-	summaries := make([]api.ManagedRuleGroupSummary, len(groups))
-	for i, g := range groups {
-		summaries[i] = api.ManagedRuleGroupSummary{
+	summaries := list.Map(groups, func(g *managed.Group) api.ManagedRuleGroupSummary {
+		return api.ManagedRuleGroupSummary{
 			VendorName: &g.Vendor, Name: &g.Name, Description: &g.Title, VersioningSupported: &g.Versioned,
 		}
-	}
+	})
 	return &api.ListAvailableManagedRuleGroupsOutput{ManagedRuleGroups: summaries, NextMarker: next}, nil
 }
 
@@ -81,10 +81,9 @@ func (s *Service) ListAvailableManagedRuleGroupVersions(
 	}
 	names, next := resource.Cut(paging.At(c, in.NextMarker, in.Limit), versionsOf(g), itself)
 	guideDate := time.Date(2023, time.April, 1, 0, 0, 0, 0, time.UTC)
-	versions := make([]api.ManagedRuleGroupVersion, len(names))
-	for i, name := range names {
-		versions[i] = api.ManagedRuleGroupVersion{Name: &name, LastUpdateTimestamp: &guideDate}
-	}
+	versions := list.Map(names, func(name string) api.ManagedRuleGroupVersion {
+		return api.ManagedRuleGroupVersion{Name: &name, LastUpdateTimestamp: &guideDate}
+	})
 	return &api.ListAvailableManagedRuleGroupVersionsOutput{
 		Versions: versions, CurrentDefaultVersion: defaultVersion(g), NextMarker: next,
 	}, nil

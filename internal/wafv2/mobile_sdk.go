@@ -12,15 +12,11 @@ var noMobileSDK = Rules.AddFixed(rule.Rule{
 	Message: "This account is not authorized to use Mobile-SDK",
 })
 
-func (s *Service) ListMobileSdkReleases(
-	c *call.Context, _ *api.ListMobileSdkReleasesInput,
-) (*api.ListMobileSdkReleasesOutput, error) {
+func (s *Service) ListMobileSdkReleases(c *call.Context, _ *api.ListMobileSdkReleasesInput) (*api.ListMobileSdkReleasesOutput, error) {
 	return nil, c.Refuse(noMobileSDK)
 }
 
-func (s *Service) GetMobileSdkRelease(
-	c *call.Context, _ *api.GetMobileSdkReleaseInput,
-) (*api.GetMobileSdkReleaseOutput, error) {
+func (s *Service) GetMobileSdkRelease(c *call.Context, _ *api.GetMobileSdkReleaseInput) (*api.GetMobileSdkReleaseOutput, error) {
 	return nil, c.Refuse(noMobileSDK)
 }
 

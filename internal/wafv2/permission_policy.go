@@ -32,9 +32,7 @@ func (s *Service) GetPermissionPolicy(c *call.Context, in *api.GetPermissionPoli
 	return &api.GetPermissionPolicyOutput{Policy: &g.Policy}, nil
 }
 
-func (s *Service) DeletePermissionPolicy(
-	c *call.Context, in *api.DeletePermissionPolicyInput,
-) (*api.DeletePermissionPolicyOutput, error) {
+func (s *Service) DeletePermissionPolicy(c *call.Context, in *api.DeletePermissionPolicyInput) (*api.DeletePermissionPolicyOutput, error) {
 	g, err := findSharedGroup(c, in.ResourceArn)
 	if err != nil {
 		return nil, err

@@ -37,14 +37,10 @@ func newTable[T any](name, tableName string, entityOf func(*T) *entity, quota *r
 	return &table[T]{kind, name, entityOf, quota, byScope}
 }
 
-func (t *table[T]) arn(c *call.Context, scope api.Scope, name, entityID string) string {
-	return c.ARN("wafv2", scopeName(scope)+"/"+t.name+"/"+name+"/"+entityID)
-}
-
 // claim returns the entity of a new record, if its name is free and its scope has room for it.
 func (t *table[T]) claim(c *call.Context, scope api.Scope, name string, description *string, tags []api.Tag) entity {
 	e := entity{ID: id.UUID(), Name: name, Description: opt.Value(description), LockToken: id.UUID(), Tags: tagging.Add(c, nil, tags)}
-	e.ARN = t.arn(c, scope, name, e.ID)
+	e.ARN = entityARN(c, scope, t.name, name, e.ID)
 	at := locate(e.ARN)
 	if _, taken := t.Get(c.Tx, at.key()); taken {
 		c.Refuse(duplicateName)
@@ -56,7 +52,7 @@ func (t *table[T]) claim(c *call.Context, scope api.Scope, name string, descript
 // findNamed finds a record by its scope, name and ID.
 func (t *table[T]) findNamed(c *call.Context, scope api.Scope, name, entityID string) (*T, error) {
 	checkScope(c, scope)
-	return t.Find(c, t.arn(c, scope, name, entityID))
+	return t.Find(c, entityARN(c, scope, t.name, name, entityID))
 }
 
 // findEither serves the operations that take either an ARN, or a scope, a name and an ID.
@@ -75,7 +71,7 @@ func (t *table[T]) findEither(c *call.Context, arn *string, scope api.Scope, nam
 // deleteNamed is Delete by scope, name and ID, for a record that is unchanged and that no rule refers to.
 func (t *table[T]) deleteNamed(c *call.Context, scope api.Scope, name, entityID, lockToken string) error {
 	checkScope(c, scope)
-	return t.Delete(c, t.arn(c, scope, name, entityID), func(r *T) { t.entity(r).checkDeletable(c, lockToken) })
+	return t.Delete(c, entityARN(c, scope, t.name, name, entityID), func(r *T) { t.entity(r).checkDeletable(c, lockToken) })
 }
 
 // listEntities returns a page of summaries. Unlike WAF's other lists, even the last page has a marker, unless it is empty.

@@ -86,7 +86,7 @@ func (s *Service) ListWebACLs(c *call.Context, in *api.ListWebACLsInput) (*api.L
 
 func (s *Service) DeleteWebACL(c *call.Context, in *api.DeleteWebACLInput) (*api.DeleteWebACLOutput, error) {
 	checkScope(c, in.Scope)
-	return &api.DeleteWebACLOutput{}, webACLs.Delete(c, webACLs.arn(c, in.Scope, in.Name, in.Id), func(a *webACL) {
+	return &api.DeleteWebACLOutput{}, webACLs.Delete(c, entityARN(c, in.Scope, webACLs.name, in.Name, in.Id), func(a *webACL) {
 		if a.checkDeletable(c, in.LockToken); isAssociated(c, a.ARN) {
 			c.Refuse(inUse)
 		}

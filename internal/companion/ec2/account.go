@@ -42,9 +42,7 @@ func (*Service) DescribeAccountAttributes(
 }
 
 // DescribeVpcClassicLink and its twin are asked by version 4 of the Terraform provider, which expects this refusal.
-func (*Service) DescribeVpcClassicLink(
-	c *call.Context, _ *api.DescribeVpcClassicLinkInput,
-) (*api.DescribeVpcClassicLinkOutput, error) {
+func (*Service) DescribeVpcClassicLink(c *call.Context, _ *api.DescribeVpcClassicLinkInput) (*api.DescribeVpcClassicLinkOutput, error) {
 	return nil, c.Refuse(retired)
 }
 

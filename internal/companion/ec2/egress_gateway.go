@@ -37,12 +37,8 @@ func (*Service) CreateEgressOnlyInternetGateway(
 func (*Service) DeleteEgressOnlyInternetGateway(
 	c *call.Context, in *api.DeleteEgressOnlyInternetGatewayInput,
 ) (*api.DeleteEgressOnlyInternetGatewayOutput, error) {
-	g, err := egressGateways.Find(c, in.EgressOnlyInternetGatewayId)
-	if err != nil {
-		return nil, err
-	}
-	egressGateways.Remove(c, g)
-	return &api.DeleteEgressOnlyInternetGatewayOutput{ReturnCode: new(true)}, nil
+	err := egressGateways.Delete(c, in.EgressOnlyInternetGatewayId, nil)
+	return &api.DeleteEgressOnlyInternetGatewayOutput{ReturnCode: new(true)}, err
 }
 
 // DescribeEgressOnlyInternetGateways leaves out an ID that it does not know. Terraform expects no error for one.

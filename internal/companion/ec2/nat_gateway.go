@@ -63,13 +63,9 @@ func freeAllocation(c *call.Context, id *string) string {
 }
 
 func (*Service) DeleteNatGateway(c *call.Context, in *api.DeleteNatGatewayInput) (*api.DeleteNatGatewayOutput, error) {
-	g, err := natGateways.Find(c, in.NatGatewayId)
-	if err != nil {
-		return nil, err
-	}
-	natGateways.Remove(c, g)
-	interfaces.Remove(c, interfaces.where(c, "holder", g.ID)...)
-	return &api.DeleteNatGatewayOutput{NatGatewayId: &g.ID}, nil
+	return &api.DeleteNatGatewayOutput{NatGatewayId: &in.NatGatewayId}, natGateways.Delete(c, in.NatGatewayId, func(g *natGateway) {
+		interfaces.Remove(c, interfaces.where(c, "holder", g.ID)...)
+	})
 }
 
 func (*Service) DescribeNatGateways(c *call.Context, in *api.DescribeNatGatewaysInput) (*api.DescribeNatGatewaysOutput, error) {

@@ -92,16 +92,15 @@ func (v *vpc) createDefaults(c *call.Context) {
 }
 
 func (*Service) DeleteVpc(c *call.Context, in *api.DeleteVpcInput) (*api.DeleteVpcOutput, error) {
-	if err := vpcs.Delete(c, in.VpcId, func(v *vpc) { v.checkUnused(c) }); err != nil {
-		return nil, err
-	}
-	for _, g := range groups.where(c, "vpc-id", in.VpcId) {
-		groups.Remove(c, g)
-		groupRules.Remove(c, g.rules(c)...)
-	}
-	routeTables.Remove(c, routeTables.where(c, "vpc-id", in.VpcId)...)
-	networkACLs.Remove(c, networkACLs.where(c, "vpc-id", in.VpcId)...)
-	return &api.DeleteVpcOutput{}, nil
+	return &api.DeleteVpcOutput{}, vpcs.Delete(c, in.VpcId, func(v *vpc) {
+		v.checkUnused(c)
+		for _, g := range groups.where(c, "vpc-id", v.ID) {
+			groups.Remove(c, g)
+			groupRules.Remove(c, g.rules(c)...)
+		}
+		routeTables.Remove(c, routeTables.where(c, "vpc-id", v.ID)...)
+		networkACLs.Remove(c, networkACLs.where(c, "vpc-id", v.ID)...)
+	})
 }
 
 // checkUnused refuses a VPC that holds more than its default group, route table and ACL.

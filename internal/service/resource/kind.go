@@ -155,11 +155,11 @@ func (k *Kind[T]) Edit(c *call.Context, id string) (*T, error) {
 	return store.Clone(r), nil
 }
 
-// Delete finds a record and removes it. Before that it calls check, if there is one, to refuse a record that is in use.
-func (k *Kind[T]) Delete(c *call.Context, id string, check func(*T)) error {
+// Delete finds a record and removes it. First it calls before, unless that is nil, which may refuse a record that is in use.
+func (k *Kind[T]) Delete(c *call.Context, id string, before func(*T)) error {
 	if r, err := k.Find(c, id); err == nil {
-		if check != nil {
-			check(r)
+		if before != nil {
+			before(r)
 		}
 		k.Remove(c, r)
 	}

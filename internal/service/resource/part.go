@@ -11,8 +11,8 @@ type Part[P any] struct {
 }
 
 // PartOf returns k as seen through part.
-func PartOf[T, P any](k *Kind[T], part func(*T) *P) Part[P] {
-	return Part[P]{
+func PartOf[T, P any](k *Kind[T], part func(*T) *P) *Part[P] {
+	return &Part[P]{
 		Has: k.Has,
 		Find: func(c *call.Context, id string) (*P, error) {
 			r, err := k.Find(c, id)
