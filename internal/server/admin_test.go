@@ -30,7 +30,11 @@ func TestHealthNamesTheRuleSet(t *testing.T) {
 func TestEveryRuleIsListedOnceAndInFull(t *testing.T) {
 	const disabled = "elb.tag.duplicate-key"
 	list := decode[admin.RuleList](t, newUser(t, testkit.Disable(disabled)).admin(http.MethodGet, "rules", ""))
-	equal(t, list, admin.RuleList{Rules: app.Rules().Entries(), Disabled: []string{disabled}})
+	declared := app.Rules().Entries()
+	for i := range declared {
+		declared[i].Inputs = nil // which only fault scripts use
+	}
+	equal(t, list, admin.RuleList{Rules: declared, Disabled: []string{disabled}})
 
 	wellFormed := regexp.MustCompile(`^[a-z0-9]+(\.[a-z0-9-]+)+$`)
 	grades := []rule.Evidence{rule.Observed, rule.Documented, rule.Unverified}

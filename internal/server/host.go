@@ -59,10 +59,11 @@ func hostName(host string) string {
 }
 
 func isPublicName(name string) bool {
-	rest, topLevel := cutLast(name, '.')
-	if rest == "" {
+	dot := strings.LastIndexByte(name, '.')
+	if dot <= 0 {
 		return false
 	}
+	topLevel := name[dot+1:]
 	_, public := publicsuffix.PublicSuffix("any." + topLevel)
 	return public || slices.Contains(exampleDomains, topLevel)
 }
