@@ -81,7 +81,9 @@ func (s *stage) forwardAll(lb types.LoadBalancer, port int32, group string) stri
 	return listener
 }
 
-func (s *stage) newRule(listener string, priority int32, condition types.RuleCondition, action types.Action, transforms ...types.RuleTransform) {
+func (s *stage) newRule(
+	listener string, priority int32, condition types.RuleCondition, action types.Action, transforms ...types.RuleTransform,
+) {
 	s.t.Helper()
 	testkit.OK(s.elbv2.CreateRule(s.ctx, &elbv2.CreateRuleInput{
 		ListenerArn: &listener, Priority: &priority, Conditions: []types.RuleCondition{condition},

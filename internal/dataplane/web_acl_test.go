@@ -73,7 +73,8 @@ func TestAWebACLComesBeforeTheRules(t *testing.T) {
 
 	blocked := s.get(site + "/admin")
 	equal(t, blocked.summary(), "403 web ACL rule no-admin")
-	equal(t, fmt.Sprint(blocked.Header.Get("Server"), " ", blocked.Header.Get("Content-Type"), " ", len(blocked.body)), "awselb/2.0 text/html 118")
+	equal(t, fmt.Sprint(blocked.Header.Get("Server"), " ", blocked.Header.Get("Content-Type"), " ", len(blocked.body)),
+		"awselb/2.0 text/html 118")
 	equal(t, s.get(site+"/home").summary(), "200 in")
 	equal(t, s.samples(acl, "no-admin"), []string{"BLOCK 127.0.0.1 GET /admin"})
 	equal(t, s.samples(acl, "guard"), []string{"ALLOW 127.0.0.1 GET /home"})

@@ -2,7 +2,9 @@ package elbv2
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -116,6 +118,10 @@ func (a attributes) duration(key string, fallback int) time.Duration {
 	return time.Duration(n) * time.Second
 }
 
+var rulesInOrder = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string {
+	return []string{fmt.Sprintf("%s %010d", r.ListenerARN, cmp.Or(r.Priority, math.MaxInt32))}
+})
+
 // RuleView is a listener's rule as it is stored: each condition and action has its long form, and secrets are in place.
 type RuleView struct {
 	ARN string
@@ -134,9 +140,7 @@ func (r RuleView) GroupARNs() []string {
 // Rules yields a listener's rules in the order in which they are tried, which ends with the default one.
 func (v View) Rules(listenerARN string) iter.Seq[RuleView] {
 	return func(yield func(RuleView) bool) {
-		rules := rulesByListener.Find(v.c.Tx, listenerARN)
-		slices.SortFunc(rules, func(a, b *listenerRule) int { return cmp.Compare(uint32(a.Priority-1), uint32(b.Priority-1)) })
-		for _, r := range rules {
+		for r := range rulesInOrder.WithPrefix(v.c.Tx, listenerARN+" ") {
 			if !yield(RuleView{r.ARN, r.Priority, r.Conditions, r.Transforms, r.Actions}) {
 				return
 			}

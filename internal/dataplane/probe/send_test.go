@@ -51,9 +51,8 @@ func TestOutcomes(t *testing.T) {
 	plain.Config.Protocols.SetUnencryptedHTTP2(true)
 	plain.Start()
 	defer plain.Close()
-	proxied.Listener = &proxyproto.Listener{Listener: proxied.Listener, ConnPolicy: func(proxyproto.ConnPolicyOptions) (proxyproto.Policy, error) {
-		return proxyproto.REQUIRE, nil
-	}}
+	required := func(proxyproto.ConnPolicyOptions) (proxyproto.Policy, error) { return proxyproto.REQUIRE, nil }
+	proxied.Listener = &proxyproto.Listener{Listener: proxied.Listener, ConnPolicy: required}
 	proxied.Start()
 	defer proxied.Close()
 	secure := httptest.NewTLSServer(http.HandlerFunc(echoStatus))

@@ -117,7 +117,7 @@ func (p *Port) admit(raw net.Conn) {
 	}
 }
 
-// serveConn treats c as a connection to to, and takes charge of it.
+// serveConn takes charge of c, as a connection to a listener.
 func (p *Port) serveConn(c *conn, to *lookup.Destination) {
 	c.balancer, c.port = &to.Balancer, to.Port
 	switch {
@@ -130,7 +130,7 @@ func (p *Port) serveConn(c *conn, to *lookup.Destination) {
 	}
 }
 
-// serveTLS ends TLS for to. If to is nil, the client's server name says which load balancer it wants.
+// serveTLS ends TLS for a listener. If none is given, the client's server name says which load balancer it wants.
 func (p *Port) serveTLS(c *conn, to *lookup.Destination) {
 	secured := tls.Server(c, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (_ *tls.Config, err error) {
 		if to == nil {

@@ -27,7 +27,8 @@ func hostRegex(expression string) api.RuleCondition {
 }
 
 func header(name string, values ...string) api.RuleCondition {
-	return api.RuleCondition{Field: new("http-header"), HttpHeaderConfig: &api.HttpHeaderConditionConfig{HttpHeaderName: &name, Values: values}}
+	config := &api.HttpHeaderConditionConfig{HttpHeaderName: &name, Values: values}
+	return api.RuleCondition{Field: new("http-header"), HttpHeaderConfig: config}
 }
 
 func methods(values ...string) api.RuleCondition {

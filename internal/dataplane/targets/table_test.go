@@ -135,7 +135,9 @@ func TestARefusedEntryChangesNothing(t *testing.T) {
 func TestHealthByHandCanBeLimitedToAGroup(t *testing.T) {
 	const prefix = "arn:aws:elasticloadbalancing:us-east-1:" + account + ":"
 	var table targets.Table
-	for group, state := range map[string]health.State{"": health.Initial, "web": health.Unhealthy, prefix + "targetgroup/web/2": health.Healthy} {
+	for group, state := range map[string]health.State{
+		"": health.Initial, "web": health.Unhealthy, prefix + "targetgroup/web/2": health.Healthy,
+	} {
 		equal(t, table.Merge("", override(targets.Override{
 			Selector: targets.Selector{ID: "i-1"}, Group: group, Verdict: health.Verdict{State: state},
 		})), nil)

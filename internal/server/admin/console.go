@@ -30,8 +30,5 @@ func (b *Backend) getPicture(r *http.Request, account string) (any, error) {
 		return nil, fmt.Errorf("page must be a number, not %.40q", query.Get("page"))
 	}
 	picture, err := console.Draw(r.Context(), b.Plane.Reader, q)
-	if err != nil {
-		return nil, statusError{err, http.StatusInternalServerError}
-	}
-	return picture, nil
+	return picture, storeError(err)
 }

@@ -1,10 +1,12 @@
 package admin
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 func (b *Backend) explain(r *http.Request, account string) (any, error) {
@@ -13,10 +15,14 @@ func (b *Backend) explain(r *http.Request, account string) (any, error) {
 		return nil, err
 	}
 	explanation, err := b.Plane.Explain(r.Context(), account, &question)
-	if dataplane.IsNotFound(err) {
+	switch {
+	case dataplane.IsNotFound(err):
 		return nil, statusError{err, http.StatusNotFound}
+	case errors.Is(err, store.ErrDamaged):
+		return nil, storeError(err)
+	default:
+		return explanation, err
 	}
-	return explanation, err
 }
 
 func (b *Backend) getTargets(_ *http.Request, account string) (any, error) {

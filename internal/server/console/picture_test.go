@@ -204,7 +204,8 @@ func TestPagesAndSearch(t *testing.T) {
 func TestLongListsAreCutAndCounted(t *testing.T) {
 	calls := repeat(110, "{call: elbv2.CreateRule, input: {ListenerArn: '${https}', Priority: 20#, "+
 		"Conditions: [{Field: path-pattern, Values: [/#]}], Actions: [{Type: forward, TargetGroupArn: '${blue}'}]}}")
-	calls = append(calls, repeat(30, "{call: elbv2.RegisterTargets, input: {TargetGroupArn: '${blue}', Targets: [{Id: 10.0.2.99, Port: #}]}}")...)
+	calls = append(calls, repeat(30,
+		"{call: elbv2.RegisterTargets, input: {TargetGroupArn: '${blue}', Targets: [{Id: 10.0.2.99, Port: #}]}}")...)
 	calls = append(calls, repeat(20, "{call: elbv2.CreateTargetGroup, input: {Name: spare-#, TargetType: lambda}}")...)
 	s := testkit.New(t, testkit.Quota("rules-per-application-load-balancer", 200), shop(t, calls...))
 	send(t, s, http.MethodPut, "/targets", `{"health": [{"id": "10.0.2.99", "port": 30, "state": "unhealthy"}]}`)
