@@ -32,7 +32,7 @@ func (s *Server) forward(w http.ResponseWriter, r *http.Request, x *exchange) {
 // foreignOperation returns the name that a request gives its operation, or else its method. It leaves r as good as unread.
 func foreignOperation(r *http.Request) string {
 	if target := r.Header.Get("X-Amz-Target"); target != "" {
-		_, operation := cutLast(target, '.')
+		_, operation := splitTarget(target)
 		return operation
 	}
 	var peeked bytes.Buffer

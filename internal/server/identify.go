@@ -37,7 +37,7 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 		x.op, _ = x.api.Operation(x.operation)
 	}
 	switch {
-	case s.Upstream != nil && x.request.Body != nil && x.isForUpstream():
+	case s.Upstream != nil && x.request.Body != nil && s.isForUpstream(x, selected):
 		r.Body, x.op = io.NopCloser(bytes.NewReader(x.request.Body)), nil
 		return false
 	case x.api == nil:
@@ -56,7 +56,7 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 // readOperation reads the name that a JSON or a query request gives its operation, and returns the selector beside it.
 func (x *exchange) readOperation(r *http.Request) (selector string) {
 	if target := r.Header.Get("X-Amz-Target"); target != "" {
-		selector, x.operation = cutLast(target, '.')
+		selector, x.operation = splitTarget(target)
 	} else if x.err == nil {
 		x.request.Form, x.err = wire.ParseForm(r.URL.RawQuery + "&" + string(x.request.Body))
 		selector, x.operation = x.request.Form.Get("Version"), x.request.Form.Get("Action")
@@ -64,13 +64,21 @@ func (x *exchange) readOperation(r *http.Request) (selector string) {
 	return selector
 }
 
-// isForUpstream judges a request whose body has been read. Of STS, fakelb keeps the calls that make or read its own
-// keys: it could not tell the account of a key that the upstream made.
-func (x *exchange) isForUpstream() bool {
-	if x.signingName == "sts" || x.api != nil && x.api.Name == "sts" {
-		return x.op == nil || x.op.Name == "GetCallerIdentity" && x.session == nil
+// splitTarget splits an X-Amz-Target header, "SELECTOR.OPERATION". A selector may have dots of its own.
+func splitTarget(target string) (selector, operation string) {
+	dot := strings.LastIndexByte(target, '.')
+	return target[:max(dot, 0)], target[dot+1:]
+}
+
+// isForUpstream judges a request whose body has been read. selected is the zero Definition if it selects no service.
+func (s *Server) isForUpstream(x *exchange, selected service.Definition) bool {
+	if selected.API == nil {
+		selected = s.signedAs(x.signingName)
 	}
-	return x.api == nil && x.signingName == ""
+	if keeps := selected.KeepsFromUpstream; keeps != nil {
+		return x.op == nil || !keeps(x.op.Name, x.session)
+	}
+	return selected.API == nil
 }
 
 // mayBeOurs judges from the headers alone, so that an upload for S3 is streamed and has no size limit.
@@ -78,7 +86,7 @@ func (s *Server) mayBeOurs(r *http.Request, signingName string) bool {
 	if signingName == "" {
 		return r.URL.Path == "/"
 	}
-	return s.signedAs(signingName) != nil
+	return s.signedAs(signingName).API != nil
 }
 
 // findService returns the zero Definition if no service has the selector.
@@ -92,19 +100,19 @@ func (s *Server) findService(selector, signingName string) service.Definition {
 	return service.Definition{}
 }
 
-func (s *Server) signedAs(signingName string) *call.API {
+func (s *Server) signedAs(signingName string) service.Definition {
 	for _, d := range s.Services {
 		if d.API.SigningName == signingName {
-			return d.API
+			return d
 		}
 	}
-	return nil
+	return service.Definition{}
 }
 
 // identifyStranger refuses a request that selects none of the server's APIs.
 func (s *Server) identifyStranger(r *http.Request, x *exchange, selector string) {
 	var err error
-	switch x.api = s.signedAs(x.signingName); {
+	switch x.api = s.signedAs(x.signingName).API; {
 	case x.api != nil:
 		err = refusal(unknownOperation, x.api.Protocol.Codes().UnknownOperation, x.operation, cmp.Or(selector, "NO_VERSION_SPECIFIED"))
 	case x.signingName == "" && x.operation == "":

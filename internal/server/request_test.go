@@ -3,6 +3,7 @@ package server_test
 import (
 	"encoding/xml"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
 	"testing"
@@ -51,14 +52,13 @@ func TestRequestsThatReachNoHandler(t *testing.T) {
 		{"unknown target", "{}", waf("Fly"), "request.unknown-operation", `"UnknownOperationException"`},
 		{"rest of EC2", "Action=CreateVpnGateway&Version=2016-11-15", nil, "request.unknown-companion-operation", "--upstream"},
 		{"no action", "", nil, "request.no-operation", "MissingAction"},
-		{"S3", "", signedAs("s3"), "request.unknown-service", "<Error><Code>InvalidAction</Code><Message>fakelb does not emulate s3"},
 		{
-			"JSON service", "{}", signedAs("ecs", "X-Amz-Target", "AmazonEC2ContainerServiceV20141113.ListClusters"),
-			"request.unknown-service", `"message":"fakelb does not emulate ecs ListClusters; start it with --upstream`,
+			"JSON service", "{}", signedAs("kinesis", "X-Amz-Target", "Kinesis_20131202.ListStreams"),
+			"request.unknown-service", `"message":"fakelb does not emulate kinesis ListStreams; start it with --upstream`,
 		},
 		{
 			"another service's use of a version", describeClassics,
-			signedAs("autoscaling", "Content-Type", "application/x-www-form-urlencoded"), "request.unknown-service", "<ErrorResponse",
+			signedAs("redshift", "Content-Type", "application/x-www-form-urlencoded"), "request.unknown-service", "<ErrorResponse",
 		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -69,6 +69,19 @@ func TestRequestsThatReachNoHandler(t *testing.T) {
 			equal(t, u.lastCall().Rule, tc.rule)
 		})
 	}
+}
+
+func TestS3IsRefusedInItsOwnShape(t *testing.T) {
+	u := newUser(t)
+	parts := u.Running().Parts
+	parts.Services = nil // whichever the product has
+	request, reply := httptest.NewRequest(http.MethodPut, "http://localhost/logs", nil), httptest.NewRecorder()
+	request.Header.Set("Authorization", signedAs("s3")[1])
+	server.New(parts).ServeHTTP(reply, request)
+	equal(t, reply.Code, http.StatusBadRequest)
+	equal(t, reply.Header().Get(server.RuleHeader), "request.unknown-service")
+	contains(t, reply.Body.String(), "<Error><Code>InvalidAction</Code><Message>fakelb does not emulate s3")
+	equal(t, u.lastCall().Rule, "request.unknown-service")
 }
 
 func TestAQueryComesByGETOrPOST(t *testing.T) {
@@ -132,7 +145,8 @@ func TestAMarkerSurvivesTheDeletionOfWhatWasListed(t *testing.T) {
 		u.must(u.createClassic(name))
 	}
 	var listed []string
-	for pages := elb.NewDescribeLoadBalancersPaginator(u.elb, &elb.DescribeLoadBalancersInput{PageSize: new(int32(2))}); pages.HasMorePages(); {
+	pages := elb.NewDescribeLoadBalancersPaginator(u.elb, &elb.DescribeLoadBalancersInput{PageSize: new(int32(2))})
+	for pages.HasMorePages() {
 		for _, lb := range testkit.OK(pages.NextPage(t.Context()))(t).LoadBalancerDescriptions {
 			listed = append(listed, *lb.LoadBalancerName)
 			u.must(u.deleteClassic(*lb.LoadBalancerName))

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"path"
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
@@ -33,9 +34,9 @@ func signatureOf(r *http.Request) signature {
 		scope += "///" // a hand-written header may have the key alone
 	}
 	// From the right, since a made-up key may hold slashes.
-	scope, s.signingName = cutLast(scope, '/')
-	scope, region := cutLast(scope, '/')
-	key, _ := cutLast(scope, '/')
+	scope, s.signingName = path.Split(scope)
+	scope, region := path.Split(strings.TrimSuffix(scope, "/"))
+	key, _ := path.Split(strings.TrimSuffix(scope, "/"))
 
 	// The copies let go of the header, which the journal would otherwise keep, signature and all.
 	if key, _, _ = strings.Cut(key, "/"); accounts.IsID(key) {
