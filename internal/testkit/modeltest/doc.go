@@ -8,5 +8,5 @@
 //
 // The fuzz targets try each protocol's codec on every generated type:
 //
-//	go test ./internal/testkit/modeltest -run '^$' -fuzz '^FuzzRESTXML$'
+//	go test ./internal/testkit/modeltest -run '^$' -fuzz '^FuzzRESTXML$' -fuzzminimizetime 1s
 package modeltest

@@ -113,7 +113,7 @@ func (f field) allows(text string) bool {
 	return least <= length && length <= most && f.matches(text) && (f.enum() == nil || slices.Contains(f.enum(), text))
 }
 
-// textMatching returns a string that matches re, with a liking for the ends of character ranges.
+// textMatching returns a string that matches re, and favours the ends of character ranges.
 func textMatching(r random, re *syntax.Regexp) string {
 	times := 1
 	switch re.Op {

@@ -62,7 +62,7 @@ func newHostileClient(t *testing.T, options []testkit.Option) *hostileClient {
 	}
 }
 
-// try makes one call and its followUps, and then puts the account back as it was.
+// try makes one call and its follow-ups, and then puts the account back as it was.
 func (h *hostileClient) try(op operation) {
 	var subject memberValues
 	if h.generator.structures[op.input.Type] == nil || h.generator.chance(0.3) {

@@ -1,8 +1,6 @@
 package modeltest
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -123,33 +121,35 @@ func (q *sequence) gone(s inventory) (ids []string) {
 
 // checkReferences requires that no reply and no stored record names a resource that is gone.
 func (q *sequence) checkReferences() {
-	s := q.inventory()
-	for _, id := range q.gone(s) {
-		for call, text := range s.replies {
-			if strings.Contains(text, id) {
-				q.t.Errorf("%s is gone, but %s says: %s", id, call, text)
-			}
-		}
-		for _, tables := range q.state.Accounts[testkit.Account] {
-			q.checkRecords(tables, id)
+	found := q.inventory()
+	texts := q.storedRecords()
+	for call, text := range found.replies {
+		texts = append(texts, call+" says: "+text)
+	}
+	all := strings.Join(texts, "\n")
+	for _, id := range q.gone(found) {
+		// ARNs all start alike, so a search for the end of one fails much sooner.
+		if strings.Contains(all, id[max(0, len(id)-16):]) && strings.Contains(all, id) {
+			q.t.Errorf("%s is gone, but %s", id, matching(texts, func(text string) bool { return strings.Contains(text, id) }))
 		}
 	}
 }
 
-func (q *sequence) checkRecords(tables map[string]map[string]json.RawMessage, gone string) {
-	for table, records := range tables {
-		switch table {
-		case "ec2/tombstones", "certificate/ledger": // their job is to remember what was deleted
-			continue
-		case "wafv2/associations": // ELB cannot reach WAF's tables, so WAF skips ended ones as it reads
-			continue
-		}
-		for key, record := range records {
-			if strings.Contains(key, gone) || bytes.Contains(record, []byte(gone)) {
-				q.t.Errorf("%s is gone, but %s holds %s: %s", gone, table, key, record)
+func (q *sequence) storedRecords() (texts []string) {
+	for _, tables := range q.state.Accounts[testkit.Account] {
+		for table, records := range tables {
+			switch table {
+			case "ec2/tombstones", "certificate/ledger": // their job is to remember what was deleted
+				continue
+			case "wafv2/associations": // ELB cannot reach WAF's tables, so WAF skips ended ones as it reads
+				continue
+			}
+			for key, record := range records {
+				texts = append(texts, table+" holds "+key+": "+string(record))
 			}
 		}
 	}
+	return texts
 }
 
 func (q *sequence) checkRestart() {
