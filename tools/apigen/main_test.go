@@ -71,10 +71,12 @@ func TestWhatIsGenerated(t *testing.T) {
 		},
 		"a union that is omitted": {example{"omit: [Colour]", `"enum"`, `"union": true, "enum"`}, []string{"type Item struct { Price"}},
 		"a flat list":             {example{file: "shapes: {Items: {flattened: true}}"}, []string{`"Items,omitzero" flat:"true" max:"10"`}},
-		"query":                   {speaking(`"query"`, renamed), []string{`"2026-01-01", Protocol: wire.Query`, `param:"itemSet" element:"itemSet"`}},
-		"EC2":                     {speaking(`"ec2"`, renamed), []string{"wire.EC2", `param:"ItemSet" element:"itemSet"`}},
-		"JSON":                    {speaking(`"json", "jsonVersion": "1.1"`, ""), []string{`"Shop_20260101", Protocol: wire.JSON`}},
-		"REST-JSON":               {speaking(`"rest-json"`, renamed), []string{"wire.RESTJSON", "Items []Item `json:\"itemSet,omitzero\""}},
+		"query": {speaking(`"query"`, renamed), []string{
+			`"2026-01-01", Protocol: wire.Query`, `param:"itemSet" element:"itemSet"`,
+		}},
+		"EC2":       {speaking(`"ec2"`, renamed), []string{"wire.EC2", `param:"ItemSet" element:"itemSet"`}},
+		"JSON":      {speaking(`"json", "jsonVersion": "1.1"`, ""), []string{`"Shop_20260101", Protocol: wire.JSON`}},
+		"REST-JSON": {speaking(`"rest-json"`, renamed), []string{"wire.RESTJSON", "Items []Item `json:\"itemSet,omitzero\""}},
 	} {
 		source, err := tc.generate(t)
 		for _, want := range tc.want {

@@ -76,12 +76,18 @@ func TestDecodeRefuses(t *testing.T) {
 	}{
 		{Query{}, "", Invalid, one + "Value null at 'name' failed to satisfy constraint: Member must not be null"},
 		{JSON{}, "", Invalid, one + "Value null at 'name' failed"},
-		{Query{}, "Name=a&Port=0", Invalid, one + "Value '0' at 'port' failed to satisfy constraint: Member must have value greater than or equal to 1"},
+		{
+			Query{}, "Name=a&Port=0", Invalid,
+			one + "Value '0' at 'port' failed to satisfy constraint: Member must have value greater than or equal to 1",
+		},
 		{Query{}, "Name=a+b", Invalid, "Member must satisfy regular expression pattern: [^ ]*"},
 		{Query{}, "Name=a&Colour=blue", Invalid, "Member must satisfy enum value set: [red, green]"},
 		{Query{}, "Name=&Port=70000", Invalid, "2 validation errors detected: Value '' at 'name'"},
 		{Query{}, "Name=a&Children.member.1.Port=1", Invalid, "at 'children.1.member.name' failed"},
-		{Query{}, "Name=a&Keys.member.1=long", Invalid, "Value '[long]' at 'keys' failed to satisfy constraint: Member must satisfy constraint: [Member must have length"},
+		{
+			Query{}, "Name=a&Keys.member.1=long", Invalid,
+			"Value '[long]' at 'keys' failed to satisfy constraint: Member must satisfy constraint: [Member must have length",
+		},
 		{Query{}, "Name=a&ClientSecret=hunter2", Invalid, one + "Value at 'clientSecret' failed"},
 		{EC2{}, "", Missing, "The request must contain the parameter Name"},
 		{EC2{}, "Name=a&Port=0", Invalid, "Value '0' for parameter Port is invalid"},
