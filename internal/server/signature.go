@@ -47,8 +47,3 @@ func signatureOf(r *http.Request) signature {
 	}
 	return s
 }
-
-func cutLast(s string, separator byte) (before, last string) {
-	i := strings.LastIndexByte(s, separator)
-	return s[:max(i, 0)], s[i+1:]
-}
