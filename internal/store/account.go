@@ -1,6 +1,8 @@
 package store
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,6 +27,68 @@ type account struct {
 type superseded struct {
 	snapshot snapshot
 	at       time.Time
+}
+
+func (s *Store) account(id string) *account {
+	entry, ok := s.accounts.Load(id)
+	if !ok {
+		entry, _ = s.accounts.LoadOrStore(id, new(account))
+	}
+	return entry.(*account)
+}
+
+// lock locks an account, which may not be loaded.
+func (s *Store) lock(id string) (a *account, unlock func()) {
+	s.replacingAll.RLock()
+	a = s.account(id)
+	a.mu.Lock()
+	return a, func() {
+		a.mu.Unlock()
+		s.replacingAll.RUnlock()
+	}
+}
+
+// loaded runs fn with the account locked and loaded.
+func (s *Store) loaded(id string, fn func(*account) error) error {
+	a, unlock := s.lock(id)
+	defer unlock()
+	if err := s.load(id, a); err != nil {
+		return err
+	}
+	return fn(a)
+}
+
+// load reads an account on its first use, whole or not at all. The caller holds a.mu.
+func (s *Store) load(id string, a *account) error {
+	if a.snapshot() != nil {
+		return nil
+	}
+	if err := s.damageOf(id); err != nil {
+		return err
+	}
+	b := s.newBuilder()
+	if s.file != nil {
+		err := s.file.scan(id, b.addStored)
+		if damage, ok := errors.AsType[*damageError](err); ok {
+			damage.account = id
+			s.damage.Store(id, damage)
+			return damage
+		}
+		if err != nil {
+			return fmt.Errorf("reading account %s: %w", id, err)
+		}
+	}
+	a.restart(b.snapshot())
+	return nil
+}
+
+// restart gives the account a state with no past. The caller holds a.mu, or all accounts.
+func (a *account) restart(regions snapshot) {
+	if regions == nil {
+		regions = snapshot{}
+	}
+	a.history = nil
+	a.current.Store(&regions)
 }
 
 func (a *account) snapshot() snapshot {

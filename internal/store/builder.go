@@ -1,21 +1,18 @@
 package store
 
 import (
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
-
-	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
 // builder assembles a snapshot from encoded records: those of the file, or of an export.
 type builder struct {
-	tables  map[string]*table
+	store   *Store
 	regions map[string]*draft
 }
 
 func (s *Store) newBuilder() *builder {
-	return &builder{tables: s.tables, regions: map[string]*draft{}}
+	return &builder{store: s, regions: map[string]*draft{}}
 }
 
 // region returns the region of this name, which is present from then on, even if it stays empty.
@@ -27,22 +24,35 @@ func (b *builder) region(name string) *draft {
 	return b.regions[name]
 }
 
-func (b *builder) add(regionName, tableName, key string, data []byte) error {
-	t := b.tables[tableName]
+func (b *builder) add(k recordKey, data []byte) error {
+	t, err := b.store.table(k.table)
 	switch {
-	case t == nil:
-		return suggest.Unknown("table", tableName, slices.Collect(maps.Keys(b.tables)))
-	case t.global != (regionName == globalRegion):
-		return fmt.Errorf("table %s does not belong in region %s", tableName, regionName)
-	case len(key) > maxKeyLength:
+	case err != nil:
+		return err
+	case t.global != (k.region == globalRegion):
+		return fmt.Errorf("table %s does not belong in region %s", k.table, k.region)
+	case len(k.key) > maxKeyLength:
 		return ErrKeyTooLong
 	}
-	record, err := t.decode(data)
-	if err != nil {
-		return fmt.Errorf("record %q of %s: %w", key, tableName, err)
+	record := t.newRecord()
+	if err := decodeObject(data, record); err != nil {
+		return fmt.Errorf("record %q of %s: %w", k.key, k.table, err)
 	}
-	b.region(regionName).set(t, key, record)
+	b.region(k.region).set(t, k.key, record)
 	return nil
+}
+
+// addStored is add for a record of the file, where any mistake is damage.
+func (b *builder) addStored(k recordKey, data []byte) error {
+	if k.table == "" {
+		b.region(k.region)
+		return nil
+	}
+	err := b.add(k, data)
+	if err != nil && !errors.Is(err, ErrNewer) {
+		return damaged("%v", err)
+	}
+	return err
 }
 
 func (b *builder) snapshot() snapshot {

@@ -1,9 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"time"
+
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 )
 
 // maxClockOffset keeps every timestamp within what time.Duration and the wire formats can hold.
@@ -55,6 +59,38 @@ func (o Offsets) inRange() bool {
 	return o.Shared <= maxClockOffset
 }
 
+// ownTexts returns Own as files and exports hold it.
+func (o Offsets) ownTexts() map[string]string {
+	texts := make(map[string]string, len(o.Own))
+	for id, offset := range o.Own {
+		texts[id] = offset.String()
+	}
+	return texts
+}
+
+func parseOffsets(shared string, own map[string]string) (o Offsets, err error) {
+	parse := func(text string) (time.Duration, error) {
+		offset, err := time.ParseDuration(text)
+		if err != nil || offset > maxClockOffset {
+			return 0, fmt.Errorf("clock_offset %.40q is not a duration of at most 100 years", text)
+		}
+		return max(offset, 0), nil
+	}
+	if o.Shared, err = parse(shared); err != nil {
+		return o, err
+	}
+	o.Own = map[string]time.Duration{}
+	for id, text := range own {
+		if o.Own[id], err = parse(text); err != nil || !accounts.IsID(id) {
+			return o, cmp.Or(err, notAnAccount(id))
+		}
+	}
+	if !o.inRange() {
+		return o, ErrClockRange
+	}
+	return o, nil
+}
+
 // Clocks is a reading of every account's clock at one moment.
 type Clocks struct {
 	Wall time.Time
@@ -78,16 +114,14 @@ func (s *Store) Clocks() Clocks {
 
 // AdvanceClock moves the clock of one account forward, or those of all if account is empty.
 func (s *Store) AdvanceClock(account string, by time.Duration) error {
-	s.replacing.Lock()
-	defer s.replacing.Unlock()
+	s.movingClocks.Lock()
+	defer s.movingClocks.Unlock()
 	next := s.offsets.Load().advance(account, by)
 	if by < 0 || by > maxClockOffset || !next.inRange() {
 		return ErrClockRange
 	}
-	if s.file != nil {
-		if err := s.file.write(func(w writer) error { return w.setOffsets(*s.offsets.Load(), next) }); err != nil {
-			return err
-		}
+	if err := s.save(func(w writer) error { return w.setOffsets(next) }); err != nil {
+		return err
 	}
 	s.offsets.Store(&next)
 	return nil

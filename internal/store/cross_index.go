@@ -85,18 +85,32 @@ func (c *crossIndexes) edit(change func(*crossTree)) {
 // buildCrossIndexes visits one account at a time. Commits keep the entries up from its start, so it misses none.
 func (s *Store) buildCrossIndexes() {
 	s.cross.entries.Store(btree.NewBTreeGOptions(crossEntry.less, btree.Options{Degree: treeDegree, NoLocks: true}))
-	ids, _ := s.Accounts("")
+	ids, _ := s.storedAccounts() // those that a damaged file still names
 	for _, id := range ids {
-		_ = s.loaded(id, func(a *account) error {
-			s.followChanges(id, s.crossIndexed(a.snapshot()))
-			return nil
-		})
+		_, unlock := s.lock(id)
+		regions, inMemory := s.inMemory(id)
+		if !inMemory {
+			regions = s.readCrossIndexed(id)
+		}
+		s.followChanges(id, s.crossIndexed(regions))
+		unlock()
 	}
+}
+
+// readCrossIndexed returns as much of an account as the cross indexes need, and as can be read.
+func (s *Store) readCrossIndexed(id string) snapshot {
+	b := s.newBuilder()
+	for _, t := range s.tables {
+		if len(t.crossIndexes) > 0 {
+			s.file.scanTable(id, t.name, func(k recordKey, data []byte) bool { return b.add(k, data) == nil })
+		}
+	}
+	return b.snapshot()
 }
 
 // crossIndexed returns the records of an account that have a cross index.
 func (s *Store) crossIndexed(regions snapshot) (records []Change) {
-	for name, r := range regions.saved() {
+	for name, r := range regions {
 		for _, t := range s.tables {
 			if len(t.crossIndexes) > 0 {
 				records = t.appendRecords(records, name, r)
@@ -117,15 +131,15 @@ func (s *Store) followChanges(account string, changes []Change) {
 }
 
 // followReplacement brings the cross indexes up to date with a reset or an import, in one step.
-func (s *Store) followReplacement(replaced func(account string) bool, next map[string]snapshot) {
+func (s *Store) followReplacement(r replacement) {
 	s.cross.edit(func(entries *crossTree) {
 		s.cross.entries.Load().Scan(func(e crossEntry) bool {
-			if replaced(e.Account) {
+			if r.covers(e.Account) {
 				entries.Delete(e)
 			}
 			return true
 		})
-		for id, regions := range next {
+		for id, regions := range r.accounts {
 			s.applyToCross(entries, id, s.crossIndexed(regions))
 		}
 	})

@@ -40,7 +40,9 @@ func TestMemoryAndDiskAgreeAfterAFailedWrite(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := tempPath(t)
 			s := open(t, path)
-			put(t, s, home, pet{Name: "before"})
+			for range 3 { // until the file has free pages, and the next write need not grow it
+				put(t, s, home, pet{Name: "before"})
+			}
 			fd := descriptorOf(t, path)
 			healthy, err := unix.Dup(fd)
 			must(t, err)
@@ -52,7 +54,7 @@ func TestMemoryAndDiskAgreeAfterAFailedWrite(t *testing.T) {
 			if !errors.Is(err, tc.want) {
 				t.Errorf("got %v, want %v", err, tc.want)
 			}
-			if _, err := s.Reset(""); err == nil || s.AdvanceClock("", 1) == nil || s.Clocks().Shared != 0 {
+			if _, err := s.Adopt("", s.Scratch()); err == nil || s.AdvanceClock("", 1) == nil || s.Clocks().Shared != 0 {
 				t.Error("a reset or an advance of the clock was acknowledged")
 			}
 			wantPets(t, s, home, "before")

@@ -67,19 +67,20 @@ func TestABadImportChangesNothing(t *testing.T) {
 	good := exported(t, "")
 	spoilt := func(old, with string) string { return strings.Replace(good, old, with, 1) }
 	for want, text := range map[string]string{
-		"must have the format":       "{}",
-		"line 3":                     spoilt(`"version": 1`, `"version": one`),
-		"format version is 2":        spoilt(`"version": 1`, `"version": 2, "novelty": true`),
-		"text follows":               good + good,
-		"is not 12 digits":           spoilt(neighbour.Account, "2"),
-		"is not a region":            spoilt("us-east-1", "US East"),
-		"does not belong":            spoilt("us-east-1", "global"),
-		`the nearest is "test/pets"`: spoilt("test/pets", "test/pet"),
-		`unknown field "nickname"`:   spoilt(`"name": "tom"`, `"nickname": "tom"`),
-		"must be a JSON object":      spoilt(`"tom": {`, `"nil": null, "tom": {`),
-		"but holds others":           spoilt(`"version": 1`, `"version": 1, "account": "`+home.Account+`"`),
-		"at most 100 years":          spoilt(`"version": 1`, `"version": 1, "account_clock_offsets": {"`+home.Account+`": "876000h"}`),
-		"clock_offset":               spoilt("1h0m0s", "soon"),
+		"must have the format":          "{}",
+		"line 3":                        spoilt(`"version": 2`, `"version": one`),
+		"format version is 99":          spoilt(`"version": 2`, `"version": 99, "novelty": true`),
+		"text follows":                  good + good,
+		"is not 12 digits":              spoilt(neighbour.Account, "2"),
+		"is not a region":               spoilt("us-east-1", "US East"),
+		"does not belong":               spoilt("us-east-1", "global"),
+		`the nearest is "test/pets"`:    spoilt("test/pets", "test/pet"),
+		`unknown field "nickname"`:      spoilt(`"name": "tom"`, `"nickname": "tom"`),
+		"must be a JSON object":         spoilt(`"tom": {`, `"nil": null, "tom": {`),
+		"but holds others":              spoilt(`"version": 2`, `"version": 2, "account": "`+home.Account+`"`),
+		"at most 100 years":             spoilt(`"version": 2`, `"version": 2, "account_clock_offsets": {"`+home.Account+`": "876000h"}`),
+		"only an account that it lacks": spoilt(`"version": 2`, `"version": 2, "damaged_accounts": ["`+home.Account+`"]`),
+		"clock_offset":                  spoilt("1h0m0s", "soon"),
 	} {
 		s := InMemory(&schema)
 		put(t, s, home, pet{Name: "old"})
@@ -90,11 +91,25 @@ func TestABadImportChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAnExportWithAnythingUnknownIsNewer(t *testing.T) {
+	for _, version := range []string{`"version": 1`, `"version": 2`} {
+		good := strings.Replace(exported(t, ""), `"version": 2`, version, 1)
+		for want, text := range map[string]string{
+			`unknown field "novelty"`:   strings.Replace(good, version, version+`, "novelty": 1`, 1),
+			`unknown field "colour"`:    strings.Replace(good, `"name": "tom"`, `"name": "tom", "toys": [{"colour": "red"}]`, 1),
+			`unknown table "test/fish"`: strings.Replace(good, `"test/pets"`, `"test/fish": {}, "test/pets"`, 1),
+		} {
+			wantError(t, importText(InMemory(&schema), "", text), ErrNewer, want)
+		}
+	}
+	wantError(t, importText(InMemory(&schema), "", `{"name": "package.json"}`), ErrBadExport, "must have the format")
+}
+
 func TestResetOfOneAccountSparesTheOthers(t *testing.T) {
 	for _, s := range []*Store{InMemory(&schema), open(t, tempPath(t))} {
 		put(t, s, home, pet{Name: "rex"}, pet{Name: "ada"})
 		put(t, s, neighbour, pet{Name: "tom"})
-		if removed, err := s.Reset(home.Account); err != nil || removed != 2 {
+		if removed, err := s.Adopt(home.Account, s.Scratch()); err != nil || removed != 2 {
 			t.Errorf("it removed %d (%v)", removed, err)
 		}
 		wantPets(t, s, home, "")

@@ -1,61 +1,41 @@
 package store
 
 import (
-	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime/debug"
+	"hash/crc32"
+	"slices"
+	"strconv"
 	"strings"
-	"time"
+	"sync/atomic"
 
 	bolt "go.etcd.io/bbolt"
 )
 
-// The file has two buckets. All records share one, under "account NUL region NUL table NUL key", so that a write
-// dirties one path of pages and an account is one range of keys.
+// The buckets of a file. Every version has the first two, since that is how a release knows a file for fakelb's.
 var (
-	metaBucket    = []byte("fakelb")
+	// metaBucket holds versionKey and clocksKey.
+	metaBucket = []byte("fakelb")
+	// recordsBucket has a bucket for each account, so that a damaged page holds the records of just one.
 	recordsBucket = []byte("records")
+	// talliesBucket holds each account's tally, apart from its records so that no one page can lose both.
+	talliesBucket = []byte("tallies")
+	// fieldsBucket has a key for each path that a record has used.
+	fieldsBucket = []byte("fields")
+	// discardedBucket holds damaged buckets, which nothing reads again.
+	discardedBucket = []byte("discarded")
+
+	buckets = [][]byte{metaBucket, recordsBucket, talliesBucket, fieldsBucket, discardedBucket}
 
 	versionKey = []byte("format_version")
-	clockKey   = []byte("clock_offset")
+	clocksKey  = []byte("clocks")
 )
 
-// ownClockPrefix, followed by an account, is the key in metaBucket of that account's own offset.
-const ownClockPrefix = "clock_offset/"
-
-const separator = "\x00"
-
 type file struct {
-	db *bolt.DB
-}
-
-type fileKey struct {
-	account, region, table, key string
-}
-
-func (k fileKey) bytes() []byte {
-	return []byte(k.account + separator + k.region + separator + k.table + separator + k.key)
-}
-
-func parseKey(raw []byte) (fileKey, bool) {
-	parts := strings.SplitN(string(raw), separator, 4)
-	if len(parts) != 4 {
-		return fileKey{}, false
-	}
-	return fileKey{parts[0], parts[1], parts[2], parts[3]}, true
-}
-
-// guard turns the panics and memory faults with which bbolt meets a damaged page into an error.
-func guard(fn func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w (%v)", ErrDamaged, cause)
-		}
-	}()
-	return fn()
+	db      *bolt.DB
+	written atomic.Bool
 }
 
 func (f *file) read(fn func(*bolt.Tx) error) error {
@@ -70,123 +50,111 @@ func (f *file) write(fn func(writer) error) error {
 	if err != nil {
 		return fmt.Errorf("writing the database: %w", err)
 	}
+	f.written.Store(true)
 	return nil
 }
 
-// scan visits the records whose raw keys start with prefix.
-func (f *file) scan(prefix string, visit func(fileKey, []byte) error) error {
-	return f.read(func(tx *bolt.Tx) error {
-		cursor := tx.Bucket(recordsBucket).Cursor()
-		for raw, value := cursor.Seek([]byte(prefix)); raw != nil && bytes.HasPrefix(raw, []byte(prefix)); raw, value = cursor.Next() {
-			key, ok := parseKey(raw)
-			if !ok {
-				return fmt.Errorf("%w (at record %.100q)", ErrDamaged, raw)
-			}
-			if err := visit(key, value); err != nil {
-				return fmt.Errorf("%w (%w)", ErrDamaged, err)
-			}
+// close ends with an empty commit. Should the latest of its two headers be damaged, bbolt silently goes back to the
+// other, and so both must lead to the last write.
+func (f *file) close() error {
+	if f.written.Load() {
+		_ = f.write(func(writer) error { return nil }) // every write is safe without it
+	}
+	return f.db.Close()
+}
+
+// recordKey is a record's place within its account. With no table, it marks its region as present.
+type recordKey struct {
+	region, table, key string
+}
+
+const separator = "\x00"
+
+func (k recordKey) bytes() []byte {
+	return []byte(k.region + separator + k.table + separator + k.key)
+}
+
+func parseKey(raw []byte) (recordKey, bool) {
+	parts := strings.SplitN(string(raw), separator, 3)
+	if len(parts) != 3 {
+		return recordKey{}, false
+	}
+	return recordKey{parts[0], parts[1], parts[2]}, true
+}
+
+// checksum covers a value and its place: its key, and the account or whatever else owns that key.
+func checksum(owner, key, value []byte) uint32 {
+	return crc32.Update(crc32.Update(crc32.ChecksumIEEE(owner), crc32.IEEETable, key), crc32.IEEETable, value)
+}
+
+// seal returns a value as it is stored: behind its checksum.
+func seal(owner, key, value []byte) []byte {
+	return append(binary.BigEndian.AppendUint32(make([]byte, 0, crc32.Size+len(value)), checksum(owner, key, value)), value...)
+}
+
+func unseal(owner, key, sealed []byte) (value []byte, ok bool) {
+	if len(sealed) < crc32.Size {
+		return nil, false
+	}
+	return sealed[crc32.Size:], binary.BigEndian.Uint32(sealed) == checksum(owner, key, sealed[crc32.Size:])
+}
+
+// tally is the number of an account's records and the sum of their checksums, in one. It shows a record that is
+// missing, or an old one that is back.
+type tally uint64
+
+// tallyOf returns what a stored record adds to the tally.
+func tallyOf(sealed []byte) tally {
+	if len(sealed) < crc32.Size {
+		return 0
+	}
+	return 1<<32 + tally(binary.BigEndian.Uint32(sealed))
+}
+
+// lostTally marks an account that was damaged before it had checksums. No records add up to it.
+const lostTally tally = 1
+
+func readTally(tx *bolt.Tx, account []byte) tally {
+	switch stored := tx.Bucket(talliesBucket).Get(account); len(stored) {
+	case 0:
+		return 0
+	case 8:
+		return tally(binary.BigEndian.Uint64(stored))
+	default:
+		return lostTally
+	}
+}
+
+// storedClocks is Offsets in the file. Its owner is the version, which has to stay plain for every release to read.
+type storedClocks struct {
+	Offset         string            `json:"offset"`
+	AccountOffsets map[string]string `json:"account_offsets"`
+}
+
+func readOffsets(meta *bolt.Bucket) (Offsets, error) {
+	data, ok := unseal(meta.Get(versionKey), clocksKey, meta.Get(clocksKey))
+	if !ok {
+		return Offsets{}, damaged("its version and clocks fail their checksum")
+	}
+	var clocks storedClocks
+	if err := decodeObject(data, &clocks); err != nil {
+		return Offsets{}, err
+	}
+	return parseOffsets(clocks.Offset, clocks.AccountOffsets)
+}
+
+func (w writer) setOffsets(o Offsets) error {
+	data, err := json.Marshal(storedClocks{o.Shared.String(), o.ownTexts()})
+	meta, version := w.tx.Bucket(metaBucket), []byte(strconv.Itoa(FormatVersion))
+	return errors.Join(err, meta.Put(versionKey, version), meta.Put(clocksKey, seal(version, clocksKey, data)))
+}
+
+// onlyKeys refuses a bucket that holds any key but these.
+func onlyKeys(b *bolt.Bucket, kind string, known ...[]byte) error {
+	return b.ForEach(func(key, _ []byte) error {
+		if !slices.ContainsFunc(known, func(k []byte) bool { return slices.Equal(k, key) }) {
+			return newer("unknown %s %.100q", kind, key)
 		}
 		return nil
-	})
-}
-
-func (f *file) readAccount(id string, into *builder) error {
-	return f.scan(id+separator, func(k fileKey, data []byte) error {
-		if k.table == "" { // the mark of a region's presence
-			into.region(k.region)
-			return nil
-		}
-		return into.add(k.region, k.table, k.key, data)
-	})
-}
-
-// accounts lists the accounts that have records, skipping over the records themselves.
-func (f *file) accounts() (ids []string, err error) {
-	err = f.read(func(tx *bolt.Tx) error {
-		cursor := tx.Bucket(recordsBucket).Cursor()
-		for raw, _ := cursor.First(); raw != nil; raw, _ = cursor.Seek([]byte(ids[len(ids)-1] + "\x01")) {
-			id, _, _ := strings.Cut(string(raw), separator)
-			ids = append(ids, id)
-		}
-		return nil
-	})
-	return ids, err
-}
-
-type writer struct {
-	tx *bolt.Tx
-}
-
-func (w writer) apply(account string, changes []Change) error {
-	records := w.tx.Bucket(recordsBucket)
-	for _, c := range changes {
-		key := fileKey{account, c.Region, c.Table, c.Key}.bytes()
-		if c.After == nil {
-			if err := records.Delete(key); err != nil {
-				return err
-			}
-			continue
-		}
-		data, err := json.Marshal(c.After)
-		if err != nil {
-			return err
-		}
-		if err := records.Put(key, data); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// erase deletes the records of one account, or of all if account is empty.
-func (w writer) erase(account string) error {
-	if account == "" {
-		if err := w.tx.DeleteBucket(recordsBucket); err != nil {
-			return err
-		}
-		_, err := w.tx.CreateBucket(recordsBucket)
-		return err
-	}
-	records := w.tx.Bucket(recordsBucket)
-	prefix, cursor := []byte(account+separator), records.Cursor()
-	var keys [][]byte // collected first: a cursor skips records if it deletes as it goes
-	for raw, _ := cursor.Seek(prefix); bytes.HasPrefix(raw, prefix); raw, _ = cursor.Next() {
-		keys = append(keys, raw)
-	}
-	for _, key := range keys {
-		if err := records.Delete(key); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// setOffsets stores next in a file that holds current.
-func (w writer) setOffsets(current, next Offsets) error {
-	meta := w.tx.Bucket(metaBucket)
-	err := meta.Put(clockKey, []byte(next.Shared.String()))
-	for account := range current.Own {
-		if next.Own[account] == 0 {
-			err = errors.Join(err, meta.Delete([]byte(ownClockPrefix+account)))
-		}
-	}
-	for account, offset := range next.Own {
-		if offset != current.Own[account] {
-			err = errors.Join(err, meta.Put([]byte(ownClockPrefix+account), []byte(offset.String())))
-		}
-	}
-	return err
-}
-
-func readOffsets(meta *bolt.Bucket) (o Offsets, err error) {
-	if o.Shared, err = time.ParseDuration(string(meta.Get(clockKey))); err != nil {
-		return o, err
-	}
-	o.Own = map[string]time.Duration{}
-	return o, meta.ForEach(func(key, value []byte) (err error) {
-		if account, ok := strings.CutPrefix(string(key), ownClockPrefix); ok {
-			o.Own[account], err = time.ParseDuration(string(value))
-		}
-		return err
 	})
 }

@@ -13,46 +13,40 @@ import (
 	bolterr "go.etcd.io/bbolt/errors"
 )
 
-// FormatVersion is the version of the file format and of exports.
-// A change that an older release could not read needs a new version, and a migration from this one.
-const FormatVersion = 1
-
-// Reasons for which a file is refused.
-var (
-	ErrLocked  = errors.New("the file is in use by another process; stop that one, or pass another --data file or --memory")
-	ErrForeign = errors.New("not a fakelb database; pass another --data file")
-	ErrDamaged = errors.New("the database is damaged; restore it from a copy, or delete it to start afresh")
-	ErrNewer   = errors.New("written by a newer fakelb; upgrade to read it")
-)
-
 const (
 	lockTimeout = 200 * time.Millisecond
-	// scanLimit is the size up to which every record is checked on opening. Damage in a larger file is reported
-	// when its account is first used, so that start-up does not grow with the file.
+	// scanLimit is the size up to which every account is read on opening. Damage in a larger file is found when its
+	// account is first used, so that start-up does not grow with the file.
 	scanLimit = 4 << 20
 )
 
-func openFile(path string) (f *file, offsets Offsets, err error) {
-	// Opening for writing may itself write, so an existing file is first inspected read-only.
+// Open returns the store in the file at path, which it creates or migrates if need be. A file that is locked, not
+// fakelb's, newer, or damaged beyond single accounts is refused and left as it is.
+func Open(path string, schemas ...*Schema) (_ *Store, err error) {
+	s := InMemory(schemas...)
+	if s.file, err = openFile(path); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if err := s.start(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Join(err, s.Close()))
+	}
+	return s, nil
+}
+
+func openFile(path string) (*file, error) {
+	// Opening another program's file for writing may itself write, so an existing file is first inspected read-only.
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return nil, offsets, err
+		return nil, err
 	case info.IsDir():
-		return nil, offsets, errors.New("a directory, where --data needs a file")
+		return nil, errors.New("a directory, where --data needs a file")
 	case info.Size() > 0:
 		if err := inspect(path, info.Size()); err != nil {
-			return nil, offsets, err
+			return nil, err
 		}
 	}
-
-	if f, err = openBolt(path, false); err != nil {
-		return nil, offsets, err
-	}
-	if offsets, err = f.initialize(); err != nil {
-		return nil, offsets, errors.Join(err, f.db.Close())
-	}
-	return f, offsets, nil
+	return openBolt(path, false)
 }
 
 func openBolt(path string, readOnly bool) (*file, error) {
@@ -74,73 +68,109 @@ func openBolt(path string, readOnly bool) (*file, error) {
 	case fromSystem, errors.Is(err, ErrDamaged):
 		return nil, err
 	default:
-		return nil, fmt.Errorf("%w (%w)", ErrDamaged, err)
+		return nil, damaged("%v", err)
 	}
 }
 
-func inspect(path string, size int64) (err error) {
+func inspect(path string, size int64) error {
 	f, err := openBolt(path, true)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, f.db.Close()) }()
-
-	return f.read(func(tx *bolt.Tx) error {
+	err = f.read(func(tx *bolt.Tx) error {
 		if tx.Size() > size {
-			return fmt.Errorf("%w (it is cut short)", ErrDamaged)
+			return damaged("it is cut short")
 		}
-		if name, _ := tx.Cursor().First(); name == nil {
-			return nil // its first run ended before initialize
+		_, err := versionOf(tx)
+		return err
+	})
+	return errors.Join(err, f.close())
+}
+
+// versionOf returns a file's format version, or 0 if nothing was ever written to it.
+func versionOf(tx *bolt.Tx) (int, error) {
+	meta := tx.Bucket(metaBucket)
+	if meta == nil {
+		if name, _ := tx.Cursor().First(); name == nil && tx.ID() <= 1 { // bbolt's own first two commits are 0 and 1
+			return 0, nil
 		}
-		meta, records := tx.Bucket(metaBucket), tx.Bucket(recordsBucket)
-		if meta == nil || records == nil {
-			return ErrForeign
-		}
-		switch version, err := strconv.Atoi(string(meta.Get(versionKey))); {
-		case err != nil || version < 1:
-			return fmt.Errorf("%w (it has no format version)", ErrDamaged)
-		case version > FormatVersion:
-			return newerFormat(version)
-		case tx.Size() > scanLimit:
-			return nil
-		}
-		return records.ForEach(func(key, value []byte) error {
-			if _, ok := parseKey(key); !ok || !json.Valid(value) {
-				return fmt.Errorf("%w (at record %.100q)", ErrDamaged, key)
+		return 0, ErrForeign
+	}
+	switch version, err := strconv.Atoi(string(meta.Get(versionKey))); {
+	case err != nil || version < 1:
+		return 0, damaged("it has no format version")
+	case version > FormatVersion:
+		return 0, newerVersion(version)
+	default:
+		return version, nil
+	}
+}
+
+// start brings the file to the present format, and makes sure that this release knows all that is in it.
+func (s *Store) start() error {
+	var version int
+	var small bool
+	err := s.file.read(func(tx *bolt.Tx) (err error) {
+		small = tx.Size() <= scanLimit
+		version, err = versionOf(tx)
+		return err
+	})
+	switch {
+	case err != nil:
+	case version == 0:
+		err = s.file.write(func(w writer) error {
+			if err := w.createBuckets(); err != nil {
+				return err
 			}
-			return nil
+			return w.setOffsets(Offsets{})
 		})
+	case version < FormatVersion:
+		err = s.migrate(version)
+	}
+	if err == nil {
+		err = s.file.read(s.readHeader)
+	}
+	if err != nil || !small {
+		return err
+	}
+	if err := s.file.read(checkAccountEntries); err != nil {
+		return err
+	}
+	_, _, err = s.snapshots("")
+	return err
+}
+
+// readHeader reads all that is not an account. It looks for what is missing before what is unknown, since a damaged
+// name is both.
+func (s *Store) readHeader(tx *bolt.Tx) error {
+	for _, name := range buckets {
+		if tx.Bucket(name) == nil {
+			return damaged("it lacks the bucket %s", name)
+		}
+	}
+	offsets, err := readOffsets(tx.Bucket(metaBucket))
+	if err != nil {
+		return err
+	}
+	s.offsets.Store(&offsets)
+	err = errors.Join(onlyKeys(root(tx), "bucket", buckets...), onlyKeys(tx.Bucket(metaBucket), "key", versionKey, clocksKey))
+	if err != nil {
+		return err
+	}
+	return tx.Bucket(fieldsBucket).ForEach(func(path, sealed []byte) error {
+		if _, ok := unseal(fieldsBucket, path, sealed); !ok {
+			return nil // no data is lost with it, and an account's records are checked again as they are read
+		}
+		return s.checkPath(string(path))
 	})
 }
 
-func newerFormat(version int) error {
-	return fmt.Errorf("%w (its format version is %d, and this release reads up to %d)", ErrNewer, version, FormatVersion)
-}
-
-// initialize gives a new file its buckets, and reads the clock offsets of an old one.
-func (f *file) initialize() (offsets Offsets, err error) {
-	var fresh bool
-	err = f.read(func(tx *bolt.Tx) (err error) {
-		meta := tx.Bucket(metaBucket)
-		if fresh = meta == nil; fresh {
-			return nil
-		}
-		if offsets, err = readOffsets(meta); err != nil {
-			return fmt.Errorf("%w (%w)", ErrDamaged, err)
+// checkAccountEntries refuses a record that stands beside the accounts' buckets.
+func checkAccountEntries(tx *bolt.Tx) error {
+	return tx.Bucket(recordsBucket).ForEach(func(key, value []byte) error {
+		if json.Valid(value) {
+			return newer("unknown key %.100q", key)
 		}
 		return nil
-	})
-	if err != nil || !fresh {
-		return offsets, err
-	}
-	return offsets, f.write(func(w writer) error {
-		if _, err := w.tx.CreateBucket(recordsBucket); err != nil {
-			return err
-		}
-		meta, err := w.tx.CreateBucket(metaBucket)
-		if err != nil {
-			return err
-		}
-		return errors.Join(meta.Put(versionKey, []byte(strconv.Itoa(FormatVersion))), w.setOffsets(offsets, offsets))
 	})
 }

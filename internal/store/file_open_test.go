@@ -25,6 +25,21 @@ func editBytes(t *testing.T, path string, edit func([]byte) []byte) {
 	must(t, os.WriteFile(path, edit(data), 0o600))
 }
 
+// wantRefused fails the test unless the file is refused, and left byte for byte as it was.
+func wantRefused(t *testing.T, path string, want error, text string) {
+	t.Helper()
+	before, err := os.ReadFile(path)
+	must(t, err)
+	_, err = Open(path, &schema)
+	wantError(t, err, want, text)
+	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+		t.Error("the file was changed")
+	}
+}
+
+// ballast makes a file too large to be read on opening.
+var ballast = pet{Name: "ballast", Owner: strings.Repeat("x", scanLimit)}
+
 func TestABadFileIsRefusedAndLeftUntouched(t *testing.T) {
 	for name, tc := range map[string]struct {
 		spoil func(t *testing.T, path string)
@@ -52,8 +67,8 @@ func TestABadFileIsRefusedAndLeftUntouched(t *testing.T) {
 				return data
 			})
 		}, ErrDamaged},
-		"a record overwritten": {func(t *testing.T, path string) {
-			editBytes(t, path, func(data []byte) []byte { return bytes.ReplaceAll(data, []byte(`{"name"`), []byte(`?"name"`)) })
+		"its clocks overwritten": {func(t *testing.T, path string) {
+			editBytes(t, path, func(data []byte) []byte { return bytes.ReplaceAll(data, []byte(`"0s"`), []byte(`"1s"`)) })
 		}, ErrDamaged},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -66,15 +81,7 @@ func TestABadFileIsRefusedAndLeftUntouched(t *testing.T) {
 			})
 			must(t, s.Close())
 			tc.spoil(t, path)
-			before, err := os.ReadFile(path)
-			must(t, err)
-
-			if _, err := Open(path, &schema); !errors.Is(err, tc.want) || !strings.Contains(err.Error(), path) {
-				t.Errorf("got %v, want the path and %v", err, tc.want)
-			}
-			if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
-				t.Error("the file was changed")
-			}
+			wantRefused(t, path, tc.want, path)
 		})
 	}
 }
@@ -87,15 +94,86 @@ func TestAnEmptyFileIsANewDatabase(t *testing.T) {
 	wantPets(t, s, home, "rex")
 }
 
-func TestARecordWithAnUnknownMemberIsNotHalfRead(t *testing.T) {
-	path := tempPath(t)
-	must(t, open(t, path).Close())
-	editWithBolt(t, path, func(tx *bolt.Tx) error {
-		return tx.Bucket(recordsBucket).Put(fileKey{home.Account, home.Region, "test/pets", "rex"}.bytes(), []byte(`{"colour":"red"}`))
-	})
-	s := open(t, path)
-	if _, err := s.Snapshot(home); !errors.Is(err, ErrDamaged) {
-		t.Errorf("got %v", err)
+func TestAnythingUnknownInAFileIsNewer(t *testing.T) {
+	record := func(table, data string) func(*bolt.Tx) error {
+		return func(tx *bolt.Tx) error {
+			owner, key := []byte(home.Account), recordKey{home.Region, table, "rex"}.bytes()
+			return tx.Bucket(recordsBucket).Bucket(owner).Put(key, seal(owner, key, []byte(data)))
+		}
 	}
-	wantPets(t, s, neighbour, "")
+	for want, edit := range map[string]func(*bolt.Tx) error{
+		`unknown bucket "novelty"`:  func(tx *bolt.Tx) error { _, err := tx.CreateBucket([]byte("novelty")); return err },
+		`unknown key "novelty"`:     func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put([]byte("novelty"), []byte("1")) },
+		`unknown key "loose"`:       func(tx *bolt.Tx) error { return tx.Bucket(recordsBucket).Put([]byte("loose"), []byte("{}")) },
+		`unknown field "colour"`:    record("test/pets", `{"toys":[{"colour":"red"}]}`),
+		`unknown table "test/fish"`: record("test/fish", `{}`),
+	} {
+		path := tempPath(t)
+		s := open(t, path)
+		put(t, s, home, pet{Name: "rex"})
+		must(t, s.Close())
+		editWithBolt(t, path, edit)
+		wantRefused(t, path, ErrNewer, want)
+	}
+}
+
+func TestALargeFileIsNewerOnlyOnceItUsesWhatIsNew(t *testing.T) {
+	type laterToy struct {
+		toy
+		Colour string `json:"colour,omitzero"`
+	}
+	type laterPet struct {
+		Name  string     `json:"name"`
+		Owner string     `json:"owner,omitzero"`
+		Toys  []laterToy `json:"toys,omitzero"`
+	}
+	var later Schema
+	laterPets, fish := Regional[laterPet](&later, "test/pets"), Regional[struct{}](&later, "test/fish")
+
+	for want, use := range map[string]func(*Tx){
+		`unknown field "toys.colour" in test/pets`: func(tx *Tx) { laterPets.Put(tx, "rex", &laterPet{Toys: []laterToy{{}, {Colour: "red"}}}) },
+		`unknown table "test/fish"`:                func(tx *Tx) { fish.Put(tx, "wanda", &struct{}{}) },
+	} {
+		path := tempPath(t)
+		asLater := func(fn func(*Tx)) {
+			s, err := Open(path, &later)
+			must(t, err)
+			write(t, s, home, fn)
+			must(t, s.Close())
+		}
+		asLater(func(tx *Tx) {
+			laterPets.Put(tx, "rex", &laterPet{Name: "rex", Owner: ballast.Owner, Toys: []laterToy{{toy: toy{Kind: "ball"}}}})
+		})
+		s := open(t, path)
+		wantPets(t, s, home, "rex")
+		must(t, s.Close())
+
+		asLater(use)
+		wantRefused(t, path, ErrNewer, want)
+	}
+}
+
+func TestALargeFileIsSearchedWithoutLoadingAnAccount(t *testing.T) {
+	path := tempPath(t)
+	s := open(t, path)
+	put(t, s, home, ballast, pet{Name: "rex", Owner: "a"})
+	put(t, s, abroad, pet{Name: "fifi", Owner: "a"})
+	write(t, s, neighbour, func(tx *Tx) { strays.Put(tx, "tom", &pet{Owner: "a"}) })
+	must(t, s.Close())
+
+	s = open(t, path)
+	wantFound(t, s, "a", abroad.at("fifi"), home.at("rex"))
+	counts, err := s.Counts()
+	if must(t, err); counts["test/pets"] != 3 {
+		t.Errorf("counts are %v", counts)
+	}
+	for _, wantLoaded := range []bool{false, true} {
+		if got := pets.Scopes(s); len(got) != 2 || got[0].at("") != abroad.at("") || got[1].at("") != home.at("") {
+			t.Errorf("the scopes are %v", got)
+		}
+		if _, loaded := s.inMemory(home.Account); loaded != wantLoaded {
+			t.Errorf("loaded is %t", loaded)
+		}
+		wantPets(t, s, home, "ballast rex")
+	}
 }

@@ -1,52 +1,65 @@
 package store
 
 import (
+	"errors"
 	"maps"
 	"slices"
 )
 
 // Accounts returns the IDs of the accounts that have been written to, in order: only, or all if only is empty.
+// It leaves out those that have been found damaged.
 func (s *Store) Accounts(only string) ([]string, error) {
-	var ids []string
-	if s.file != nil {
-		var err error
-		if ids, err = s.file.accounts(); err != nil {
-			return nil, err
-		}
-	} else {
-		s.accounts.Range(func(id, a any) bool {
-			if len(a.(*account).snapshot().saved()) > 0 {
-				ids = append(ids, id.(string))
-			}
-			return true
-		})
-		slices.Sort(ids)
-	}
-	return slices.DeleteFunc(ids, func(id string) bool { return only != "" && id != only }), nil
+	ids, err := s.storedAccounts()
+	return slices.DeleteFunc(ids, func(id string) bool { return only != "" && id != only || s.damageOf(id) != nil }), err
 }
 
-// snapshots returns the saved regions of the account only, or of every account if only is empty. No reset or import
-// comes between two of them.
-func (s *Store) snapshots(only string) (map[string]snapshot, error) {
-	s.replacing.RLock()
-	defer s.replacing.RUnlock()
-	ids, err := s.Accounts(only)
-	if err != nil {
-		return nil, err
+func (s *Store) storedAccounts() (ids []string, err error) {
+	if s.file != nil {
+		return s.file.accounts()
 	}
-	all := make(map[string]snapshot, len(ids))
-	for _, id := range ids {
-		if err := s.locked(id, func(a *account) error { all[id] = a.snapshot().saved(); return nil }); err != nil {
-			return nil, err
+	for id, a := range s.accounts.Range {
+		if len(a.(*account).snapshot().saved()) > 0 {
+			ids = append(ids, id.(string))
 		}
 	}
-	return all, nil
+	slices.Sort(ids)
+	return ids, nil
+}
+
+// snapshots returns the saved regions of the account only. If only is empty, it returns those of every account but the
+// damaged, which it names. No reset or import of all comes between two of them.
+func (s *Store) snapshots(only string) (all map[string]snapshot, damaged []string, err error) {
+	s.replacingAll.RLock()
+	defer s.replacingAll.RUnlock()
+	ids := []string{only}
+	if only == "" {
+		if ids, err = s.storedAccounts(); err != nil {
+			return nil, nil, err
+		}
+	}
+	all = map[string]snapshot{}
+	for _, id := range ids {
+		a := s.account(id)
+		a.mu.Lock()
+		err := s.load(id, a)
+		regions := a.snapshot().saved()
+		a.mu.Unlock()
+		switch {
+		case errors.Is(err, ErrDamaged) && only == "":
+			damaged = append(damaged, id)
+		case err != nil:
+			return nil, nil, err
+		case len(regions) > 0:
+			all[id] = regions
+		}
+	}
+	return all, damaged, nil
 }
 
 // Scopes returns the present scope of each region that has been written to, in order:
 // those of one account, or of all if account is empty.
 func (s *Store) Scopes(account string) ([]Scope, error) {
-	accounts, err := s.snapshots(account)
+	accounts, _, err := s.snapshots(account)
 	clocks := s.Clocks()
 	var scopes []Scope
 	for _, id := range slices.Sorted(maps.Keys(accounts)) {
@@ -60,59 +73,68 @@ func (s *Store) Scopes(account string) ([]Scope, error) {
 }
 
 // Scopes returns the present scope of each region that has records in the regional table t, in order.
-// It locks and loads no account, and leaves out those that are known to be damaged.
-func (t Table[T]) Scopes(s *Store) []Scope {
-	var scopes []Scope
+// It locks and loads no account, and leaves out those that have been found damaged.
+func (t Table[T]) Scopes(s *Store) (scopes []Scope) {
 	clocks := s.Clocks()
-	ids, _ := s.Accounts("")
+	ids, _ := s.Accounts("") // those that a damaged file still names
 	for _, id := range ids {
-		_ = s.loaded(id, func(a *account) error {
-			regions := a.snapshot().saved()
-			for _, name := range slices.Sorted(maps.Keys(regions)) {
-				if regions[name].tree(&t.slot).Len() > 0 {
-					scopes = append(scopes, Scope{Account: id, Region: name, Now: clocks.Now(id)})
-				}
+		add := func(region string) { scopes = append(scopes, Scope{Account: id, Region: region, Now: clocks.Now(id)}) }
+		regions, inMemory := s.inMemory(id)
+		if !inMemory {
+			s.file.scanTable(id, t.name, func(k recordKey, _ []byte) bool { add(k.region); return false })
+		}
+		for _, name := range slices.Sorted(maps.Keys(regions)) {
+			if regions[name].tree(&t.slot).Len() > 0 {
+				add(name)
 			}
-			return nil
-		})
+		}
 	}
 	return scopes
 }
 
-// Counts returns the number of records in each table, over all accounts. It loads none of them.
+// Counts returns the number of records in each table, as far as damage lets them be read. It locks and loads no account.
 func (s *Store) Counts() (map[string]int, error) {
-	s.replacing.RLock()
-	defer s.replacing.RUnlock()
 	counts := make(map[string]int, len(s.tables))
 	for name := range s.tables {
 		counts[name] = 0
 	}
-	return counts, s.eachKey("", func(_ fileKey, t *table) { counts[t.name]++ })
+	ids, err := s.Accounts("")
+	for _, id := range ids {
+		if err := s.eachKey(id, func(_ recordKey, t *table) { counts[t.name]++ }); err != nil && !errors.Is(err, ErrDamaged) {
+			return nil, err
+		}
+	}
+	return counts, err
 }
 
-// eachKey visits the saved records of the account only, or of every account if only is empty, without loading them.
-// The caller holds s.replacing.
-func (s *Store) eachKey(only string, visit func(fileKey, *table)) error {
-	if s.file != nil {
-		return s.file.scan(only, func(k fileKey, _ []byte) error { // IDs have one length, so each is a prefix of no other
+// eachKey visits the saved records of an account without loading it.
+func (s *Store) eachKey(id string, visit func(recordKey, *table)) error {
+	regions, inMemory := s.inMemory(id)
+	if !inMemory {
+		return s.file.scan(id, func(k recordKey, _ []byte) error {
 			if t := s.tables[k.table]; t != nil {
 				visit(k, t)
 			}
 			return nil
 		})
 	}
-	ids, err := s.Accounts(only)
-	for _, id := range ids {
-		for name, r := range s.account(id).snapshot().saved() {
-			for _, t := range s.tables {
-				r.tree(&t.slot).Scan(func(key string, _ any) bool {
-					visit(fileKey{id, name, t.name, key}, t)
-					return true
-				})
-			}
+	for name, r := range regions {
+		for _, t := range s.tables {
+			r.tree(&t.slot).Scan(func(key string, _ any) bool {
+				visit(recordKey{name, t.name, key}, t)
+				return true
+			})
 		}
 	}
-	return err
+	return nil
+}
+
+// inMemory returns the saved regions of an account, unless they have yet to be read from the file.
+func (s *Store) inMemory(id string) (regions snapshot, ok bool) {
+	if a, known := s.accounts.Load(id); known {
+		regions = a.(*account).snapshot()
+	}
+	return regions.saved(), regions != nil || s.file == nil
 }
 
 func (s snapshot) saved() snapshot {

@@ -1,15 +1,11 @@
 package store
 
 import (
+	"errors"
 	"maps"
 	"slices"
+	"sync"
 )
-
-// Reset deletes the state of one account, or of all if account is empty, and returns how many resources that removed.
-// The clocks stay as they are.
-func (s *Store) Reset(account string) (removed int, err error) {
-	return s.replace(account, nil, Offsets{})
-}
 
 // Scratch returns an empty store in memory, with the tables and clocks of s, in which to prepare a state for Adopt.
 func (s *Store) Scratch() *Store {
@@ -18,70 +14,127 @@ func (s *Store) Scratch() *Store {
 	return scratch
 }
 
-// Adopt is Reset, but the state of scratch takes the place of the old in the same step. Nothing may use scratch later.
+// Adopt puts the state of scratch in the place of one account's, or of all if account is empty, and returns how many
+// resources that removed. With an empty scratch it is a reset. The clocks stay. Nothing may use scratch later.
 func (s *Store) Adopt(account string, scratch *Store) (removed int, err error) {
-	accounts, err := scratch.snapshots(account)
+	accounts, _, err := scratch.snapshots(account)
 	if err != nil {
 		return 0, err
 	}
-	return s.replace(account, accounts, Offsets{})
+	return s.replace(replacement{only: account, accounts: accounts})
 }
 
-// replace puts accounts in the place of the account only, or of all if only is empty, and moves the clocks up to offsets.
-func (s *Store) replace(only string, accounts map[string]snapshot, offsets Offsets) (removed int, err error) {
-	s.replacing.Lock()
-	defer s.replacing.Unlock()
-	removed, offsets = s.countRemoved(only, accounts), s.offsets.Load().catchUp(offsets)
+// replacement is a reset or an import.
+type replacement struct {
+	// only is the account to replace. If it is empty, all are replaced but the spared.
+	only   string
+	spared []string
+
+	accounts map[string]snapshot
+	// offsets, if set, are those that the clocks must catch up with.
+	offsets *Offsets
+}
+
+func (r replacement) covers(id string) bool {
+	return id == r.only || r.only == "" && !slices.Contains(r.spared, id)
+}
+
+func (s *Store) replace(r replacement) (removed int, err error) {
+	var records []*encoded
 	if s.file != nil {
-		if err := s.file.write(func(w writer) error { return s.rewrite(w, only, accounts, offsets) }); err != nil {
+		if records, err = s.encodeWhole(r.accounts); err != nil {
+			return 0, err
+		}
+	}
+	ids := []string{r.only}
+	if r.only != "" {
+		_, unlock := s.lock(r.only)
+		defer unlock()
+	} else {
+		s.replacingAll.Lock()
+		defer s.replacingAll.Unlock()
+		if ids, err = s.storedAccounts(); err != nil {
 			return 0, err
 		}
 	}
 
-	if only == "" {
-		s.accounts.Clear()
-	} else {
-		s.accounts.Delete(only)
+	sound := map[string]bool{}
+	for _, id := range ids {
+		if r.covers(id) {
+			count, err := s.countRemoved(id, r.accounts[id])
+			removed, sound[id] = removed+count, err == nil // damage only cuts the count short, since this is how to be rid of it
+		}
 	}
-	for id, regions := range accounts {
-		a := new(account)
-		a.current.Store(&regions)
-		s.accounts.Store(id, a)
+	if err := s.saveReplacement(r, records, sound); err != nil {
+		return 0, err
 	}
-	s.followReplacement(func(id string) bool { return only == "" || id == only }, accounts)
-	s.offsets.Store(&offsets)
+	s.publishReplacement(r)
 	return removed, nil
 }
 
-// countRemoved counts the resources that next lacks. Seeds are left out, since every account gets them back.
-func (s *Store) countRemoved(only string, next map[string]snapshot) (removed int) {
-	seeded := map[Scope]*region{}
-	// Damage only cuts the count short, since a reset is the way to be rid of it.
-	_ = s.eachKey(only, func(k fileKey, t *table) {
-		scope := Scope{Account: k.account, Region: k.region}
-		if seeded[scope] == nil && !t.global {
-			seeded[scope] = s.seed(scope)
+// countRemoved counts the resources of an account that next lacks. Seeds are left out, since it gets them back.
+func (s *Store) countRemoved(id string, next snapshot) (removed int, err error) {
+	seeded := snapshot{}
+	err = s.eachKey(id, func(k recordKey, t *table) {
+		if seeded[k.region] == nil && !t.global {
+			seeded[k.region] = s.seed(Scope{Account: id, Region: k.region})
 		}
-		_, isSeed := seeded[scope].tree(&t.slot).Get(k.key)
-		_, stays := next[k.account][k.region].tree(&t.slot).Get(k.key)
+		_, isSeed := seeded[k.region].tree(&t.slot).Get(k.key)
+		_, stays := next[k.region].tree(&t.slot).Get(k.key)
 		if !t.bookkeeping && !isSeed && !stays {
 			removed++
 		}
 	})
-	return removed
+	return removed, err
 }
 
-func (s *Store) rewrite(w writer, only string, accounts map[string]snapshot, offsets Offsets) error {
-	if err := w.erase(only); err != nil {
-		return err
+// saveReplacement writes records in the place of the accounts in sound, and moves the clocks in the same commit.
+func (s *Store) saveReplacement(r replacement, records []*encoded, sound map[string]bool) error {
+	if r.offsets != nil {
+		s.movingClocks.Lock()
+		defer s.movingClocks.Unlock()
 	}
-	// In key order: bbolt splits no page before it commits, so inserting at random would take quadratic time.
-	for _, id := range slices.Sorted(maps.Keys(accounts)) {
-		for _, name := range slices.Sorted(maps.Keys(accounts[id])) {
-			if err := w.apply(id, s.contents(name, accounts[id][name])); err != nil {
-				return err
+	offsets := *s.offsets.Load()
+	if r.offsets != nil {
+		offsets = offsets.catchUp(*r.offsets)
+	}
+	err := s.save(func(w writer) (err error) {
+		if r.only == "" && len(r.spared) == 0 {
+			err = w.eraseAll(!slices.Contains(slices.Collect(maps.Values(sound)), false), recordsBucket, talliesBucket, fieldsBucket)
+		} else {
+			for id := range sound {
+				err = errors.Join(err, w.erase(id, sound[id]))
 			}
 		}
+		if err == nil && r.offsets != nil {
+			err = w.setOffsets(offsets)
+		}
+		if err != nil {
+			return err
+		}
+		return w.apply(records...)
+	})
+	if err == nil && r.offsets != nil {
+		s.offsets.Store(&offsets)
 	}
-	return w.setOffsets(*s.offsets.Load(), offsets)
+	return err
+}
+
+func (s *Store) publishReplacement(r replacement) {
+	if r.only != "" {
+		s.account(r.only).restart(r.accounts[r.only])
+		s.damage.Delete(r.only)
+	} else {
+		for _, byAccount := range []*sync.Map{&s.accounts, &s.damage} {
+			for id := range byAccount.Range {
+				if r.covers(id.(string)) {
+					byAccount.Delete(id)
+				}
+			}
+		}
+		for id, regions := range r.accounts {
+			s.account(id).restart(regions)
+		}
+	}
+	s.followReplacement(r)
 }

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"reflect"
+	"strings"
+	"sync"
 )
 
 // Schema lists the tables of a service. Package-level declarations fill it, and nothing changes it later.
@@ -25,6 +28,7 @@ type slot struct {
 type table struct {
 	slot
 	newRecord    func() any
+	fields       func() *fields
 	indexes      []*index
 	crossIndexes []*CrossIndex
 	// bookkeeping marks a table whose records are no resources.
@@ -54,17 +58,30 @@ func (t Table[T]) Bookkeeping() Table[T] {
 
 func declare[T any](s *Schema, at slot) Table[T] {
 	t := &table{slot: at, newRecord: func() any { return new(T) }}
+	t.fields = sync.OnceValue(func() *fields { return fieldsOf(at.name, reflect.TypeFor[T]()) })
 	s.tables = append(s.tables, t)
 	return Table[T]{t}
 }
 
-// decode refuses members that the record type lacks: dropping them would lose data on the next write.
-func (t *table) decode(data []byte) (any, error) {
+// decodeObject refuses members that into lacks: dropping them would lose data on the next write.
+func decodeObject(data []byte, into any) error {
 	if !bytes.HasPrefix(data, []byte("{")) {
-		return nil, errors.New("a record must be a JSON object")
+		return errors.New("a record must be a JSON object")
 	}
+	return decodeStrictly(data, into)
+}
+
+func decodeStrictly(data []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	record := t.newRecord()
-	return record, decoder.Decode(record)
+	if err := decoder.Decode(into); err != nil {
+		if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok { // the error has no type of its own
+			return newer("unknown field %.200s", name)
+		}
+		return err
+	}
+	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
+		return errors.New("text follows the document")
+	}
+	return nil
 }

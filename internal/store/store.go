@@ -6,11 +6,12 @@
 package store
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
 // Store is the state of all accounts. It is safe for concurrent use.
@@ -19,11 +20,15 @@ type Store struct {
 	seeds  []func(*Tx)
 	file   *file // nil for a store that keeps nothing on disk
 
-	// replacing is held to replace whole accounts, and shared by everything that loads or writes one.
-	replacing sync.RWMutex
-	accounts  sync.Map // account ID → *account
-	offsets   atomic.Pointer[Offsets]
-	cross     crossIndexes
+	// The locks are taken in this order: replacingAll, an account's, movingClocks, the file's.
+	// replacingAll is held to replace all accounts at once, and shared by whoever locks one.
+	replacingAll sync.RWMutex
+	movingClocks sync.Mutex
+
+	accounts sync.Map // account ID → *account
+	damage   sync.Map // account ID → error; changed under the account's lock
+	offsets  atomic.Pointer[Offsets]
+	cross    crossIndexes
 }
 
 // InMemory returns an empty store that keeps nothing on disk.
@@ -41,25 +46,28 @@ func InMemory(schemas ...*Schema) *Store {
 	return s
 }
 
-// Open returns the store in the file at path, which it creates if need be. Accounts are read on first use.
-// A file that is locked, damaged, not fakelb's or of a newer format is refused and left as it is.
-func Open(path string, schemas ...*Schema) (*Store, error) {
-	f, offsets, err := openFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	s := InMemory(schemas...)
-	s.file = f
-	s.offsets.Store(&offsets)
-	return s, nil
-}
-
 // Close waits for writes in progress and releases the file.
 func (s *Store) Close() error {
 	if s.file == nil {
 		return nil
 	}
-	return s.file.db.Close()
+	return s.file.close()
+}
+
+// save commits what fn writes to the file, if there is one.
+func (s *Store) save(fn func(writer) error) error {
+	if s.file == nil {
+		return nil
+	}
+	return s.file.write(fn)
+}
+
+// table returns the table of this name. One that this release lacks is taken for a later release's.
+func (s *Store) table(name string) (*table, error) {
+	if t := s.tables[name]; t != nil {
+		return t, nil
+	}
+	return nil, newer("%v", suggest.Unknown("table", name, slices.Collect(maps.Keys(s.tables))))
 }
 
 // Snapshot returns a read-only Tx, which never changes and can be kept for any time.
@@ -84,38 +92,6 @@ func (s *Store) Snapshot(scope Scope) (*Tx, error) {
 		return nil, err
 	}
 	return tx, nil
-}
-
-// loaded runs fn with the account locked and loaded.
-func (s *Store) loaded(id string, fn func(*account) error) error {
-	s.replacing.RLock()
-	defer s.replacing.RUnlock()
-	return s.locked(id, fn)
-}
-
-// locked is loaded for a caller that holds s.replacing.
-func (s *Store) locked(id string, fn func(*account) error) error {
-	a := s.account(id)
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.snapshot() == nil {
-		b := s.newBuilder()
-		if s.file != nil {
-			if err := s.file.readAccount(id, b); err != nil {
-				return fmt.Errorf("reading account %s: %w", id, err)
-			}
-		}
-		a.current.Store(new(b.snapshot()))
-	}
-	return fn(a)
-}
-
-func (s *Store) account(id string) *account {
-	entry, ok := s.accounts.Load(id)
-	if !ok {
-		entry, _ = s.accounts.LoadOrStore(id, new(account))
-	}
-	return entry.(*account)
 }
 
 // ensureRegion seeds the scope's region on its first use. The caller holds a.mu.

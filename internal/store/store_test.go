@@ -17,6 +17,11 @@ type pet struct {
 	Name  string `json:"name"`
 	Owner string `json:"owner,omitzero"`
 	Age   int    `json:"age,omitzero"`
+	Toys  []toy  `json:"toys,omitzero"`
+}
+
+type toy struct {
+	Kind string `json:"kind,omitzero"`
 }
 
 var (
@@ -34,6 +39,13 @@ func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func wantError(t testing.TB, err, want error, text string) {
+	t.Helper()
+	if !errors.Is(err, want) || !strings.Contains(err.Error(), text) {
+		t.Errorf("got %v, want %q with %q", err, want, text)
 	}
 }
 

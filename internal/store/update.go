@@ -68,7 +68,11 @@ func (s *Store) commit(id string, a *account, updates []*update) error {
 		return nil
 	}
 	if s.file != nil {
-		if err := s.file.write(func(w writer) error { return w.apply(id, p.toSave) }); err != nil {
+		records, err := s.encode(id, p.toSave)
+		if err != nil {
+			return err
+		}
+		if err := s.file.write(func(w writer) error { return w.apply(records) }); err != nil {
 			return err
 		}
 	}

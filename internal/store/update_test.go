@@ -78,6 +78,26 @@ func TestWaitingUpdatesShareACommitButNotTheirFates(t *testing.T) {
 	wantPets(t, open(t, path), home, "rex tom")
 }
 
+func TestABusyAccountHoldsUpNoOther(t *testing.T) {
+	s := open(t, tempPath(t))
+	put(t, s, home, pet{Name: "rex", Owner: "a"})
+	wantFound(t, s, "a", home.at("rex"))
+	write(t, s, home, func(*Tx) {
+		put(t, s, neighbour, pet{Name: "tom", Owner: "a"})
+		export, err := s.Export(neighbour.Account)
+		must(t, err)
+		_, err = s.Adopt(neighbour.Account, s.Scratch())
+		must(t, err)
+		_, err = s.Import("", export)
+		must(t, errors.Join(err, s.AdvanceClock("", 1), s.AdvanceClock(home.Account, 1)))
+		wantFound(t, s, "a", home.at("rex"), neighbour.at("tom"))
+		wantPets(t, s, home, "rex")
+		if scopes := pets.Scopes(s); len(scopes) != 2 {
+			t.Errorf("the scopes are %v", scopes)
+		}
+	})
+}
+
 func TestAFailedCommitFailsAllItsUpdates(t *testing.T) {
 	s := open(t, tempPath(t))
 	put(t, s, home, pet{Name: "before"})

@@ -9,6 +9,7 @@ import (
 
 // Health is the reply of /_fakelb/health.
 type Health struct {
+	// Status is "ok", or "degraded" while there are DamagedAccounts.
 	Status  string   `json:"status"`
 	Version string   `json:"version"`
 	Rules   rule.Set `json:"rules"`
@@ -18,6 +19,8 @@ type Health struct {
 	Fixtures []Home `json:"fixtures,omitzero"`
 	// LastCall is the ID of the journal's latest call.
 	LastCall int64 `json:"last_call"`
+	// DamagedAccounts names the accounts that have been found damaged in the database, until they are reset or imported.
+	DamagedAccounts []string `json:"damaged_accounts,omitzero"`
 }
 
 // Home is the account and region that a fixture file fills.
@@ -37,7 +40,10 @@ type RuleList struct {
 func (b *Backend) Health() Health {
 	health := Health{
 		Status: "ok", Version: version.String(), Rules: b.Engine.Settings.Policy.Set, Timing: "instant",
-		Fixtures: b.Homes, LastCall: b.Journal.LastID(),
+		Fixtures: b.Homes, LastCall: b.Journal.LastID(), DamagedAccounts: b.Engine.Store.DamagedAccounts(),
+	}
+	if len(health.DamagedAccounts) > 0 {
+		health.Status = "degraded"
 	}
 	if b.Engine.Settings.AWSTiming {
 		health.Timing = "aws"

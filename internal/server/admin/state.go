@@ -36,6 +36,8 @@ type Replaced struct {
 	Account string `json:"account,omitzero"`
 	// Removed counts the resources that there were, and no longer are.
 	Removed int `json:"removed"`
+	// Skipped names the accounts that an import of all left as they were, because the export lacks them as damaged.
+	Skipped []string `json:"skipped_accounts,omitzero"`
 }
 
 func (b *Backend) getState(_ *http.Request, account string) (any, error) {
@@ -65,9 +67,12 @@ func (b *Backend) putState(r *http.Request, account string) (any, error) {
 	if err != nil {
 		return nil, storeError(err)
 	}
-	account = cmp.Or(account, export.Account)
-	b.Plane.Reset(account)
-	return Replaced{Status: "imported", Account: account, Removed: removed}, nil
+	done := Replaced{Status: "imported", Account: cmp.Or(account, export.Account), Removed: removed}
+	if done.Account == "" {
+		done.Skipped = export.DamagedAccounts
+	}
+	b.Plane.Reset(done.Account)
+	return done, nil
 }
 
 func (b *Backend) deleteState(r *http.Request, account string) (any, error) {
@@ -110,10 +115,14 @@ func (b *Backend) postClock(r *http.Request, account string) (any, error) {
 	return b.getClock(r, account)
 }
 
-// storeError blames the server for an error of the store, unless it is about the user's input.
+// storeError blames the server for an error of the store, unless it is about the user's input or the file's contents.
 func storeError(err error) error {
-	if err == nil || errors.Is(err, store.ErrBadExport) || errors.Is(err, store.ErrClockRange) {
+	switch {
+	case err == nil, errors.Is(err, store.ErrBadExport), errors.Is(err, store.ErrClockRange):
 		return err
+	case errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNewer):
+		return statusError{err, http.StatusConflict}
+	default:
+		return statusError{err, http.StatusInternalServerError}
 	}
-	return statusError{err, http.StatusInternalServerError}
 }
