@@ -2,12 +2,17 @@ package server_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
 	"sync"
 	"testing"
 
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -52,4 +57,42 @@ func TestOf32ClientsThatWantOneThingOneWins(t *testing.T) {
 	before := u.State()
 	u.Restart()
 	equal(t, u.State(), before)
+}
+
+// Were anything to wait for the look-up, that would time out first, and its call would fail.
+func TestAnOpenUpstreamLookUpHoldsUpNothing(t *testing.T) {
+	emulator, asked, answer := testkit.New(t), make(chan struct{}), make(chan struct{})
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.Header.Get("Authorization"), testkit.Account) {
+			select {
+			case asked <- struct{}{}:
+				<-answer
+			case <-answer:
+			}
+		}
+		emulator.Running().ServeHTTP(w, r)
+	}))
+	defer slow.Close()
+	release := sync.OnceFunc(func() { close(answer) })
+	defer release()
+	traffic, wantHello := withTraffic(t)
+	u := newUser(t, testkit.OnDisk, traffic, withHello(otherAccount, "theirs"),
+		func(_ testing.TB, c *app.Config) { c.Upstream = testkit.OK(url.Parse(slow.URL))(t) })
+
+	created := make(chan error, 1)
+	go func() { created <- u.createClassic("slow") }()
+	<-asked
+
+	u.must(testkit.Err(u.createIPSet("meanwhile")))
+	u.in(otherAccount, testkit.Region).createGroup("web")
+	wantHello("theirs")
+	u.admin(http.MethodDelete, "state?fixtures&account="+otherAccount, "")
+	u.admin(http.MethodPost, "clock", `{"advance": "1m"}`)
+	u.admin(http.MethodPut, "state", u.admin(http.MethodGet, "state", ""))
+	wantHello("theirs")
+
+	release()
+	u.must(<-created)
+	u.wantClassics("slow")
+	equal(t, len(testkit.OK(u.listIPSets())(t).IPSets), 1)
 }

@@ -25,9 +25,13 @@ import (
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
-var freeze = flag.Bool("freeze", false, "write fixtures/format1 anew, which is right only while no release has that format")
+var freeze = flag.String("freeze", "", "write a database and an export to this new folder of fixtures")
 
-const format1 = "../../fixtures/format1/"
+// frozen holds a folder for each format, and source the calls that they were made with.
+const (
+	frozen = "../../fixtures/"
+	source = frozen + "format1/source.yaml"
+)
 
 // readings say how a client reads each kind of record. Each is "service.Operation input => part of the reply", in which
 // ${key} is the record's key and any other name one of its members. It is for the records that have those members.
@@ -88,34 +92,53 @@ var readings = map[string][]string{
 	"iam/server-certificates": {"iam.GetServerCertificate ServerCertificateName=${name} => BEGIN CERTIFICATE"},
 	"logs/groups":             {"logs.DescribeLogGroups {} => ${name}"},
 	"certificate/uses":        {`acm.DeleteCertificate {"CertificateArn": "${certificate}"} => ResourceInUseException`},
-	"certificate/ledger":      {}, // read by a new listener, in checkFormat1
+	"certificate/ledger":      {}, // read by a new listener, in checkFrozen
 	"fixture/applied-calls":   {}, // read by loading source.yaml again
 	"upstream/seen":           {}, // read with an upstream, in a test of its own
 }
 
-func TestFilesOfFormat1StillOpen(t *testing.T) {
-	source := withFixture(string(testkit.OK(os.ReadFile(format1 + "source.yaml"))(t)))
-	if *freeze {
-		freezeFormat1(t, source)
+func TestFrozenFilesOfEveryFormatOpenWhole(t *testing.T) {
+	calls := withFixture(string(testkit.OK(os.ReadFile(source))(t)))
+	if *freeze != "" {
+		freezeTo(t, frozen+*freeze, calls)
 	}
-	export := string(testkit.OK(os.ReadFile(format1 + "export.json"))(t))
+	versions, unfrozen := map[int]bool{}, testkit.OK(newUser(t).Running().Engine.Store.Counts())(t)
+	for _, folder := range testkit.OK(filepath.Glob(frozen + "format*"))(t) {
+		export := string(testkit.OK(os.ReadFile(folder + "/export.json"))(t))
+		versions[decode[store.Export](t, export).Version] = true
+		for table := range tablesIn(t, export) {
+			delete(unfrozen, table)
+		}
 
-	t.Run("database", func(t *testing.T) {
-		path := filepath.Join(t.TempDir(), "fakelb.db")
-		copyFile(t, format1+"fakelb.db", path)
-		newUser(t, testkit.KnownReferences, source, inFile(path)).checkFormat1(export)
-	})
-	t.Run("export", func(t *testing.T) {
-		u := newUser(t, testkit.KnownReferences)
-		u.admin(http.MethodPut, "state", export)
-		u.checkFormat1(export)
-	})
-	t.Run("what an upstream has lost is not taken on trust", func(t *testing.T) {
-		u := newUser(t, withUpstream(""))
-		u.admin(http.MethodPut, "state", export)
-		u.read("elbv2.CreateTargetGroup Name=a&Protocol=TCP&Port=1&VpcId=vpc-0never => <VpcId>vpc-0never<")
-		u.read("elbv2.CreateTargetGroup Name=b&Protocol=TCP&Port=1&VpcId=vpc-0far => <Error>")
-	})
+		t.Run(filepath.Base(folder)+"/database", func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "fakelb.db")
+			copyFile(t, folder+"/fakelb.db", path)
+			u := newUser(t, testkit.KnownReferences, calls, inFile(path))
+			u.Restart()
+			u.checkFrozen(export)
+		})
+		t.Run(filepath.Base(folder)+"/export", func(t *testing.T) {
+			u := newUser(t, testkit.KnownReferences)
+			u.admin(http.MethodPut, "state", export)
+			u.checkFrozen(export)
+		})
+		t.Run(filepath.Base(folder)+"/what an upstream has lost is not taken on trust", func(t *testing.T) {
+			u := newUser(t, withUpstream(""))
+			u.admin(http.MethodPut, "state", export)
+			u.read("elbv2.CreateTargetGroup Name=a&Protocol=TCP&Port=1&VpcId=vpc-0never => <VpcId>vpc-0never<")
+			u.read("elbv2.CreateTargetGroup Name=b&Protocol=TCP&Port=1&VpcId=vpc-0far => <Error>")
+		})
+	}
+	if len(versions) != store.FormatVersion || len(unfrozen) > 0 {
+		t.Errorf("files of the versions %v are frozen, and none has the tables %v: see docs/storage.md", versions, unfrozen)
+	}
+}
+
+func tablesIn(t *testing.T, export string) map[string]map[string]json.RawMessage {
+	regions := decode[store.Export](t, export).Accounts[testkit.Account]
+	tables := maps.Clone(regions[testkit.Region])
+	maps.Copy(tables, regions["global"])
+	return tables
 }
 
 // withUpstream makes another fakelb, which has these VPCs, the upstream emulator.
@@ -126,18 +149,17 @@ func withUpstream(vpcs string) testkit.Option {
 	}
 }
 
-// checkFormat1 fails the test unless the server holds just what export does, that is a record of every kind, and each
-// record can be read.
-func (u *user) checkFormat1(export string) {
+// checkFrozen fails the test unless the server holds just what export does, and each record can be read.
+func (u *user) checkFrozen(export string) {
 	t := u.t
-	equal(t, decode[any](t, u.admin(http.MethodGet, "state", "")), decode[any](t, export))
+	want := decode[map[string]any](t, export)
+	want["version"] = float64(store.FormatVersion)
+	equal(t, decode[map[string]any](t, u.admin(http.MethodGet, "state", "")), want)
 
-	regions := decode[store.Export](t, export).Accounts[testkit.Account]
-	tables := maps.Clone(regions[testkit.Region])
-	maps.Copy(tables, regions["global"])
-	for table := range testkit.OK(u.Running().Engine.Store.Counts())(t) {
-		if len(tables[table]) == 0 || readings[table] == nil {
-			t.Errorf("%s has %d frozen records and %d readings", table, len(tables[table]), len(readings[table]))
+	tables := tablesIn(t, export)
+	for table := range tables {
+		if readings[table] == nil {
+			t.Errorf("%s has no readings", table)
 		}
 		for _, reading := range readings[table] {
 			used := false
@@ -198,19 +220,22 @@ func (u *user) read(reading string) {
 	}
 }
 
-func freezeFormat1(t *testing.T, source testkit.Option) {
+func freezeTo(t *testing.T, folder string, calls testkit.Option) {
+	if err := os.Mkdir(folder, 0o755); err != nil { // so that nothing frozen is ever written again
+		t.Fatal(err)
+	}
 	path := filepath.Join(t.TempDir(), "fakelb.db")
 	t.Run("with an upstream", func(t *testing.T) {
 		u := newUser(t, inFile(path), withUpstream("{id: vpc-0far, cidr: 10.2.0.0/16}"))
 		u.read("elbv2.CreateTargetGroup Name=far&Protocol=TCP&Port=1&VpcId=vpc-0far => <VpcId>vpc-0far<")
 	})
-	u := newUser(t, source, inFile(path), testkit.Quota("reserved-capacity-units-per-region", 200))
+	u := newUser(t, calls, inFile(path), testkit.Quota("reserved-capacity-units-per-region", 200))
 	certificate, key := selfSigned(t) // made here, so that no private key is kept
 	u.must(testkit.Err(iam.NewFromConfig(u.config).UploadServerCertificate(t.Context(),
 		&iam.UploadServerCertificateInput{ServerCertificateName: new("www"), CertificateBody: &certificate, PrivateKey: &key})))
 	u.Advance(time.Hour)
-	u.must(os.WriteFile(format1+"export.json", []byte(u.admin(http.MethodGet, "state", "")), 0o644))
-	copyFile(t, path, format1+"fakelb.db")
+	u.must(os.WriteFile(folder+"/export.json", []byte(u.admin(http.MethodGet, "state", "")), 0o644))
+	copyFile(t, path, folder+"/fakelb.db")
 }
 
 func selfSigned(t *testing.T) (certificate, key string) {

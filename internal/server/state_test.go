@@ -1,8 +1,13 @@
 package server_test
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -85,13 +90,81 @@ func TestABadImportChangesNothing(t *testing.T) {
 		"":                     "not a valid fakelb export",
 		"{}":                   "must have the format",
 		export[:len(export)/2]: "unexpected EOF",
-		strings.Replace(export, `"version": 1`, `"version": 2`, 1):     "newer fakelb",
+		strings.Replace(export, `"version": 2`, `"version": 3`, 1):     "newer fakelb",
 		strings.Replace(export, `"dns_name"`, `"dns"`, 1):              `unknown field "dns"`,
 		strings.Replace(export, "elb/load-balancers", "elb/loaded", 1): "unknown table",
 	} {
 		u.adminRefuses(http.MethodPut, "state", body, http.StatusBadRequest, want)
 	}
 	equal(t, u.admin(http.MethodGet, "state", ""), export)
+}
+
+const fixedResponseFixture = `
+account: "%s"
+calls:
+  - {call: elbv2.CreateLoadBalancer, input: {Name: %s, Subnets: [subnet-1, subnet-2]}, save: {arn: LoadBalancers.0.LoadBalancerArn}}
+  - call: elbv2.CreateListener
+    input:
+      LoadBalancerArn: ${arn}
+      Protocol: HTTP
+      Port: 80
+      DefaultActions: [{Type: fixed-response, FixedResponseConfig: {StatusCode: "200", ContentType: text/plain, MessageBody: hello}}]
+`
+
+// withHello gives an account a load balancer that answers "hello".
+func withHello(account, name string) testkit.Option {
+	return withFixture(fmt.Sprintf(fixedResponseFixture, account, name))
+}
+
+// withTraffic gives a server a traffic port, and returns a function that checks the "hello" of a load balancer on it.
+func withTraffic(t *testing.T) (option testkit.Option, wantHello func(name string)) {
+	listener := testkit.OK(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
+	return func(_ testing.TB, c *app.Config) { c.Traffic.Listener = listener }, func(name string) {
+		t.Helper()
+		request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+listener.Addr().String(), nil))(t)
+		request.Host, request.Close = name+".localhost", true
+		response, err := new(http.Transport).RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		equal(t, string(testkit.OK(io.ReadAll(response.Body))(t)), "hello")
+	}
+}
+
+func TestOneDamagedAccountStopsNoOther(t *testing.T) {
+	const advice = "`fakelb state reset --account " + testkit.Account + "`"
+	path := filepath.Join(t.TempDir(), "fakelb.db")
+	t.Run("before", func(t *testing.T) {
+		newUser(t, inFile(path), withHello(testkit.Account, "mine"), withHello(otherAccount, "theirs"))
+	})
+	spoilt := bytes.ReplaceAll(testkit.OK(os.ReadFile(path))(t), []byte(`"name":"mine"`), []byte(`"name":"mind"`))
+	if err := os.WriteFile(path, spoilt, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	traffic, wantHello := withTraffic(t)
+	u := newUser(t, inFile(path), traffic)
+
+	health := decode[admin.Health](t, u.admin(http.MethodGet, "health", ""))
+	equal(t, health.Status, "degraded")
+	equal(t, health.DamagedAccounts, []string{testkit.Account})
+	r := u.send(http.MethodPost, "/", "Action=DescribeLoadBalancers&Version=2015-12-01", signedAs("elasticloadbalancing")...)
+	equal(t, r.status, http.StatusBadRequest)
+	contains(t, r.body, advice)
+	u.adminRefuses(http.MethodGet, "state?account="+testkit.Account, "", http.StatusConflict, advice)
+
+	wantHello("theirs")
+	u.in(otherAccount, testkit.Region).createGroup("web")
+	contains(t, u.admin(http.MethodPost, "explain", `{"url": "http://theirs.localhost"}`), "hello")
+	contains(t, u.admin(http.MethodGet, "console/picture", ""), "theirs")
+	equal(t, u.send(http.MethodGet, "/metrics", "").status, http.StatusOK)
+	export := u.admin(http.MethodGet, "state", "")
+	contains(t, export, "theirs", "damaged_accounts")
+	equal(t, decode[admin.Replaced](t, u.admin(http.MethodPut, "state", export)).Skipped, []string{testkit.Account})
+
+	u.admin(http.MethodDelete, "state?account="+testkit.Account, "")
+	u.createALB("mine")
+	equal(t, decode[admin.Health](t, u.admin(http.MethodGet, "health", "")).Status, "ok")
 }
 
 func TestAnImportOfHollowRecordsIsAnswered(t *testing.T) {

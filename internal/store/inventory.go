@@ -6,11 +6,11 @@ import (
 	"slices"
 )
 
-// Accounts returns the IDs of the accounts that have been written to, in order: only, or all if only is empty.
+// Accounts returns the IDs of the accounts that have been written to, in order.
 // It leaves out those that have been found damaged.
-func (s *Store) Accounts(only string) ([]string, error) {
+func (s *Store) Accounts() ([]string, error) {
 	ids, err := s.storedAccounts()
-	return slices.DeleteFunc(ids, func(id string) bool { return only != "" && id != only || s.damageOf(id) != nil }), err
+	return slices.DeleteFunc(ids, func(id string) bool { return s.damageOf(id) != nil }), err
 }
 
 func (s *Store) storedAccounts() (ids []string, err error) {
@@ -56,27 +56,18 @@ func (s *Store) snapshots(only string) (all map[string]snapshot, damaged []strin
 	return all, damaged, nil
 }
 
-// Scopes returns the present scope of each region that has been written to, in order:
-// those of one account, or of all if account is empty.
-func (s *Store) Scopes(account string) ([]Scope, error) {
+// Regions returns the names of the regions of an account that have been written to, in order.
+func (s *Store) Regions(account string) ([]string, error) {
 	accounts, _, err := s.snapshots(account)
-	clocks := s.Clocks()
-	var scopes []Scope
-	for _, id := range slices.Sorted(maps.Keys(accounts)) {
-		for _, name := range slices.Sorted(maps.Keys(accounts[id])) {
-			if name != globalRegion {
-				scopes = append(scopes, Scope{Account: id, Region: name, Now: clocks.Now(id)})
-			}
-		}
-	}
-	return scopes, err
+	delete(accounts[account], globalRegion)
+	return slices.Sorted(maps.Keys(accounts[account])), err
 }
 
 // Scopes returns the present scope of each region that has records in the regional table t, in order.
 // It locks and loads no account, and leaves out those that have been found damaged.
 func (t Table[T]) Scopes(s *Store) (scopes []Scope) {
 	clocks := s.Clocks()
-	ids, _ := s.Accounts("") // those that a damaged file still names
+	ids, _ := s.Accounts() // those that a damaged file still names
 	for _, id := range ids {
 		add := func(region string) { scopes = append(scopes, Scope{Account: id, Region: region, Now: clocks.Now(id)}) }
 		regions, inMemory := s.inMemory(id)
@@ -98,7 +89,7 @@ func (s *Store) Counts() (map[string]int, error) {
 	for name := range s.tables {
 		counts[name] = 0
 	}
-	ids, err := s.Accounts("")
+	ids, err := s.Accounts()
 	for _, id := range ids {
 		if err := s.eachKey(id, func(_ recordKey, t *table) { counts[t.name]++ }); err != nil && !errors.Is(err, ErrDamaged) {
 			return nil, err

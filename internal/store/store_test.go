@@ -240,7 +240,7 @@ func TestSeedsAreNotPlantedAgainOnceDeleted(t *testing.T) {
 	s = open(t, path, seeds)
 	wantPets(t, s, home, "")
 	wantPets(t, s, abroad, "fifi seed")
-	if accounts, err := s.Accounts(""); err != nil || !slices.Equal(accounts, []string{home.Account}) {
+	if accounts, err := s.Accounts(); err != nil || !slices.Equal(accounts, []string{home.Account}) {
 		t.Errorf("accounts are %v (%v); reading must not store one", accounts, err)
 	}
 }

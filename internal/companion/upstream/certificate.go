@@ -9,16 +9,21 @@ import (
 
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/engine"
 )
 
 var _ certificate.Directory = (*Emulator)(nil)
 
 // Exists implements certificate.Directory.
 func (e *Emulator) Exists(c *call.Context, certificateARN string) bool {
-	if found := e.hasCertificate(c, certificateARN); settled(c, certificateARN, found) {
+	switch found := e.hasCertificate(c, certificateARN); {
+	case engine.IsPostponed(c):
+		return true // a guess that lets this run go on to the next certificate
+	case settled(c, certificateARN, found):
 		return found
+	default:
+		return certificate.Local{}.Exists(c, certificateARN)
 	}
-	return certificate.Local{}.Exists(c, certificateARN)
 }
 
 func (e *Emulator) hasCertificate(c *call.Context, certificateARN string) bool {
@@ -27,11 +32,12 @@ func (e *Emulator) hasCertificate(c *call.Context, certificateARN string) bool {
 		body, err := json.Marshal(struct{ CertificateArn string }{certificateARN})
 		c.Fail(err)
 		return e.ask(c, question{
-			service: "acm", target: "CertificateManager", action: "DescribeCertificate", body: string(body), absent: "ResourceNotFoundException",
+			service: "acm", target: "CertificateManager", action: "DescribeCertificate", body: string(body),
+			tolerated: "ResourceNotFoundException",
 		}).Certificate.CertificateArn == certificateARN
 	case "iam":
 		q := queryQuestion("iam", "2010-05-08", "GetServerCertificate", url.Values{"ServerCertificateName": {path.Base(parsed.Resource)}})
-		q.absent = "NoSuchEntity"
+		q.tolerated = "NoSuchEntity"
 		return e.ask(c, q).ServerCertificateARN == certificateARN
 	default:
 		return false

@@ -9,35 +9,36 @@ import (
 
 	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/network"
 )
 
 const (
 	ec2Version = "2016-11-15"
-	// maxSingles is how many resources of a type one call looks up one by one, before it lists them all.
-	maxSingles = 8
+	// maxFiltered is how many questions one call asks about a type of resource, before it lists them all.
+	maxFiltered = 8
 )
 
 var _ network.Directory = (*Emulator)(nil)
 
-// describe asks EC2, with filters given as names and values. Unlike a list of IDs, a filter that misses is no error.
-func (e *Emulator) describe(c *call.Context, action string, filters ...string) *reply {
+// describeQuestion has filters, given as names and values. Unlike a list of IDs, a filter that misses is no error.
+func describeQuestion(action string, filters ...string) question {
 	parameters := url.Values{}
 	for i := 0; i < len(filters); i += 2 {
 		filter := "Filter." + strconv.Itoa(i/2+1)
 		parameters.Set(filter+".Name", filters[i])
 		parameters.Set(filter+".Value.1", filters[i+1])
 	}
-	return e.ask(c, queryQuestion("ec2", ec2Version, action, parameters))
+	return queryQuestion("ec2", ec2Version, action, parameters)
 }
 
-// describeOne returns a reply that holds the resource with this ID, if it exists, and maybe others.
-func (e *Emulator) describeOne(c *call.Context, action, idFilter, id string) *reply {
-	q := inquiryOf(c)
-	if q.singles[action]++; q.singles[action] > maxSingles {
-		return e.describe(c, action)
+// describe returns a reply that holds the resources which have this value for a filter, and maybe others.
+func (e *Emulator) describe(c *call.Context, action, filter, value string) *reply {
+	about := describeQuestion(action, filter, value)
+	if l := lookUpsOf(c); l.replies[about] == nil && l.byAction[action] >= maxFiltered {
+		about = describeQuestion(action)
 	}
-	return e.describe(c, action, idFilter, id)
+	return e.ask(c, about)
 }
 
 func find[T any](items []T, match func(T) bool) (item T, found bool) {
@@ -78,7 +79,7 @@ type gateway struct {
 
 // VPC implements network.Directory.
 func (e *Emulator) VPC(c *call.Context, id string) (network.VPC, bool) {
-	v, found := find(e.describeOne(c, "DescribeVpcs", "vpc-id", id).VPCs, func(v vpc) bool { return v.ID == id })
+	v, found := find(e.describe(c, "DescribeVpcs", "vpc-id", id).VPCs, func(v vpc) bool { return v.ID == id })
 	switch {
 	case !settled(c, id, found):
 		return e.Directory.VPC(c, id)
@@ -125,7 +126,7 @@ func (s subnet) facts() network.Subnet {
 
 // Subnet implements network.Directory.
 func (e *Emulator) Subnet(c *call.Context, id string) (network.Subnet, bool) {
-	s, found := find(e.describeOne(c, "DescribeSubnets", "subnet-id", id).Subnets, func(s subnet) bool { return s.ID == id })
+	s, found := find(e.describe(c, "DescribeSubnets", "subnet-id", id).Subnets, func(s subnet) bool { return s.ID == id })
 	if settled(c, id, found) {
 		return s.facts(), found
 	}
@@ -156,7 +157,7 @@ func (g securityGroup) facts() network.SecurityGroup {
 
 // SecurityGroup implements network.Directory.
 func (e *Emulator) SecurityGroup(c *call.Context, id string) (network.SecurityGroup, bool) {
-	g, found := find(e.describeOne(c, "DescribeSecurityGroups", "group-id", id).Groups, func(g securityGroup) bool { return g.ID == id })
+	g, found := find(e.describe(c, "DescribeSecurityGroups", "group-id", id).Groups, func(g securityGroup) bool { return g.ID == id })
 	if settled(c, id, found) {
 		return g.facts(), found
 	}
@@ -179,10 +180,14 @@ func (e *Emulator) NamedSecurityGroup(c *call.Context, vpcID, name, description 
 	if !slices.ContainsFunc(e.describe(c, "DescribeVpcs", "vpc-id", vpcID).VPCs, func(v vpc) bool { return v.ID == vpcID }) {
 		return hidden(e.Directory.NamedSecurityGroup(c, vpcID, name, description))
 	}
+	if engine.IsPostponed(c) { // nothing is created on a guess
+		return network.SecurityGroup{}
+	}
 	create := queryQuestion("ec2", ec2Version, "CreateSecurityGroup",
 		url.Values{"VpcId": {vpcID}, "GroupName": {name}, "GroupDescription": {description}})
+	create.tolerated = "InvalidGroup.Duplicate" // another call was faster
 	e.ask(c, create)
-	g, _ := find(e.describe(c, "DescribeSecurityGroups", "vpc-id", vpcID, "group-name", name).Groups, wanted)
+	g, _ := find(e.ask(c, describeQuestion("DescribeSecurityGroups", "vpc-id", vpcID, "group-name", name)).Groups, wanted)
 	return g.facts()
 }
 
@@ -193,9 +198,21 @@ type instance struct {
 	Zone  string `xml:"placement>availabilityZone"`
 }
 
+// instance has an index, since one call may name thousands.
+func (r *reply) instance(id string) (instance, bool) {
+	if r.instancesByID == nil && len(r.Instances) > 0 {
+		r.instancesByID = make(map[string]instance, len(r.Instances))
+		for _, i := range r.Instances {
+			r.instancesByID[i.ID] = i
+		}
+	}
+	i, found := r.instancesByID[id]
+	return i, found
+}
+
 // Instance implements network.Directory.
 func (e *Emulator) Instance(c *call.Context, id string) (network.Instance, bool) {
-	i, found := find(e.describeOne(c, "DescribeInstances", "instance-id", id).Instances, func(i instance) bool { return i.ID == id })
+	i, found := e.describe(c, "DescribeInstances", "instance-id", id).instance(id)
 	if settled(c, id, found) {
 		return network.Instance{ID: i.ID, State: i.State, VPCID: i.VPCID, Zone: i.Zone}, found
 	}
@@ -211,7 +228,7 @@ type address struct {
 
 // ElasticIP implements network.Directory.
 func (e *Emulator) ElasticIP(c *call.Context, id string) (network.ElasticIP, bool) {
-	a, found := find(e.describeOne(c, "DescribeAddresses", "allocation-id", id).Addresses, func(a address) bool { return a.AllocationID == id })
+	a, found := find(e.describe(c, "DescribeAddresses", "allocation-id", id).Addresses, func(a address) bool { return a.AllocationID == id })
 	if settled(c, id, found) {
 		return network.ElasticIP{AllocationID: id, Address: a.PublicIP, UsedBy: cmp.Or(ec2.UserOf(c, id), a.InstanceID, a.InterfaceID)}, found
 	}

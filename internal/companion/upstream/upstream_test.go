@@ -258,7 +258,6 @@ func TestLookUpEndsWithItsCall(t *testing.T) {
 	in := &elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{"subnet-1", "subnet-2"}}
 	wantError(t, testkit.Err(client.CreateLoadBalancer(ctx, in)), "canceled")
 
-	// The account's lock is free again.
 	testkit.OK(client.CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{Name: new("f"), TargetType: types.TargetTypeEnumLambda}))(t)
 }
 

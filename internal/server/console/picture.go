@@ -89,7 +89,7 @@ func Draw(ctx context.Context, reader *lookup.Reader, q Query) (*Picture, error)
 
 // locate returns an empty picture of the account and region that q means. It loads no account after that one.
 func locate(s *store.Store, q Query) (*Picture, error) {
-	accounts, err := s.Accounts("")
+	accounts, err := s.Accounts()
 	if err != nil {
 		return nil, err
 	}
@@ -97,14 +97,10 @@ func locate(s *store.Store, q Query) (*Picture, error) {
 	if q.Account != "" {
 		accounts = []string{q.Account}
 	}
-	var scopes []store.Scope
 	for _, p.Account = range accounts {
-		if scopes, err = s.Scopes(p.Account); !errors.Is(err, store.ErrDamaged) {
+		if p.Regions, err = s.Regions(p.Account); !errors.Is(err, store.ErrDamaged) {
 			break
 		}
-	}
-	for _, scope := range scopes {
-		p.Regions = append(p.Regions, scope.Region)
 	}
 	p.Region = cmp.Or(q.Region, cmp.Or(p.Regions...))
 	return p, err

@@ -5,6 +5,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -57,11 +58,11 @@ func (e *Engine) Call(ctx context.Context, by Caller, op *call.Operation, input 
 
 // View runs fn on one snapshot. Within it, any number of read-only handlers can be called.
 func (e *Engine) View(ctx context.Context, by Caller, fn func(*call.Context) error) error {
-	tx, err := e.Store.Snapshot(e.scope(by))
+	c, err := e.Snapshot(ctx, by)
 	if err != nil {
 		return err
 	}
-	return e.run(ctx, by, tx, fn)
+	return run(c, fn)
 }
 
 // Snapshot returns a read-only context whose state never changes, and which can be kept for any time.
@@ -75,8 +76,26 @@ func (e *Engine) Snapshot(ctx context.Context, by Caller) (*call.Context, error)
 }
 
 // Update runs fn in one transaction, which is committed unless fn fails or refuses the call.
+// Because of Postpone, fn may run more than once, and so must change neither its input nor anything else outside c.Tx.
 func (e *Engine) Update(ctx context.Context, by Caller, fn func(*call.Context) error) ([]store.Change, error) {
-	return e.Store.Update(e.scope(by), func(tx *store.Tx) error { return e.run(ctx, by, tx, fn) })
+	ctx, postponed := withPostponed(ctx)
+	for {
+		changes, err := e.Store.Update(e.scope(by), func(tx *store.Tx) error {
+			c := e.newContext(ctx, by, tx)
+			err := run(c, fn)
+			if ctx = c.Ctx; len(postponed.work) > 0 {
+				return errPostponed
+			}
+			return err
+		})
+		if !errors.Is(err, errPostponed) {
+			return changes, err
+		}
+		for _, work := range postponed.work {
+			work()
+		}
+		postponed.work = nil
+	}
 }
 
 // Scratch returns an engine like e on an empty store in memory, in which to prepare a state for Store.Adopt.
@@ -95,13 +114,12 @@ func (e *Engine) newContext(ctx context.Context, by Caller, tx *store.Tx) *call.
 	}
 }
 
-func (e *Engine) run(ctx context.Context, by Caller, tx *store.Tx, fn func(*call.Context) error) (err error) {
+func run(c *call.Context, fn func(*call.Context) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &Panic{Cause: cause, Stack: debug.Stack()}
 		}
 	}()
-	c := e.newContext(ctx, by, tx)
 	err = fn(c)
 	return cmp.Or(c.Err(), err)
 }

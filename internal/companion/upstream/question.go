@@ -20,38 +20,15 @@ import (
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-const (
-	// lookUpTimeout bounds all the look-ups of one call together, since a writer makes them under its account's lock.
-	lookUpTimeout = 10 * time.Second
-	maxReplyBytes = 64 << 20
-)
-
-// inquiry is what one call has asked the emulator. Nothing is kept for longer, so facts are never stale.
-type inquiry struct {
-	deadline time.Time
-	replies  map[question]*reply
-	// singles counts, by action, the resources that were looked up one by one.
-	singles map[string]int
-}
-
-type inquiryKey struct{}
-
-func inquiryOf(c *call.Context) *inquiry {
-	q, ok := c.Ctx.Value(inquiryKey{}).(*inquiry)
-	if !ok {
-		q = &inquiry{deadline: time.Now().Add(lookUpTimeout), replies: map[question]*reply{}, singles: map[string]int{}}
-		c.Ctx = context.WithValue(c.Ctx, inquiryKey{}, q)
-	}
-	return q
-}
+const maxReplyBytes = 64 << 20
 
 // question is one request of the emulator.
 type question struct {
 	service, action, body string
 	// target is the prefix of X-Amz-Target, for a service that speaks JSON.
 	target string
-	// absent is the error code, if there is one, that only says that the resource does not exist.
-	absent string
+	// tolerated is the error code, if there is one, that stands for an empty reply.
+	tolerated string
 }
 
 func queryQuestion(service, version, action string, parameters url.Values) question {
@@ -71,22 +48,8 @@ type reply struct {
 
 	ServerCertificateARN string `xml:"GetServerCertificateResult>ServerCertificate>ServerCertificateMetadata>Arn"`
 	Certificate          struct{ CertificateArn string }
-}
 
-// ask returns the answer to a question. If there is none, it fails the call and returns an empty one.
-func (e *Emulator) ask(c *call.Context, about question) *reply {
-	q := inquiryOf(c)
-	answer, known := q.replies[about]
-	if !known {
-		answer = new(reply)
-		if c.Err() == nil {
-			ctx, cancel := context.WithDeadline(c.Ctx, q.deadline)
-			defer cancel()
-			c.Fail(e.exchange(ctx, c, about, answer))
-		}
-		q.replies[about] = answer
-	}
-	return answer
+	instancesByID map[string]instance
 }
 
 func (e *Emulator) exchange(ctx context.Context, c *call.Context, about question, answer *reply) error {
@@ -107,7 +70,7 @@ func (e *Emulator) exchange(ctx context.Context, c *call.Context, about question
 	switch ok := response.StatusCode == http.StatusOK; {
 	case ok && about.decode(body, answer):
 		return nil
-	case !ok && about.absent != "" && strings.Contains(response.Header.Get("X-Amzn-Errortype")+string(body), about.absent):
+	case !ok && about.tolerated != "" && strings.Contains(response.Header.Get("X-Amzn-Errortype")+string(body), about.tolerated):
 		return nil
 	default:
 		return unhelpful.Refusal(e.name(), about.service+"."+about.action, fmt.Sprintf("status %d: %s", response.StatusCode, body))
