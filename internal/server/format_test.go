@@ -25,13 +25,10 @@ import (
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
-var freeze = flag.String("freeze", "", "write a database and an export to this new folder of fixtures")
+var freeze = flag.String("freeze", "", "write a database and an export to this folder of fixtures")
 
-// frozen holds a folder for each format, and source the calls that they were made with.
-const (
-	frozen = "../../fixtures/"
-	source = frozen + "format1/source.yaml"
-)
+// frozen holds a folder or more for each format. One without a source.yaml was made with that of the folder before it.
+const frozen = "../../fixtures/"
 
 // readings say how a client reads each kind of record. Each is "service.Operation input => part of the reply", in which
 // ${key} is the record's key and any other name one of its members. It is for the records that have those members.
@@ -98,12 +95,15 @@ var readings = map[string][]string{
 }
 
 func TestFrozenFilesOfEveryFormatOpenWhole(t *testing.T) {
-	calls := withFixture(string(testkit.OK(os.ReadFile(source))(t)))
-	if *freeze != "" {
-		freezeTo(t, frozen+*freeze, calls)
-	}
+	var calls testkit.Option
 	versions, unfrozen := map[int]bool{}, testkit.OK(newUser(t).Running().Engine.Store.Counts())(t)
 	for _, folder := range testkit.OK(filepath.Glob(frozen + "format*"))(t) {
+		if source, err := os.ReadFile(folder + "/source.yaml"); err == nil {
+			calls = withFixture(string(source))
+		}
+		if filepath.Base(folder) == *freeze {
+			freezeTo(t, folder, calls)
+		}
 		export := string(testkit.OK(os.ReadFile(folder + "/export.json"))(t))
 		versions[decode[store.Export](t, export).Version] = true
 		for table := range tablesIn(t, export) {
@@ -221,8 +221,8 @@ func (u *user) read(reading string) {
 }
 
 func freezeTo(t *testing.T, folder string, calls testkit.Option) {
-	if err := os.Mkdir(folder, 0o755); err != nil { // so that nothing frozen is ever written again
-		t.Fatal(err)
+	if _, err := os.Stat(folder + "/fakelb.db"); err == nil {
+		t.Fatalf("%s is frozen already", folder)
 	}
 	path := filepath.Join(t.TempDir(), "fakelb.db")
 	t.Run("with an upstream", func(t *testing.T) {
