@@ -67,9 +67,9 @@ func New(at *url.URL) *Emulator {
 	}}
 }
 
-// Replaces reports whether an emulator takes the place of a service. STS stays, for the calls about fakelb's own keys.
+// Replaces reports whether an emulator takes the place of a service. One that keeps some calls for itself stays.
 func Replaces(d service.Definition) bool {
-	return d.Companion && d.API.Name != "sts"
+	return d.Companion && d.KeepsFromUpstream == nil
 }
 
 // Close lets go of the connections.

@@ -50,7 +50,9 @@ func TestTheUpstreamIsWrittenToOnceAndNeverOnAGuess(t *testing.T) {
 	create := func(name, protocol string, certificate *string) error {
 		return testkit.Err(elb.NewFromConfig(front.Config()).CreateLoadBalancer(t.Context(), &elb.CreateLoadBalancerInput{
 			LoadBalancerName: &name, AvailabilityZones: []string{"us-east-1a"},
-			Listeners: []elbtypes.Listener{{Protocol: &protocol, LoadBalancerPort: 443, InstancePort: new(int32(80)), SSLCertificateId: certificate}},
+			Listeners: []elbtypes.Listener{
+				{Protocol: &protocol, LoadBalancerPort: 443, InstancePort: new(int32(80)), SSLCertificateId: certificate},
+			},
 		}))
 	}
 	wantCreated := func(want int) {

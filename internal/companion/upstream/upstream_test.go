@@ -265,7 +265,8 @@ func TestUpstreamThatLeadsBackIsRefused(t *testing.T) {
 	var front *testkit.Server
 	back := stub(t, func(w http.ResponseWriter, r *http.Request) { front.Running().ServeHTTP(w, r) })
 	front = testkit.New(t, behind(back.URL))
-	testkit.Refused(t, testkit.Err(sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil)), "upstream.unavailable", "leads back")
+	_, err := sts.NewFromConfig(front.Config()).GetCallerIdentity(t.Context(), nil)
+	testkit.Refused(t, err, "upstream.unavailable", "leads back")
 }
 
 func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
@@ -284,8 +285,8 @@ func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
 	if forwarded := back.Running().Journal.List(journal.Filter{}); len(forwarded) > 0 {
 		t.Errorf("the upstream got %s", forwarded[0].Operation)
 	}
-	_, err := elbv2.NewFromConfig(config).CreateLoadBalancer(t.Context(), &elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{a, b}})
-	wantError(t, err, "same Availability Zone")
+	in := &elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{a, b}}
+	wantError(t, testkit.Err(elbv2.NewFromConfig(config).CreateLoadBalancer(t.Context(), in)), "same Availability Zone")
 
 	// The rest of STS is still the upstream's.
 	_, _ = sts.NewFromConfig(config).GetFederationToken(t.Context(), &sts.GetFederationTokenInput{Name: new("ci")})
