@@ -143,7 +143,7 @@ func TestOneDamagedAccountStopsNoOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	traffic, wantHello := withTraffic(t)
-	u := newUser(t, inFile(path), traffic)
+	u := newUser(t, inFile(path), traffic, func(_ testing.TB, c *app.Config) { c.Logger = nil }) // the damage is logged as an error
 
 	health := decode[admin.Health](t, u.admin(http.MethodGet, "health", ""))
 	equal(t, health.Status, "degraded")
