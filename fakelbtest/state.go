@@ -26,7 +26,8 @@ func (s *Server) Reset() error {
 
 // Export is `fakelb state export`: the resources of every account as JSON, with whatever secrets they hold.
 func (s *Server) Export() ([]byte, error) {
-	return s.admin.Export(context.Background())
+	export, _, err := s.admin.Export(context.Background()) // it names any damaged accounts itself
+	return export, err
 }
 
 // Import is `fakelb state import`: it replaces the resources with those of an export, all of them or none.

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/server/admin"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 // healthTimeout is how long a question that any live server answers at once may take.
@@ -20,6 +21,9 @@ func showHealth(ctx context.Context, r remote, _ []string) error {
 	health, err := healthOf(ctx, r.Client)
 	if err != nil {
 		return err
+	}
+	for _, account := range health.DamagedAccounts {
+		r.warn(store.DamageAdvice(account))
 	}
 	return r.printLine(health, "%s: fakelb %s with %s rules", health.Status, health.Version, health.Rules)
 }

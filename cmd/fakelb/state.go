@@ -31,9 +31,12 @@ func (c cli) stateCommand() *cobra.Command {
 }
 
 func exportState(ctx context.Context, r remote, args []string) error {
-	export, err := r.Export(ctx)
+	export, damaged, err := r.Export(ctx)
 	if err != nil {
 		return err
+	}
+	for _, account := range damaged {
+		r.warn("the export lacks account " + account + ", which is damaged")
 	}
 	if len(args) > 0 && args[0] != "-" {
 		return writePrivateFile(args[0], export) // it may hold OIDC client secrets
@@ -53,6 +56,9 @@ func importState(ctx context.Context, r remote, args []string) error {
 func (r remote) printReplaced(done admin.Replaced, err error) error {
 	if err != nil {
 		return err
+	}
+	for _, account := range done.Skipped {
+		r.warn("account " + account + " was left as it is, since the export lacks it")
 	}
 	whose := "all accounts"
 	if done.Account != "" {

@@ -70,6 +70,9 @@ func New(cfg Config) (*App, error) {
 	if a.Admin.Homes, err = files.loadAtStart(a.Engine, cfg.Data); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
+	for _, account := range a.Engine.Store.DamagedAccounts() {
+		a.Log.Warn(store.DamageAdvice(account))
+	}
 	return a, nil
 }
 

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 // fixtureFiles are the files of --fixtures, with the APIs that they may call.
@@ -53,7 +55,7 @@ func (f fixtureFiles) load(into *engine.Engine, account string) (homes []admin.H
 			err = parsed.Load(context.Background(), into)
 			homes = append(homes, admin.Home{Account: parsed.Account(), Region: parsed.Region})
 		}
-		if err != nil {
+		if err != nil && !errors.Is(err, store.ErrDamaged) { // which must not keep the other accounts from starting
 			return nil, fmt.Errorf("%s: %w", file.Name, err)
 		}
 	}

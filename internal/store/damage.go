@@ -29,8 +29,13 @@ func (d *damageError) Error() string {
 	if d.account == "" {
 		return fmt.Sprintf("%v (%s)", ErrDamaged, d.detail)
 	}
-	return fmt.Sprintf("account %s is damaged in the database (%s); run `fakelb state reset --account %[1]s` to empty it, "+
-		"or import an export of it", d.account, d.detail)
+	return fmt.Sprintf("%s (%s)", DamageAdvice(d.account), d.detail)
+}
+
+// DamageAdvice tells a user that an account is damaged, and what to do.
+func DamageAdvice(account string) string {
+	return fmt.Sprintf("account %s is damaged in the database; run `fakelb state reset --account %[1]s` to empty it, "+
+		"or import an export of it", account)
 }
 
 func (*damageError) Unwrap() error {

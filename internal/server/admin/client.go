@@ -75,9 +75,16 @@ func (c Client) ClearCalls(ctx context.Context) (CallList, error) {
 	return send[CallList](ctx, c, request{method: http.MethodDelete, path: callsPath})
 }
 
-// Export returns the state as a JSON document.
-func (c Client) Export(ctx context.Context) ([]byte, error) {
-	return c.do(ctx, request{method: http.MethodGet, path: statePath})
+// Export returns the state as a JSON document, and the accounts that it lacks because they are damaged.
+func (c Client) Export(ctx context.Context) (export []byte, damaged []string, err error) {
+	if export, err = c.do(ctx, request{method: http.MethodGet, path: statePath}); err != nil {
+		return nil, nil, err
+	}
+	var header struct {
+		Damaged []string `json:"damaged_accounts"`
+	}
+	err = json.Unmarshal(export, &header)
+	return export, header.Damaged, err
 }
 
 // Import replaces the state with an export.
