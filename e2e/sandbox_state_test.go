@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // marker needs no provider, so these tests take no time.
@@ -49,7 +50,7 @@ func (w *workspace) fails(want string, command ...string) {
 	if err == nil {
 		w.t.Fatalf("%v succeeded:\n%s", command, stdout)
 	}
-	contains(w.t, stderr, want)
+	assert.Contains(w.t, stderr, want)
 }
 
 func (w *workspace) failsInside(want, script string) {
@@ -84,10 +85,10 @@ func TestEveryBackendGivesWayToTheSandboxs(t *testing.T) {
 		defer w.freeze(backend.String)()
 
 		for name := range blocks {
-			contains(t, w.run(binary, w.sandboxed("make", "DIR="+name)...), freshlyMade)
+			assert.Contains(t, w.run(binary, w.sandboxed("make", "DIR="+name)...), freshlyMade)
 			w.inside("cd " + name + "; $TF plan -detailed-exitcode; $TF state rm terraform_data.marker")
 		}
-		contains(t, w.outside("mkdir .fakelb; git init -q .fakelb/repository; "+
+		assert.Contains(t, w.outside("mkdir .fakelb; git init -q .fakelb/repository; "+
 			"git --git-dir .fakelb/repository/.git check-ignore none/.fakelb/data"), "data")
 	})
 }
@@ -101,9 +102,9 @@ output "marker" { value = module.packed.marker }`)
 		w.outside("$TF init; $TF workspace new prod; " + apply + "; rm module.tar.gz")
 		defer w.freeze()()
 
-		contains(t, w.inside(apply), freshlyMade)
-		contains(t, w.inside("$TF init; $TF output marker"), "sandbox in prod")
-		contains(t, w.inside("$TF workspace select staging; "+apply), "sandbox in staging")
+		assert.Contains(t, w.inside(apply), freshlyMade)
+		assert.Contains(t, w.inside("$TF init; $TF output marker"), "sandbox in prod")
+		assert.Contains(t, w.inside("$TF workspace select staging; "+apply), "sandbox in staging")
 	})
 }
 
@@ -113,20 +114,20 @@ func TestNoArgumentLeadsToTheRealState(t *testing.T) {
 		w.outside(applyForReal + "; $TF plan -destroy -out real.plan")
 		check := w.freeze()
 
-		contains(t, w.inside(apply+" -state terraform.tfstate"), freshlyMade)
+		assert.Contains(t, w.inside(apply+" -state terraform.tfstate"), freshlyMade)
 		w.failsInside("is not a plan that was made under fakelb exec", "$TF apply real.plan")
 		path := strings.TrimSpace(w.outside("command -v $TF"))
 		for _, unshimmed := range []string{path, "TF_CLI_ARGS= " + path, "TF_DATA_DIR=.terraform " + path} {
 			w.failsInside("run-terraform-by-name-from-PATH", unshimmed+" destroy -auto-approve")
 		}
 		w.inside("$TF version; $TF fmt -check -list=false || true; $TF validate")
-		contains(t, w.run(binary, w.sandboxed(path, "destroy", "-auto-approve")...), "Resources: 1 destroyed")
+		assert.Contains(t, w.run(binary, w.sandboxed(path, "destroy", "-auto-approve")...), "Resources: 1 destroyed")
 		check()
 
 		w.inside("$TF plan -out=plan; mv plan sandbox.plan")
 		w.fails("plan", "sh", "-c", "$TF apply sandbox.plan")
-		contains(t, w.inside("$TF show -json sandbox.plan"), `"actions":["create"]`)
-		contains(t, w.inside("$TF apply sandbox.plan; rm sandbox.plan"), freshlyMade)
+		assert.Contains(t, w.inside("$TF show -json sandbox.plan"), `"actions":["create"]`)
+		assert.Contains(t, w.inside("$TF apply sandbox.plan; rm sandbox.plan"), freshlyMade)
 		check()
 	})
 }
@@ -140,10 +141,10 @@ func TestTheSandboxsStateCanStartAsACopy(t *testing.T) {
 
 		w.execFlags = []string{"--memory", "--terraform-state", "prod.tfstate"}
 		for range 2 { // each exec starts from the copy again
-			contains(t, w.inside(apply+"; $TF plan -detailed-exitcode"), "0 added, 1 changed")
+			assert.Contains(t, w.inside(apply+"; $TF plan -detailed-exitcode"), "0 added, 1 changed")
 		}
-		contains(t, w.inside("$TF init; $TF workspace select prod; "+apply), "0 added, 1 changed")
-		contains(t, w.inside("$TF init; $TF -chdir=other apply -auto-approve"), freshlyMade)
+		assert.Contains(t, w.inside("$TF init; $TF workspace select prod; "+apply), "0 added, 1 changed")
+		assert.Contains(t, w.inside("$TF init; $TF -chdir=other apply -auto-approve"), freshlyMade)
 	})
 }
 
@@ -199,7 +200,7 @@ func TestWhenExecIsKilledTerraformStopsAndLeavesNothing(t *testing.T) {
 		testkit.OK(0, w.startSlowApply().Process.Kill())(t)
 
 		w.await(overrideFile, false)
-		contains(t, w.read("terraform.tfstate"), state)
+		assert.Contains(t, w.read("terraform.tfstate"), state)
 		w.outside("$TF plan -detailed-exitcode -var made_by=real")
 	})
 }
@@ -215,7 +216,7 @@ func TestWhenEverythingIsKilledARealRunFailsUntilTheOverrideIsGone(t *testing.T)
 		for _, flag := range []string{"-reconfigure", "-force-copy"} {
 			w.fails("delete-"+overrideFile, "sh", "-c", "$TF init "+flag)
 		}
-		contains(t, w.read("terraform.tfstate"), state)
+		assert.Contains(t, w.read("terraform.tfstate"), state)
 
 		w.inside("$TF validate") // any command tidies up
 		w.outside("$TF plan -detailed-exitcode -var made_by=real")

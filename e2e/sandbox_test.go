@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // httpBackend keeps one state, as the server behind Terraform's http backend does.
@@ -86,20 +87,13 @@ func (w *workspace) freeze(others ...func() string) (check func()) {
 	}
 }
 
-func contains(t *testing.T, text, want string) {
-	t.Helper()
-	if !strings.Contains(text, want) {
-		t.Fatalf("%q is not in:\n%s", want, text)
-	}
-}
-
 // wholeLife applies, plans empty and destroys.
 func (w *workspace) wholeLife(resources int) (applied string) {
 	w.t.Helper()
 	applied = w.apply()
-	contains(w.t, applied, fmt.Sprintf("Resources: %d added, 0 changed, 0 destroyed", resources))
+	assert.Contains(w.t, applied, fmt.Sprintf("Resources: %d added, 0 changed, 0 destroyed", resources))
 	w.requireEmptyPlan()
-	contains(w.t, w.terraform("destroy", "-auto-approve"), fmt.Sprintf("Resources: %d destroyed", resources))
+	assert.Contains(w.t, w.terraform("destroy", "-auto-approve"), fmt.Sprintf("Resources: %d destroyed", resources))
 	return applied
 }
 
@@ -120,11 +114,11 @@ func TestACompanysConfigurationTouchesNothingReal(t *testing.T) {
 	}
 	w.run(terraformProgram(), "init")
 	w.run(terraformProgram(), "apply", "-auto-approve")
-	contains(t, backend.String(), "targetgroup/web/")
+	assert.Contains(t, backend.String(), "targetgroup/web/")
 	defer w.freeze(backend.String, func() string { return aws.Log(t) })()
 
 	w.execFlags = []string{"--profile", "prod=111122223333"}
-	contains(t, w.wholeLife(3), `group = "arn:aws:elasticloadbalancing:eu-west-1:444455556666:targetgroup/web/`)
+	assert.Contains(t, w.wholeLife(3), `group = "arn:aws:elasticloadbalancing:eu-west-1:444455556666:targetgroup/web/`)
 }
 
 func TestAnOldProviderTouchesNothingReal(t *testing.T) {
@@ -145,9 +139,9 @@ func TestAnOldProviderTouchesNothingReal(t *testing.T) {
     wafv2 = URL
   }
 }`, "URL", `"`+aws.URL+`"`))
-	contains(t, w.run(terraformProgram(), "init"), "hashicorp/aws v4.")
+	assert.Contains(t, w.run(terraformProgram(), "init"), "hashicorp/aws v4.")
 	w.run(terraformProgram(), "apply", "-auto-approve")
-	contains(t, w.read("terraform.tfstate"), "targetgroup/web/")
+	assert.Contains(t, w.read("terraform.tfstate"), "targetgroup/web/")
 	w.write("real_override.tf", "")
 	defer w.freeze(func() string { return aws.Log(t) })()
 
@@ -165,7 +159,7 @@ func TestTheAWSCLIUsesProfilesAndRolesUnderExec(t *testing.T) {
 	w.env = []string{"AWS_CONFIG_FILE=" + filepath.Join(w.dir, "config"), "AWS_REGION=", "AWS_DEFAULT_REGION="}
 	// Without the variable, the CLI asks for AWS's own host.
 	got := w.run(binary, w.sandboxed("env", strings.Fields("-u AWS_ENDPOINT_URL aws --profile admin sts get-caller-identity")...)...)
-	contains(t, got, "arn:aws-cn:iam::444455556666:user/fakelb")
+	assert.Contains(t, got, "arn:aws-cn:iam::444455556666:user/fakelb")
 }
 
 func TestTheDocumentedEvalStopsAScriptThatCannotHaveFakelb(t *testing.T) {

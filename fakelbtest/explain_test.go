@@ -9,6 +9,7 @@ import (
 
 	"github.com/fakelb/fakelb/fakelbtest"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const shop = "../fixtures/shop.yaml"
@@ -52,22 +53,15 @@ func TestTargetsAreMappedAndGivenTheirHealthByHand(t *testing.T) {
 	backEnd := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer backEnd.Close()
 	address := backEnd.Listener.Addr().String()
-	must(t, lb.SetTargetHealth("10.0.1.11:3000", fakelbtest.TargetHealth{State: "unhealthy", Group: "storefront"}))
-	must(t, lb.MapTarget("10.0.1.11", address))
+	assert.NoError(t, lb.SetTargetHealth("10.0.1.11:3000", fakelbtest.TargetHealth{State: "unhealthy", Group: "storefront"}))
+	assert.NoError(t, lb.MapTarget("10.0.1.11", address))
 	wantTargets(fakelbtest.Target{ID: first.ID, Port: first.Port, State: "unhealthy", Address: address}, second)
 
-	must(t, lb.MapTarget("10.0.1.11", ""))
-	must(t, lb.SetTargetHealth("10.0.1.11:3000", fakelbtest.TargetHealth{Group: "storefront"}))
+	assert.NoError(t, lb.MapTarget("10.0.1.11", ""))
+	assert.NoError(t, lb.SetTargetHealth("10.0.1.11:3000", fakelbtest.TargetHealth{Group: "storefront"}))
 	wantTargets(first, second)
 
 	if lb.SetTargetHealth("10.0.1.11", fakelbtest.TargetHealth{State: "poorly"}) == nil {
 		t.Error("an unknown state was taken")
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

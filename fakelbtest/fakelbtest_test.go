@@ -17,6 +17,7 @@ import (
 
 	"github.com/fakelb/fakelb/fakelbtest"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestMain(m *testing.M) {
@@ -195,9 +196,9 @@ func TestEnvironmentHidesTheUsersProfile(t *testing.T) {
 
 func TestAnExportCarriesResourcesToAnotherServer(t *testing.T) {
 	from, to := fakelbtest.New(t), fakelbtest.New(t)
-	must(t, createGroup(t, from.Config(), "kept"))
-	must(t, createGroup(t, to.Config(), "replaced"))
-	must(t, to.Import(testkit.OK(from.Export())(t)))
+	assert.NoError(t, createGroup(t, from.Config(), "kept"))
+	assert.NoError(t, createGroup(t, to.Config(), "replaced"))
+	assert.NoError(t, to.Import(testkit.OK(from.Export())(t)))
 	if to.Import([]byte("{}")) == nil {
 		t.Error("a document that is no export was imported")
 	}
@@ -208,8 +209,8 @@ func TestAnExportCarriesResourcesToAnotherServer(t *testing.T) {
 
 func TestTheJournalCanBeReadAfterClose(t *testing.T) {
 	lb := fakelbtest.New(t)
-	must(t, createGroup(t, lb.Config(), "web"))
-	must(t, lb.Close())
+	assert.NoError(t, createGroup(t, lb.Config(), "web"))
+	assert.NoError(t, lb.Close())
 	got := lb.Calls()[0]
 	if want := `{"Name":"web","Port":80,"Protocol":"HTTP","VpcId":"vpc-1"}`; string(got.Input) != want || got.Trusted[0] != "vpc-1" {
 		t.Errorf("got the input %s and %v on trust, want %s", got.Input, got.Trusted, want)

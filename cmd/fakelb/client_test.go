@@ -13,6 +13,7 @@ import (
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const otherAccount = "444455556666"
@@ -81,13 +82,13 @@ func TestAMisspeltErrorCodeGetsAHint(t *testing.T) {
 
 func TestACommandActsOnTheAccountOfTheKey(t *testing.T) {
 	s := serve(t, "--memory")
-	must(t, createGroup(t, s.url, "mine"))
-	must(t, testkit.Err(sdkFor(s.url, otherAccount).CreateTargetGroup(t.Context(), groupInput("theirs"))))
+	assert.NoError(t, createGroup(t, s.url, "mine"))
+	assert.NoError(t, testkit.Err(sdkFor(s.url, otherAccount).CreateTargetGroup(t.Context(), groupInput("theirs"))))
 	fakelbReading(t, "faults: [{name: theirs, pass: true}]", "faults", "set", "--account", otherAccount, "-").prints()
 
 	t.Setenv("AWS_ACCESS_KEY_ID", testkit.Account)
-	lacks(t, fakelbReading(t, "faults: [{name: mine, pass: true}]", "faults", "set", "-").prints("mine"), "theirs")
-	lacks(t, fakelb(t, "calls").prints("targetgroup/mine/", "trusted vpc-1"), "theirs")
+	assert.Lacks(t, fakelbReading(t, "faults: [{name: mine, pass: true}]", "faults", "set", "-").prints("mine"), "theirs")
+	assert.Lacks(t, fakelb(t, "calls").prints("targetgroup/mine/", "trusted vpc-1"), "theirs")
 	fakelb(t, "clock", "advance", "1h").prints("(1h0m0s ahead)")
 	export := fakelb(t, "state", "export").prints(`"account": "` + testkit.Account)
 	fakelb(t, "state", "reset").prints("That removed 1 resource from account " + testkit.Account)
@@ -104,12 +105,12 @@ func TestAResetReadsTheFixtureFilesAgain(t *testing.T) {
 	}
 	path := tempFile(t, "fixture.yaml", groupFixture("old"))
 	serve(t, "--memory", "--fixtures", path)
-	must(t, os.WriteFile(path, []byte(groupFixture("new")), 0o600))
+	assert.NoError(t, os.WriteFile(path, []byte(groupFixture("new")), 0o600))
 	fakelb(t, "state", "reset", "--fixtures").prints()
 	export := fakelb(t, "state", "export").prints("targetgroup/new/")
-	lacks(t, export, "targetgroup/old/")
+	assert.Lacks(t, export, "targetgroup/old/")
 
-	must(t, os.WriteFile(path, []byte(groupFixture("-bad-")), 0o600))
+	assert.NoError(t, os.WriteFile(path, []byte(groupFixture("-bad-")), 0o600))
 	fakelb(t, "state", "reset", "--fixtures").fails(exitFailure, "fixture.yaml: line 1")
 	if fakelb(t, "state", "export").prints() != export {
 		t.Error("a reset that failed changed the state")
@@ -125,7 +126,7 @@ func TestAFilesEscapeBytesDoNotReachTheTerminal(t *testing.T) {
 	} {
 		r := fakelb(t, args...)
 		r.fails(exitFailure, `\x1b[2J`)
-		lacks(t, r.err, "\x1b")
+		assert.Lacks(t, r.err, "\x1b")
 	}
 }
 
@@ -141,14 +142,14 @@ func TestCallsShowsWhatChangedAndWhatFailed(t *testing.T) {
 	s := serve(t, "--memory")
 	client := sdkFor(s.url, testkit.Account)
 	arn := testkit.OK(client.CreateTargetGroup(t.Context(), groupInput("web")))(t).TargetGroups[0].TargetGroupArn
-	must(t, testkit.Err(client.ModifyTargetGroup(t.Context(), &elbv2.ModifyTargetGroupInput{TargetGroupArn: arn, HealthCheckPort: new("81")})))
+	testkit.OK(client.ModifyTargetGroup(t.Context(), &elbv2.ModifyTargetGroupInput{TargetGroupArn: arn, HealthCheckPort: new("81")}))(t)
 	testkit.Refused(t, createWithMatcher(t, s.url), matcherRule, "")
 	fakelbReading(t, `faults: [{name: "\e[2J", disconnect: true}]`, "faults", "set", "-").prints(`"\x1b[2J"`)
 	if createGroup(t, s.url, "lost") == nil {
 		t.Error("the fault did not fire")
 	}
 
-	lacks(t, fakelb(t, "calls").prints(
+	assert.Lacks(t, fakelb(t, "calls").prints(
 		"111122223333 us-east-1 elbv2.CreateTargetGroup ok created elbv2/target-groups "+*arn,
 		`updated elbv2/target-groups `+*arn+` health_check.port: "traffic-port" -> "81"`,
 		"[rule "+matcherRule+"]", `no reply [fault \x1b[2J]`,
@@ -167,7 +168,7 @@ func TestCallsFollowShowsEachCallOnce(t *testing.T) {
 	s := serve(t, "--memory")
 	follower := startCommand(t, "calls", "--follow", "--json")
 	for i, name := range []string{"first", "second"} {
-		must(t, createGroup(t, s.url, name))
+		assert.NoError(t, createGroup(t, s.url, name))
 		if entry := decode[journal.Entry](t, follower.readTo(name)); entry.ID != int64(i+1) {
 			t.Errorf("got call %d for %s", entry.ID, name)
 		}
@@ -177,13 +178,13 @@ func TestCallsFollowShowsEachCallOnce(t *testing.T) {
 
 func TestStateIsExportedResetAndImported(t *testing.T) {
 	s := serve(t, "--memory", "--fixtures", "../../fixtures/network.yaml")
-	must(t, createGroup(t, s.url, "web"))
+	assert.NoError(t, createGroup(t, s.url, "web"))
 	path := filepath.Join(t.TempDir(), "state.json")
 	fakelb(t, "state", "export", path).prints()
 	export := string(testkit.OK(os.ReadFile(path))(t))
 
 	fakelb(t, "state", "reset", "--account", testkit.Account).prints("The state was reset.")
-	lacks(t, fakelb(t, "state", "export").prints("subnet-0000000a"), "targetgroup/web")
+	assert.Lacks(t, fakelb(t, "state", "export").prints("subnet-0000000a"), "targetgroup/web")
 	fakelb(t, "state", "reset").prints()
 	fakelb(t, "state", "export").prints(`"accounts": {}`)
 	fakelb(t, "state", "reset", "--fixtures", "--json").prints(`"status": "reset"`)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // The kernel itself refuses the writes, by a limit on how far into a file the server's process may write.
@@ -27,11 +28,11 @@ func TestADiskThatTakesNoWritesGivesAnAWSError(t *testing.T) {
 			data := filepath.Join(t.TempDir(), "state.db")
 			p := testkit.Start(t, testkit.OK(binary())(t), "--data", data, "--log-level", "error")
 			t.Setenv("AWS_ENDPOINT_URL", p.URL)
-			must(t, createGroup(t, p.URL, "before"))
+			assert.NoError(t, createGroup(t, p.URL, "before"))
 			var usual unix.Rlimit
-			must(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, nil, &usual))
+			assert.NoError(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, nil, &usual))
 			limit := unix.Rlimit{Cur: limitFor(testkit.OK(os.Stat(data))(t).Size()), Max: usual.Max}
-			must(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, &limit, nil))
+			assert.NoError(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, &limit, nil))
 
 			var err error
 			var refused string
@@ -43,12 +44,12 @@ func TestADiskThatTakesNoWritesGivesAnAWSError(t *testing.T) {
 			if reply, _ := errors.AsType[*smithyhttp.ResponseError](err); reply.HTTPStatusCode() != http.StatusInternalServerError {
 				t.Errorf("got %v, want status 500", err)
 			}
-			must(t, testkit.Err(sdkFor(p.URL, testkit.Account).DescribeTargetGroups(t.Context(), nil)))
+			assert.NoError(t, testkit.Err(sdkFor(p.URL, testkit.Account).DescribeTargetGroups(t.Context(), nil)))
 
-			must(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, &usual, nil))
-			must(t, createGroup(t, p.URL, "after"))
+			assert.NoError(t, unix.Prlimit(p.PID(), unix.RLIMIT_FSIZE, &usual, nil))
+			assert.NoError(t, createGroup(t, p.URL, "after"))
 			inMemory := fakelb(t, "state", "export").prints("targetgroup/before/", "targetgroup/after/")
-			lacks(t, inMemory, "targetgroup/"+refused+"/")
+			assert.Lacks(t, inMemory, "targetgroup/"+refused+"/")
 			_ = p.Stop(os.Kill)
 
 			serve(t, "--data", data)
@@ -60,21 +61,21 @@ func TestADiskThatTakesNoWritesGivesAnAWSError(t *testing.T) {
 }
 
 func TestAnExportReplacesItsFileWholeAndKeepsItPrivate(t *testing.T) {
-	must(t, createGroup(t, serve(t, "--memory").url, "web"))
+	assert.NoError(t, createGroup(t, serve(t, "--memory").url, "web"))
 	path := tempFile(t, "state.json", "the old export")
-	must(t, os.Chmod(path, 0o644))
+	assert.NoError(t, os.Chmod(path, 0o644))
 
 	full := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -f 1; exec "$0" state export "$1"`, testkit.OK(binary())(t), path)
 	output, _ := full.CombinedOutput()
-	contains(t, string(output), "file too large")
-	contains(t, string(testkit.OK(os.ReadFile(path))(t)), "the old export")
+	assert.Contains(t, string(output), "file too large")
+	assert.Contains(t, string(testkit.OK(os.ReadFile(path))(t)), "the old export")
 	if files := testkit.OK(os.ReadDir(filepath.Dir(path)))(t); len(files) != 1 {
 		t.Errorf("found %v", files)
 	}
 
-	must(t, os.Symlink(path, path+".link"))
+	assert.NoError(t, os.Symlink(path, path+".link"))
 	fakelb(t, "state", "export", path+".link").prints()
-	contains(t, string(testkit.OK(os.ReadFile(path))(t)), "targetgroup/web/")
+	assert.Contains(t, string(testkit.OK(os.ReadFile(path))(t)), "targetgroup/web/")
 	if mode := testkit.OK(os.Stat(path))(t).Mode(); mode != 0o600 {
 		t.Errorf("the mode is %s", mode)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestEnv(t *testing.T) {
@@ -13,7 +14,7 @@ func TestEnv(t *testing.T) {
 	fakelb(t, "env").prints("export AWS_ENDPOINT_URL="+s.url, "export AWS_REGION=us-east-1")
 
 	setUsersOwn(t)
-	lacks(t, fakelb(t, "env", "--endpoint", s.url+"/$(id)").prints(
+	assert.Lacks(t, fakelb(t, "env", "--endpoint", s.url+"/$(id)").prints(
 		"unset AWS_ENDPOINT_URL_EC2 unset AWS_PROFILE unset AWS_SESSION_TOKEN", "export AWS_ACCESS_KEY_ID=test",
 		"export AWS_REGION=eu-west-1", "export AWS_ENDPOINT_URL='"+s.url+"/$(id)'",
 	), "users-own")

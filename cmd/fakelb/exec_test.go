@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // childMark, as its first argument, makes the test binary the command that exec runs.
@@ -67,7 +68,7 @@ func TestExecRunsACommandAgainstAServerOfItsOwn(t *testing.T) {
 	if r.status != 7 || r.err != "" || !strings.HasPrefix(r.out, "from standard inputok: fakelb") {
 		t.Errorf("got %+v", r)
 	}
-	contains(t, r.out, "with current rules")
+	assert.Contains(t, r.out, "with current rules")
 }
 
 func TestExecKeepsStateFromOneCommandToTheNext(t *testing.T) {
@@ -94,7 +95,7 @@ func TestExecHidesTheUsersOwnSetUp(t *testing.T) {
 	setUsersOwn(t)
 	t.Setenv("AWS_ENDPOINT_URL", "users-own")
 	t.Setenv("NO_PROXY", "users-own,.amazonaws.com")
-	lacks(t, fakelb(t, append([]string{"exec", "--memory", "--"}, child(t, "environment")...)...).prints(
+	assert.Lacks(t, fakelb(t, append([]string{"exec", "--memory", "--"}, child(t, "environment")...)...).prints(
 		"AWS_ENDPOINT_URL=http://127.0.0.1:", "AWS_ACCESS_KEY_ID=test", "AWS_REGION=eu-west-1", "AWS_EC2_METADATA_DISABLED=true",
 		"HTTPS_PROXY=http://fakelb:", "NO_PROXY=localhost,",
 	), "users-own", "VCR_MODE", "AWS_SECRET_ACCESS_KEY=test")
@@ -116,7 +117,7 @@ func TestExecAndTheBannerFollowTheFixturesUnlessTheUserChooses(t *testing.T) {
 	execs(t, flags+" --account 000000000000", "environment").prints("AWS_REGION=us-east-1")
 
 	s := serve(t, strings.Fields(flags)...)
-	contains(t, s.banner, "export AWS_ACCESS_KEY_ID="+otherAccount, "export AWS_REGION=eu-west-2")
+	assert.Contains(t, s.banner, "export AWS_ACCESS_KEY_ID="+otherAccount, "export AWS_REGION=eu-west-2")
 	fakelb(t, "env").prints("export AWS_ACCESS_KEY_ID="+otherAccount, "export AWS_REGION=eu-west-2")
 	execs(t, "--endpoint "+s.url, "environment").prints("AWS_ACCESS_KEY_ID="+otherAccount, "AWS_ENDPOINT_URL="+s.url)
 }
@@ -127,12 +128,12 @@ func TestExecGivesEachProfileItsRegionAndMadeUpKeys(t *testing.T) {
 		"[profile admin]\r\nrole_arn = arn:aws:iam::"+otherAccount+":role/real\r\n[sso-session real]\r\n"))
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", tempFile(t, "credentials", "[old]\naws_access_key_id = real\naws_secret_access_key = real\n"))
 
-	lacks(t, execs(t, "--memory --profile prod="+testkit.Account+" --profile ci=777777777777", "profiles").prints(
+	assert.Lacks(t, execs(t, "--memory --profile prod="+testkit.Account+" --profile ci=777777777777", "profiles").prints(
 		"[profile prod] region = eu-west-1", "[default] region = us-east-1", "[prod] aws_access_key_id = "+testkit.Account,
 		"[admin] aws_access_key_id = "+otherAccount, "[old] aws_access_key_id = test", "[ci] aws_access_key_id = 777777777777",
 	), "real")
 	// The variable would outrank the region of prod.
-	lacks(t, execs(t, "--memory", "environment").prints(), "AWS_REGION=")
+	assert.Lacks(t, execs(t, "--memory", "environment").prints(), "AWS_REGION=")
 	execs(t, "--memory --region us-east-1", "environment").prints("AWS_REGION=us-east-1")
 
 	t.Setenv("AWS_PROFILE", "prod")

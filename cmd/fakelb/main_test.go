@@ -24,6 +24,7 @@ import (
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // binary builds the real command, for the first test that needs a process.
@@ -88,7 +89,7 @@ func (r result) prints(parts ...string) string {
 	if r.status != 0 {
 		r.t.Fatalf("fakelb %s: exit status %d: %s", r.command, r.status, r.err)
 	}
-	contains(r.t, strings.Join(strings.Fields(r.out), " "), parts...)
+	assert.Contains(r.t, strings.Join(strings.Fields(r.out), " "), parts...)
 	return r.out
 }
 
@@ -98,44 +99,19 @@ func (r result) fails(status exitStatus, parts ...string) {
 	if r.status != status {
 		r.t.Errorf("fakelb %s: got exit status %d, want %d: %s", r.command, r.status, status, r.err)
 	}
-	contains(r.t, r.err, parts...)
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%.3000s", part, text)
-		}
-	}
-}
-
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q is in:\n%.3000s", part, text)
-		}
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	assert.Contains(r.t, r.err, parts...)
 }
 
 func decode[T any](t *testing.T, document string) (v T) {
 	t.Helper()
-	must(t, json.Unmarshal([]byte(document), &v))
+	assert.NoError(t, json.Unmarshal([]byte(document), &v))
 	return v
 }
 
 func tempFile(t *testing.T, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	must(t, os.WriteFile(path, []byte(text), 0o600))
+	assert.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 
@@ -257,7 +233,7 @@ func TestHelpAndVersionNeedNoServer(t *testing.T) {
 func TestRules(t *testing.T) {
 	fakelb(t, "rules").prints("ID CODE RULE SETS EVIDENCE MESSAGE", "request.marker ValidationError standard,strict,current unverified")
 	fakelb(t, "rules", "request.marker").prints("Code ValidationError", "Can be disabled false")
-	lacks(t, fakelb(t, "rules", "elb.").prints("elb.listener.duplicate"), "wafv2.")
+	assert.Lacks(t, fakelb(t, "rules", "elb.").prints("elb.listener.duplicate"), "wafv2.")
 	fakelb(t, "rules", "request.market").fails(exitFailure, `the nearest is "request.marker"`)
 	if got := decode[admin.RuleList](t, fakelb(t, "rules", "--json").prints()).Rules; len(got) != len(app.Rules().IDs()) {
 		t.Errorf("got %d rules", len(got))

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestTheManualHasEveryCommandAndServerFlag(t *testing.T) {
@@ -16,11 +17,11 @@ func TestTheManualHasEveryCommandAndServerFlag(t *testing.T) {
 	var check func(parent *cobra.Command)
 	check = func(parent *cobra.Command) {
 		for _, node := range parent.Commands() {
-			contains(t, manual, "`"+strings.TrimPrefix(node.CommandPath(), "fakelb "))
+			assert.Contains(t, manual, "`"+strings.TrimPrefix(node.CommandPath(), "fakelb "))
 			check(node)
 		}
 	}
 	root := cli{}.rootCommand()
 	check(root)
-	root.Flags().VisitAll(func(flag *pflag.Flag) { contains(t, manual, "| `--"+flag.Name) })
+	root.Flags().VisitAll(func(flag *pflag.Flag) { assert.Contains(t, manual, "| `--"+flag.Name) })
 }

@@ -12,6 +12,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // createWithMatcher makes the call that today's AWS accepts and the default rules refuse.
@@ -26,8 +27,9 @@ const matcherRule = "elbv2.target-group.nlb-matcher"
 func TestByDefaultTheRulesAreStandardAndTheStateIsKept(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := serve(t)
-	contains(t, s.banner, "with standard rules and state in fakelb.db", "# Console: "+s.url+"/_fakelb/", "export AWS_REGION=us-east-1\n")
-	must(t, createGroup(t, s.url, "web"))
+	assert.Contains(t, s.banner, "with standard rules and state in fakelb.db", "# Console: "+s.url+"/_fakelb/",
+		"export AWS_REGION=us-east-1\n")
+	assert.NoError(t, createGroup(t, s.url, "web"))
 	testkit.Refused(t, createWithMatcher(t, s.url), matcherRule, "Custom health check matchers are not supported")
 	s.stop().fails(0,
 		"level=INFO msg=call operation=elbv2.CreateTargetGroup", "level=WARN",
@@ -40,7 +42,7 @@ func TestByDefaultTheRulesAreStandardAndTheStateIsKept(t *testing.T) {
 func TestWithMemoryNothingIsWritten(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := serve(t, "--memory")
-	must(t, createGroup(t, s.url, "web"))
+	assert.NoError(t, createGroup(t, s.url, "web"))
 	if files := testkit.OK(os.ReadDir("."))(t); len(files) > 0 {
 		t.Errorf("found %v", files)
 	}
@@ -82,15 +84,15 @@ func TestAFlagBeatsAVariableAndAnEmptyVariableIsNone(t *testing.T) {
 	for _, name := range []string{"FAKELB_MEMORY", "FAKELB_TIMING", "FAKELB_LOG_LEVEL", "FAKELB_QUOTA", "FAKELB_FIXTURES"} {
 		t.Setenv(name, "")
 	}
-	contains(t, serve(t, "--memory", "--rules", "current").banner, "with current rules and state in memory")
+	assert.Contains(t, serve(t, "--memory", "--rules", "current").banner, "with current rules and state in memory")
 }
 
 func TestAFlagBeatsTheVariableOfAConflictingOne(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("FAKELB_MEMORY", "true")
 	t.Setenv("FAKELB_DATA", "variable.db")
-	contains(t, serve(t).banner, "state in memory")
-	contains(t, serve(t, "--data", "flag.db").banner, "state in flag.db")
+	assert.Contains(t, serve(t).banner, "state in memory")
+	assert.Contains(t, serve(t, "--data", "flag.db").banner, "state in flag.db")
 }
 
 func TestAFixtureThatNoLongerFitsSaysHowToGetOut(t *testing.T) {
@@ -101,12 +103,12 @@ func TestAFixtureThatNoLongerFitsSaysHowToGetOut(t *testing.T) {
 		fails(exitFailure, "line 1", "no longer fit the state that is stored in fakelb.db", "delete that file or pass --memory")
 	r := fakelb(t, "--listen", "127.0.0.1:0", "--fixtures", fixture("10.1.0.0/99"))
 	r.fails(exitFailure, "line 1")
-	lacks(t, r.err, "no longer fit")
+	assert.Lacks(t, r.err, "no longer fit")
 }
 
 func TestTheLogsLevelAndFormat(t *testing.T) {
 	s := serve(t, "--memory", "--log-level", "warn", "--log-format", "json")
-	must(t, createGroup(t, s.url, "web"))
+	assert.NoError(t, createGroup(t, s.url, "web"))
 	testkit.Refused(t, createWithMatcher(t, s.url), matcherRule, "")
 	if line := decode[struct{ Level, Rule string }](t, s.stop().err); line.Level != "WARN" || line.Rule != matcherRule {
 		t.Errorf("got %+v", line)
@@ -115,7 +117,7 @@ func TestTheLogsLevelAndFormat(t *testing.T) {
 
 func TestClockAdvanceSkipsAWSsTiming(t *testing.T) {
 	client := sdkFor(serve(t, "--memory", "--timing", "aws").url, testkit.Account)
-	must(t, testkit.Err(client.CreateLoadBalancer(t.Context(),
+	assert.NoError(t, testkit.Err(client.CreateLoadBalancer(t.Context(),
 		&elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{"subnet-1", "subnet-2"}})))
 	for _, want := range []types.LoadBalancerStateEnum{"provisioning", "active"} {
 		if got := testkit.OK(client.DescribeLoadBalancers(t.Context(), nil))(t).LoadBalancers[0].State.Code; got != want {
@@ -159,20 +161,46 @@ func TestADatabaseThatCannotBeUsedIsLeftAsItIs(t *testing.T) {
 		}
 	}
 	s := serve(t, "--data", path)
-	must(t, createGroup(t, s.url, "web"))
+	assert.NoError(t, createGroup(t, s.url, "web"))
 	refuses("the file is in use by another process")
 	s.stop()
 	sound := testkit.OK(os.ReadFile(path))(t)
 
 	db := testkit.OK(bolt.Open(path, 0o600, nil))(t)
-	must(t, db.Update(func(tx *bolt.Tx) error { return tx.Bucket([]byte("fakelb")).Put([]byte("format_version"), []byte("2")) }))
-	must(t, db.Close())
+	assert.NoError(t, db.Update(func(tx *bolt.Tx) error {
+		return tx.Bucket([]byte("fakelb")).Put([]byte("format_version"), []byte("99"))
+	}))
+	assert.NoError(t, db.Close())
 	refuses("written by a newer fakelb; upgrade to read it")
 
-	must(t, os.WriteFile(path, bytes.ReplaceAll(sound, []byte(`"name":"web"`), []byte(`"name"?"web"`)), 0o600))
+	assert.NoError(t, os.WriteFile(path, bytes.ReplaceAll(sound, []byte(`"offset":"0s"`), []byte(`"offset":"1s"`)), 0o600))
 	refuses("the database is damaged")
-	must(t, os.WriteFile(path, sound[:3*os.Getpagesize()], 0o600))
+	assert.NoError(t, os.WriteFile(path, sound[:3*os.Getpagesize()], 0o600))
 	refuses("the database is damaged")
-	must(t, os.WriteFile(path, []byte("Dear diary"), 0o600))
+	assert.NoError(t, os.WriteFile(path, []byte("Dear diary"), 0o600))
 	refuses("not a fakelb database")
+}
+
+func TestADamagedAccountIsReportedAndStopsNoOther(t *testing.T) {
+	path, export := filepath.Join(t.TempDir(), "state.db"), filepath.Join(t.TempDir(), "state.json")
+	s := serve(t, "--data", path, "--fixtures", shop)
+	testkit.OK(sdkFor(s.url, otherAccount).CreateTargetGroup(t.Context(), groupInput("sound")))(t)
+	s.stop()
+	spoilt := bytes.ReplaceAll(testkit.OK(os.ReadFile(path))(t), []byte(`"name":"api-blue"`), []byte(`"name":"api-glue"`))
+	assert.NoError(t, os.WriteFile(path, spoilt, 0o600))
+
+	s = serve(t, "--data", path, "--fixtures", shop)
+	advice := "fakelb state reset --account " + testkit.Account
+	health := fakelb(t, "health")
+	health.prints("degraded")
+	assert.Contains(t, health.err, advice)
+
+	assert.Contains(t, fakelb(t, "state", "export", export).err, "the export lacks account "+testkit.Account)
+	assert.Contains(t, string(testkit.OK(os.ReadFile(export))(t)), `"sound"`)
+	assert.Contains(t, fakelb(t, "state", "import", export).err, "account "+testkit.Account+" was left as it is")
+
+	fakelb(t, "state", "reset", "--account", testkit.Account).prints()
+	fakelb(t, "health").prints("ok:")
+	assert.NoError(t, createGroup(t, s.url, "afresh"))
+	assert.Contains(t, s.stop().err, advice)
 }

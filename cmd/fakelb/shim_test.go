@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // recorder stands in for Terraform, and prints what it was given. What the real one makes of that is tested in e2e/.
@@ -22,7 +23,7 @@ echo "key: $AWS_ACCESS_KEY_ID ; files:" *
 // withRecorder puts the recorder on the PATH and returns it, and makes a configuration's folder the current one.
 func withRecorder(t *testing.T) string {
 	program := tempFile(t, "terraform", recorder)
-	must(t, os.Chmod(program, 0o700))
+	assert.NoError(t, os.Chmod(program, 0o700))
 	t.Setenv("PATH", filepath.Dir(program)+":"+os.Getenv("PATH"))
 	t.Chdir(filepath.Dir(tempFile(t, "main.tf", "")))
 	return program
@@ -54,9 +55,9 @@ func TestTheOverrideFileComesLastAndLastsForOneCommand(t *testing.T) {
 	withRecorder(t)
 	script(t, "--memory", "terraform plan; echo after: *").
 		prints("data: .fakelb/data ;", "files: main.tf zzz_fakelb_override.tf after: main.tf")
-	lacks(t, script(t, "--memory", "terraform fmt").prints(), "override")
+	assert.Lacks(t, script(t, "--memory", "terraform fmt").prints(), "override")
 
-	must(t, os.WriteFile("zzzz_override.tf", nil, 0o600))
+	assert.NoError(t, os.WriteFile("zzzz_override.tf", nil, 0o600))
 	script(t, "--memory", "terraform plan").prints("zzzz_override.tf_zzz_fakelb_override.tf")
 	if files := testkit.OK(filepath.Glob("*fakelb*.tf"))(t); len(files) > 0 {
 		t.Errorf("found %v", files)
@@ -76,13 +77,13 @@ func TestEveryTerraformThatExecCanSeeGetsAShim(t *testing.T) {
 	script(t, "--memory", program+" plan").prints("TF_CLI_ARGS=-under-fakelb-exec", "data: /dev/null/under-fakelb-exec")
 	script(t, "--memory", "env -i PATH=\"$PATH\" terraform plan").fails(exitFailure, "whose variables were removed")
 
-	must(t, os.WriteFile(program, []byte("#!/bin/sh\nexec terraform \"$@\""), 0o700))
+	assert.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\nexec terraform \"$@\""), 0o700))
 	script(t, "--memory", "terraform version").fails(exitFailure, "keeps running itself")
 }
 
 func TestTheShimRefusesWhatItCannotMakeSafe(t *testing.T) {
 	withRecorder(t)
-	must(t, os.WriteFile("tfplan", []byte("PK"), 0o600))
+	assert.NoError(t, os.WriteFile("tfplan", []byte("PK"), 0o600))
 	for command, want := range map[string]string{
 		"terraform apply -auto-approve tfplan":     "tfplan is not a plan that was made under fakelb exec",
 		"TF_CLI_ARGS_apply=tfplan terraform apply": "tfplan is not a plan",

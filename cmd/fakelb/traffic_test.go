@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // serveSite starts a server with the load balancer web.localhost.
@@ -47,7 +48,7 @@ func TestExplainTakesTheRequestAsCurlDoes(t *testing.T) {
 	fakelb(t, "explain", "web.localhost", "-X", "TRACE").prints("Action refuse status 405")
 
 	office := fakelb(t, "explain", "web.localhost", "--source-ip", "192.0.2.7").prints("Rule 10 matches Action fixed-response status 200")
-	contains(t, office, `"hello\noffice"`)
+	assert.Contains(t, office, `"hello\noffice"`)
 
 	fakelb(t, "explain", "other.localhost").fails(exitFailure, `no load balancer is called "other.localhost"`)
 	fakelb(t, "explain", "web.localhost", "-d", "@"+t.TempDir()+"/absent").fails(exitFailure, "absent")

@@ -7,13 +7,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/server/console"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // It counts the allocations of the whole process, so it is not parallel.
@@ -22,7 +22,7 @@ func TestARequestCostsNothingForOtherAccountsAndLaterRules(t *testing.T) {
 	listener := s.newListener(s.newALB(), 80, respond("404", ""))
 	s.newRule(listener, 1, path("/*"), forward(s.newGroup("web", "HTTP", ipA)))
 	cost := func() float64 {
-		return testing.AllocsPerRun(20, func() { equal(t, s.explain(dataplane.Question{URL: site}).Action, "forward") })
+		return testing.AllocsPerRun(20, func() { assert.Equal(t, s.explain(dataplane.Question{URL: site}).Action, "forward") })
 	}
 	alone := cost()
 	for i := range int32(50) {
@@ -46,20 +46,21 @@ func TestADamagedAccountStopsNoOther(t *testing.T) {
 	s.signIn(damaged)
 	s.newALB()
 	s.newGroup("spoilt", "HTTP", ipA)
-	equal(t, s.close(), nil)
+	assert.Equal(t, s.close(), nil)
 	spoilt := bytes.ReplaceAll(testkit.OK(os.ReadFile(database))(t), []byte(`"name":"spoilt"`), []byte(`"nome":"spoilt"`))
-	equal(t, os.WriteFile(database, spoilt, 0o600), nil)
+	assert.Equal(t, os.WriteFile(database, spoilt, 0o600), nil)
 
 	s = newStage(t, &network{}, onDisk)
 	s.namedBackEnds(ipA)
 	s.awaitHealth(group, "healthy")
-	equal(t, s.get(site).summary(), "200 "+ipA)
-	equal(t, s.explain(dataplane.Question{URL: site}).LoadBalancer.Account, testkit.Account)
+	assert.Equal(t, s.get(site).summary(), "200 "+ipA)
+	assert.Equal(t, s.explain(dataplane.Question{URL: site}).LoadBalancer.Account, testkit.Account)
 
 	var picture console.Picture
-	equal(t, json.Unmarshal(s.admin(http.MethodGet, "console/picture", nil).Body.Bytes(), &picture), nil)
-	equal(t, []any{picture.Account, picture.Found}, []any{testkit.Account, 1})
-	if refusal := s.admin(http.MethodGet, "console/picture?account="+damaged, nil); !strings.Contains(refusal.Body.String(), "damaged") {
-		t.Errorf("got %d %s", refusal.Code, refusal.Body)
-	}
+	assert.Equal(t, json.Unmarshal(s.admin(http.MethodGet, "console/picture", nil).Body.Bytes(), &picture), nil)
+	assert.Equal(t, []any{picture.Account, picture.Found}, []any{testkit.Account, 1})
+
+	advice := "state reset --account " + damaged
+	assert.Contains(t, s.admin(http.MethodGet, "console/picture?account="+damaged, nil).Body.String(), advice)
+	assert.Contains(t, s.admin(http.MethodPost, "explain?account="+damaged, dataplane.Question{URL: site}).Body.String(), advice)
 }

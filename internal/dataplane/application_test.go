@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const site = "http://web.localhost"
@@ -47,21 +48,21 @@ func TestEveryKindOfConditionRoutes(t *testing.T) {
 		"200 http-request-method": {"PURGE / HTTP/1.1", host},
 		"200 query-string":        {"GET /?a=1&DEBUG=on HTTP/1.1", host},
 	} {
-		equal(t, s.open().request(lines...).summary(), want)
+		assert.Equal(t, s.open().request(lines...).summary(), want)
 	}
 
 	local := types.RuleCondition{Field: new("source-ip"), SourceIpConfig: &types.SourceIpConditionConfig{Values: []string{"127.0.0.0/8"}}}
 	s.newRule(listener, 1, local, respond("200", "local"))
-	equal(t, s.get(site).summary(), "200 local")
+	assert.Equal(t, s.get(site).summary(), "200 local")
 }
 
 func TestAChangeAppliesToAnOpenConnection(t *testing.T) {
 	s := onLoopback(t)
 	listener := s.newListener(s.newALB(), 80, respond("200", "before"))
 	w := s.connect("web.localhost:80")
-	equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").body, "before")
+	assert.Equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").body, "before")
 	s.newRule(listener, 1, path("/"), respond("200", "after"))
-	equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").body, "after")
+	assert.Equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").body, "after")
 }
 
 func TestTransformsChangeWhatTheTargetGets(t *testing.T) {
@@ -84,7 +85,7 @@ func TestTransformsChangeWhatTheTargetGets(t *testing.T) {
 		"//a//b":             "web.localhost//a//b",
 	} {
 		got := s.mirrored(s.open().request("GET "+uri+" HTTP/1.1", "Host: web.localhost"))
-		equal(t, got.Host+got.RequestURI, want)
+		assert.Equal(t, got.Host+got.RequestURI, want)
 	}
 }
 
@@ -98,10 +99,10 @@ func TestRedirects(t *testing.T) {
 	s.newRule(listener, 1, path("/old"), redirect(types.RedirectActionConfig{StatusCode: "HTTP_302", Path: new("/new/#{path}")}))
 
 	moved := s.get(site + "/a?b=c")
-	equal(t, moved.Status+" "+moved.Header.Get("Location"), "301 Moved Permanently https://web.localhost:443/a?b=c")
+	assert.Equal(t, moved.Status+" "+moved.Header.Get("Location"), "301 Moved Permanently https://web.localhost:443/a?b=c")
 	found := s.get(site + "/old")
-	equal(t, found.Status+" "+found.Header.Get("Location"), "302 Moved Temporarily http://web.localhost:80/new/old")
-	equal(t, found.ContentLength, 110)
+	assert.Equal(t, found.Status+" "+found.Header.Get("Location"), "302 Moved Temporarily http://web.localhost:80/new/old")
+	assert.Equal(t, found.ContentLength, 110)
 }
 
 func TestFixedResponsesAndListenerHeaders(t *testing.T) {
@@ -112,14 +113,14 @@ func TestFixedResponsesAndListenerHeaders(t *testing.T) {
 
 	tea := s.get(site + "/tea")
 	tea.Header.Del("Date")
-	equal(t, tea.summary(), "418 <b>brewing</b>")
-	equal(t, tea.Header, http.Header{"Server": {"awselb/2.0"}, "Content-Type": {"text/plain; charset=utf-8"}, "Content-Length": {"14"}})
+	assert.Equal(t, tea.summary(), "418 <b>brewing</b>")
+	assert.Equal(t, tea.Header, http.Header{"Server": {"awselb/2.0"}, "Content-Type": {"text/plain; charset=utf-8"}, "Content-Length": {"14"}})
 
 	s.set(listener, "routing.http.response.server.enabled", "false")
 	s.set(listener, "routing.http.response.x_frame_options.header_value", "DENY")
 	for _, r := range []reply{s.get(site + "/tea"), s.get(site)} {
-		equal(t, r.Header.Get("Server")+r.Header.Get("X-Frame-Options"), "DENY")
-		equal(t, r.Header["Content-Security-Policy"], nil)
+		assert.Equal(t, r.Header.Get("Server")+r.Header.Get("X-Frame-Options"), "DENY")
+		assert.Equal(t, r.Header["Content-Security-Policy"], nil)
 	}
 }
 
@@ -135,38 +136,38 @@ func TestForwardingHeaders(t *testing.T) {
 	}
 
 	got := seen("80")
-	equal(t, regexp.MustCompile(`^Root=1-[0-9a-f]{8}-[0-9a-f]{24}$`).MatchString(got.Header.Get("X-Amzn-Trace-Id")), true)
+	assert.Equal(t, regexp.MustCompile(`^Root=1-[0-9a-f]{8}-[0-9a-f]{24}$`).MatchString(got.Header.Get("X-Amzn-Trace-Id")), true)
 	got.Header.Del("X-Amzn-Trace-Id")
-	equal(t, got.Header, http.Header{
+	assert.Equal(t, got.Header, http.Header{
 		"X-Forwarded-For": {"192.0.2.1, 127.0.0.1"}, "X-Forwarded-Proto": {"http"}, "X-Forwarded-Port": {"80"}, "X_odd": {"1"},
 	})
-	equal(t, got.Host+" "+seen("8000").Host, "shop.test shop.test:99")
+	assert.Equal(t, got.Host+" "+seen("8000").Host, "shop.test shop.test:99")
 
 	s.set(*lb.LoadBalancerArn, "routing.http.xff_client_port.enabled", "true")
-	equal(t, regexp.MustCompile(`, 127.0.0.1:\d+$`).MatchString(seen("80").Header.Get("X-Forwarded-For")), true)
+	assert.Equal(t, regexp.MustCompile(`, 127.0.0.1:\d+$`).MatchString(seen("80").Header.Get("X-Forwarded-For")), true)
 	s.set(*lb.LoadBalancerArn, "routing.http.xff_header_processing.mode", "remove")
-	equal(t, seen("80").Header["X-Forwarded-For"], nil)
+	assert.Equal(t, seen("80").Header["X-Forwarded-For"], nil)
 
 	s.set(*lb.LoadBalancerArn, "routing.http.xff_header_processing.mode", "preserve")
 	s.set(*lb.LoadBalancerArn, "routing.http.preserve_host_header.enabled", "true")
 	s.set(*lb.LoadBalancerArn, "routing.http.drop_invalid_header_fields.enabled", "true")
 	got = seen("80")
-	equal(t, []string{got.Host, got.Header.Get("X-Forwarded-For"), got.Header.Get("X_Odd")}, []string{"Shop.Test:99", "192.0.2.1", ""})
+	assert.Equal(t, []string{got.Host, got.Header.Get("X-Forwarded-For"), got.Header.Get("X_Odd")}, []string{"Shop.Test:99", "192.0.2.1", ""})
 
 	s.set(*lb.LoadBalancerArn, "routing.http.x_amzn_tls_version_and_cipher_suite.enabled", "true")
 	s.set(https, "routing.http.request.x_amzn_tls_cipher_suite.header_name", "Cipher")
 	secure := s.mirrored(s.get("https://" + *lb.DNSName)).Header
-	equal(t, secure.Get("X-Forwarded-Proto")+" "+secure.Get("X-Amzn-Tls-Version"), "https TLSv1.3")
-	equal(t, strings.HasPrefix(secure.Get("Cipher"), "TLS_"), true)
+	assert.Equal(t, secure.Get("X-Forwarded-Proto")+" "+secure.Get("X-Amzn-Tls-Version"), "https TLSv1.3")
+	assert.Equal(t, strings.HasPrefix(secure.Get("Cipher"), "TLS_"), true)
 }
 
 func TestHTTP2IsOfferedUnlessSwitchedOff(t *testing.T) {
 	s := onLoopback(t)
 	lb := s.newALB()
 	s.newListener(lb, 443, respond("200", ""))
-	equal(t, s.get("https://web.localhost").Proto, "HTTP/2.0")
+	assert.Equal(t, s.get("https://web.localhost").Proto, "HTTP/2.0")
 	s.set(*lb.LoadBalancerArn, "routing.http2.enabled", "false")
-	equal(t, s.get("https://web.localhost").Proto, "HTTP/1.1")
+	assert.Equal(t, s.get("https://web.localhost").Proto, "HTTP/1.1")
 }
 
 func TestTheGroupDecidesTheProtocolVersion(t *testing.T) {
@@ -186,12 +187,12 @@ func TestTheGroupDecidesTheProtocolVersion(t *testing.T) {
 		return s.send(s.proxied(), http.MethodPost, "https://web.localhost"+path, "", "Content-Type: application/grpc", "Te: trailers")
 	}
 
-	equal(t, s.get("https://web.localhost/HTTP1").summary(), "200 HTTP/1.1")
-	equal(t, s.get("https://web.localhost/HTTP2").summary(), "200 HTTP/2.0")
-	equal(t, call("/GRPC").Trailer.Get("Grpc-Status"), "12")
-	equal(t, call("/HTTP1").StatusCode, 464)
-	equal(t, s.get("https://web.localhost/GRPC").StatusCode, 464)
-	equal(t, s.connect("web.localhost:443").secure("").request("GET /HTTP2 HTTP/1.1", "Host: a").StatusCode, 464)
+	assert.Equal(t, s.get("https://web.localhost/HTTP1").summary(), "200 HTTP/1.1")
+	assert.Equal(t, s.get("https://web.localhost/HTTP2").summary(), "200 HTTP/2.0")
+	assert.Equal(t, call("/GRPC").Trailer.Get("Grpc-Status"), "12")
+	assert.Equal(t, call("/HTTP1").StatusCode, 464)
+	assert.Equal(t, s.get("https://web.localhost/GRPC").StatusCode, 464)
+	assert.Equal(t, s.connect("web.localhost:443").secure("").request("GET /HTTP2 HTTP/1.1", "Host: a").StatusCode, 464)
 }
 
 func TestAnHTTPSGroupIsReachedOverTLS(t *testing.T) {
@@ -201,8 +202,8 @@ func TestAnHTTPSGroupIsReachedOverTLS(t *testing.T) {
 	lb := s.newALB()
 	s.newListener(lb, 80, forward(s.newGroup("secure", "HTTPS", "10.0.1.5")))
 	s.newListener(lb, 81, forward(s.newGroup("plain", "HTTPS", "10.0.1.6")))
-	equal(t, s.get(site).summary(), "200 true")
-	equal(t, s.get(site+":81").StatusCode, 502)
+	assert.Equal(t, s.get(site).summary(), "200 true")
+	assert.Equal(t, s.get(site+":81").StatusCode, 502)
 }
 
 func TestWebSocketsPassThrough(t *testing.T) {
@@ -219,8 +220,8 @@ func TestWebSocketsPassThrough(t *testing.T) {
 	})
 	s.newSite("10.0.1.5")
 	w := s.open()
-	equal(t, w.request("GET / HTTP/1.1", "Host: web.localhost", "Connection: Upgrade", "Upgrade: websocket").StatusCode, 101)
-	equal(t, w.say("ping"), "got ping")
+	assert.Equal(t, w.request("GET / HTTP/1.1", "Host: web.localhost", "Connection: Upgrade", "Upgrade: websocket").StatusCode, 101)
+	assert.Equal(t, w.say("ping"), "got ping")
 }
 
 func TestExpectIsAnsweredAndNotPassedOn(t *testing.T) {
@@ -228,11 +229,11 @@ func TestExpectIsAnsweredAndNotPassedOn(t *testing.T) {
 	s.backEnd("10.0.1.5", mirror)
 	s.newSite("10.0.1.5")
 	w := s.open()
-	equal(t, w.request("PUT / HTTP/1.1", "Host: web.localhost", "Expect: 100-continue", "Content-Length: 4").StatusCode, 100)
+	assert.Equal(t, w.request("PUT / HTTP/1.1", "Host: web.localhost", "Expect: 100-continue", "Content-Length: 4").StatusCode, 100)
 	w.write("body")
 	r := w.reply()
-	equal(t, strings.HasSuffix(r.body, "\r\n\r\nbody"), true)
-	equal(t, s.mirrored(r).Header.Get("Expect"), "")
+	assert.Equal(t, strings.HasSuffix(r.body, "\r\n\r\nbody"), true)
+	assert.Equal(t, s.mirrored(r).Header.Get("Expect"), "")
 }
 
 func TestBadGateway(t *testing.T) {
@@ -246,14 +247,14 @@ func TestBadGateway(t *testing.T) {
 		}
 	})
 	s.newSite("10.0.1.5")
-	equal(t, s.get(site+"/abort").StatusCode, 502)
-	equal(t, s.get(site+"/large").StatusCode, 502)
-	equal(t, s.get(site).StatusCode, 200)
+	assert.Equal(t, s.get(site+"/abort").StatusCode, 502)
+	assert.Equal(t, s.get(site+"/large").StatusCode, 502)
+	assert.Equal(t, s.get(site).StatusCode, 200)
 
 	stop()
 	r := s.get(site)
-	equal(t, fmt.Sprint(r.Status, " ", r.Header.Get("Server"), " ", len(r.body)), "502 Bad Gateway awselb/2.0 122")
-	equal(t, strings.HasSuffix(r.summary(), "connection refused"), true)
+	assert.Equal(t, fmt.Sprint(r.Status, " ", r.Header.Get("Server"), " ", len(r.body)), "502 Bad Gateway awselb/2.0 122")
+	assert.Equal(t, strings.HasSuffix(r.summary(), "connection refused"), true)
 }
 
 func TestAGroupWithoutTargetsAnswers503(t *testing.T) {
@@ -262,8 +263,8 @@ func TestAGroupWithoutTargetsAnswers503(t *testing.T) {
 	_, _, group := s.newSite("10.0.1.5")
 	s.deregister(group, "10.0.1.5")
 	r := s.get(site)
-	equal(t, r.Status, "503 Service Temporarily Unavailable")
-	equal(t, r.summary(), "503 there is no target in service in web")
+	assert.Equal(t, r.Status, "503 Service Temporarily Unavailable")
+	assert.Equal(t, r.summary(), "503 there is no target in service in web")
 }
 
 func TestASilentTargetTimesOut(t *testing.T) {
@@ -271,7 +272,7 @@ func TestASilentTargetTimesOut(t *testing.T) {
 		s.backEnd("10.0.1.5", hangAt("/slow"))
 		lb, _, _ := s.newSite("10.0.1.5")
 		s.set(*lb.LoadBalancerArn, "idle_timeout.timeout_seconds", "7")
-		takes(t, 7*time.Second, func() { equal(t, s.get(site+"/slow").Status, "504 Gateway Time-out") })
+		takes(t, 7*time.Second, func() { assert.Equal(t, s.get(site+"/slow").Status, "504 Gateway Time-out") })
 	})
 }
 
@@ -284,9 +285,9 @@ func TestARequestInFlightHasTheDelayToFinish(t *testing.T) {
 		w.write("GET /slow HTTP/1.1\r\nHost: web.localhost\r\n\r\n")
 		time.Sleep(time.Second)
 		s.deregister(group, "10.0.1.5")
-		equal(t, s.get(site).StatusCode, 503)
+		assert.Equal(t, s.get(site).StatusCode, 503)
 		takes(t, 20*time.Second, func() {
-			equal(t, w.reply().summary(), "502 the target was deregistered, and its time to drain is over")
+			assert.Equal(t, w.reply().summary(), "502 the target was deregistered, and its time to drain is over")
 		})
 	})
 }
@@ -304,15 +305,15 @@ func TestAnOldConnectionIsClosed(t *testing.T) {
 	s := onLoopback(t)
 	s.newListener(s.newALB(), 80, respond("200", ""))
 	w := s.open()
-	equal(t, w.request("GET / HTTP/1.1", "Host: web.localhost").Close, false)
+	assert.Equal(t, w.request("GET / HTTP/1.1", "Host: web.localhost").Close, false)
 	s.advance(time.Hour)
-	equal(t, w.request("GET / HTTP/1.1", "Host: web.localhost").Close, true)
+	assert.Equal(t, w.request("GET / HTTP/1.1", "Host: web.localhost").Close, true)
 }
 
 func TestNoTrafficWhileProvisioning(t *testing.T) {
 	s := onLoopback(t, testkit.AWSTiming)
 	s.newListener(s.newALB(), 80, respond("200", "up"))
-	equal(t, s.get(site).summary(), "421 fakelb: load balancer web takes no traffic: its state is provisioning")
+	assert.Equal(t, s.get(site).summary(), "421 fakelb: load balancer web takes no traffic: its state is provisioning")
 	s.advance(time.Hour)
-	equal(t, s.get(site).summary(), "200 up")
+	assert.Equal(t, s.get(site).summary(), "200 up")
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const certificateARN = "arn:aws:acm:us-east-1:" + testkit.Account + ":certificate/11111111-2222-3333-4444-555555555555"
@@ -79,8 +80,8 @@ func TestClassicForwardsHTTP(t *testing.T) {
 
 	for scheme, port := range map[string]string{"http": "80", "https": "443"} {
 		got := s.mirrored(s.get(scheme+"://"+lb.dnsName+"/a?b", "User-Agent: test"))
-		equal(t, got.Host+got.RequestURI, lb.dnsName+"/a?b")
-		equal(t, got.Header, http.Header{
+		assert.Equal(t, got.Host+got.RequestURI, lb.dnsName+"/a?b")
+		assert.Equal(t, got.Header, http.Header{
 			"User-Agent": {"test"}, "X-Forwarded-For": {"127.0.0.1"}, "X-Forwarded-Proto": {scheme}, "X-Forwarded-Port": {port},
 		})
 	}
@@ -92,24 +93,24 @@ func TestClassicTakesTurnsAtConnections(t *testing.T) {
 	s.streamBackEnd("i-2", echo("2 "))
 	lb := s.newClassic("web", "i-1", "i-2")
 
-	equal(t, s.connect(lb.dnsName+":7").say("plain"), "1 plain")
-	equal(t, s.connect(lb.dnsName+":8").secure("").say("secret"), "2 secret")
+	assert.Equal(t, s.connect(lb.dnsName+":7").say("plain"), "1 plain")
+	assert.Equal(t, s.connect(lb.dnsName+":8").secure("").say("secret"), "2 secret")
 }
 
 func TestClassicDoesNotFailOpen(t *testing.T) {
 	s := onLoopback(t)
 	stops := s.namedBackEnds("i-1", "i-2")
 	lb := s.newClassic("web", "i-1", "i-2")
-	equal(t, s.tally(4, "http://web.localhost/"), map[string]int{"i-1": 2, "i-2": 2})
+	assert.Equal(t, s.tally(4, "http://web.localhost/"), map[string]int{"i-1": 2, "i-2": 2})
 
 	stops[0]()
 	s.await("OutOfService InService", time.Minute, lb.states)
-	equal(t, s.tally(4, "http://web.localhost/"), map[string]int{"i-2": 4})
+	assert.Equal(t, s.tally(4, "http://web.localhost/"), map[string]int{"i-2": 4})
 
 	s.setHealth("i-2", health.Unhealthy)
 	r := s.get("http://web.localhost/")
-	equal(t, r.Status+r.body, "503 Service Unavailable: Back-end server is at capacity")
-	equal(t, s.connect("web.localhost:7").line(), "closed")
+	assert.Equal(t, r.Status+r.body, "503 Service Unavailable: Back-end server is at capacity")
+	assert.Equal(t, s.connect("web.localhost:7").line(), "closed")
 }
 
 func TestClassicChecksAcceptOnly200(t *testing.T) {
@@ -133,7 +134,7 @@ func TestClassicAnswers504WhenAnInstanceHangsUp(t *testing.T) {
 	s := onLoopback(t)
 	s.backEnd("i-1", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	s.newClassic("web", "i-1")
-	equal(t, s.get("http://web.localhost/").StatusCode, 504)
+	assert.Equal(t, s.get("http://web.localhost/").StatusCode, 504)
 }
 
 func TestClassicSetsItsCookieOnce(t *testing.T) {
@@ -146,10 +147,10 @@ func TestClassicSetsItsCookieOnce(t *testing.T) {
 	lb.usePolicy("sticky")
 
 	first := s.get("http://web.localhost/")
-	equal(t, setCookies(first), "AWSELB=*;PATH=/;MAX-AGE=60\nAWSELBCORS=*;PATH=/;MAX-AGE=60;SECURE;SAMESITE=None")
+	assert.Equal(t, setCookies(first), "AWSELB=*;PATH=/;MAX-AGE=60\nAWSELBCORS=*;PATH=/;MAX-AGE=60;SECURE;SAMESITE=None")
 	s.advance(time.Hour)
-	equal(t, s.tally(4, "http://web.localhost/", first.cookies()), map[string]int{first.body: 4})
-	equal(t, setCookies(s.get("http://web.localhost/", first.cookies())), "")
+	assert.Equal(t, s.tally(4, "http://web.localhost/", first.cookies()), map[string]int{first.body: 4})
+	assert.Equal(t, setCookies(s.get("http://web.localhost/", first.cookies())), "")
 }
 
 func TestClassicFollowsTheApplicationsCookie(t *testing.T) {
@@ -161,11 +162,11 @@ func TestClassicFollowsTheApplicationsCookie(t *testing.T) {
 	}))(t)
 	lb.usePolicy("sticky")
 
-	equal(t, setCookies(s.get("http://web.localhost/")), "")
+	assert.Equal(t, setCookies(s.get("http://web.localhost/")), "")
 	login := s.get("http://web.localhost/login")
-	equal(t, setCookies(login), "session=1; Max-Age=90; HttpOnly\n"+
+	assert.Equal(t, setCookies(login), "session=1; Max-Age=90; HttpOnly\n"+
 		"AWSELB=*;PATH=/;MAX-AGE=90;HTTPONLY\nAWSELBCORS=*;PATH=/;MAX-AGE=90;HTTPONLY;SECURE;SAMESITE=None")
-	equal(t, s.tally(4, "http://web.localhost/", login.cookies()), map[string]int{login.body: 4})
+	assert.Equal(t, s.tally(4, "http://web.localhost/", login.cookies()), map[string]int{login.body: 4})
 }
 
 // sessionBackEnds are namedBackEnds that set a cookie at /login.
@@ -200,7 +201,7 @@ func TestClassicSendsProxyProtocolVersion1(t *testing.T) {
 	}))(t)
 
 	w := s.connect("web.localhost:7")
-	equal(t, w.line(), fmt.Sprintf("PROXY TCP4 127.0.0.1 127.0.0.1 %d 7", w.LocalAddr().(*net.TCPAddr).Port))
+	assert.Equal(t, w.line(), fmt.Sprintf("PROXY TCP4 127.0.0.1 127.0.0.1 %d 7", w.LocalAddr().(*net.TCPAddr).Port))
 }
 
 func TestClassicDrainsOnlyIfToldTo(t *testing.T) {
@@ -214,11 +215,11 @@ func TestClassicDrainsOnlyIfToldTo(t *testing.T) {
 				},
 			}))(t)
 			w := s.connect(name + ".localhost:7")
-			equal(t, w.say("hello"), "hello")
+			assert.Equal(t, w.say("hello"), "hello")
 			testkit.OK(s.elb.DeregisterInstancesFromLoadBalancer(s.ctx, &elb.DeregisterInstancesFromLoadBalancerInput{
 				LoadBalancerName: &name, Instances: instanceList("i-1"),
 			}))(t)
-			takes(t, drain, func() { equal(t, w.line(), "closed") })
+			takes(t, drain, func() { assert.Equal(t, w.line(), "closed") })
 		}
 	})
 }

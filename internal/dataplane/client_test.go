@@ -15,6 +15,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/dataplane/proxy"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // reply is a response that has been read.
@@ -112,7 +113,7 @@ func (s *stage) connect(authority string) *wire {
 	s.t.Helper()
 	w := s.open()
 	w.write("CONNECT " + authority + " HTTP/1.1\r\nHost: " + authority + "\r\n\r\n")
-	equal(s.t, w.line()+w.line(), "HTTP/1.1 200 Connection established")
+	assert.Equal(s.t, w.line()+w.line(), "HTTP/1.1 200 Connection established")
 	return w
 }
 

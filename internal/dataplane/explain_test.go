@@ -11,6 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func (s *stage) explain(q dataplane.Question) (e dataplane.Explanation) {
@@ -19,7 +20,7 @@ func (s *stage) explain(q dataplane.Question) (e dataplane.Explanation) {
 	if reply.Code != http.StatusOK {
 		s.t.Fatal(reply.Body)
 	}
-	equal(s.t, json.Unmarshal(reply.Body.Bytes(), &e), nil)
+	assert.Equal(s.t, json.Unmarshal(reply.Body.Bytes(), &e), nil)
 	return e
 }
 
@@ -33,12 +34,12 @@ func TestExplainSaysWhichRuleWonAndWhy(t *testing.T) {
 	s.setHealth(ipB, health.Unhealthy)
 
 	e := s.explain(dataplane.Question{URL: *lb.DNSName + "/admin?x", Headers: []string{"Host: Shop.Test"}})
-	equal(t, e.LoadBalancer.ARN, *lb.LoadBalancerArn)
-	equal(t, e.Listener, dataplane.ListenerRef{ARN: listener, Protocol: "HTTP", Port: 80})
-	equal(t, len(e.SkippedRules), 1)
-	equal(t, e.SkippedRules[0].Priority+": "+e.SkippedRules[0].Reason, `9: path "/admin" does not match "/admin/*"`)
-	equal(t, e.Rule.Priority+" "+e.Action, "10 forward")
-	equal(t, e.Forward, &dataplane.Forwarding{Host: "shop.test", URI: "/admin?x", TargetGroups: []dataplane.GroupShare{
+	assert.Equal(t, e.LoadBalancer.ARN, *lb.LoadBalancerArn)
+	assert.Equal(t, e.Listener, dataplane.ListenerRef{ARN: listener, Protocol: "HTTP", Port: 80})
+	assert.Equal(t, len(e.SkippedRules), 1)
+	assert.Equal(t, e.SkippedRules[0].Priority+": "+e.SkippedRules[0].Reason, `9: path "/admin" does not match "/admin/*"`)
+	assert.Equal(t, e.Rule.Priority+" "+e.Action, "10 forward")
+	assert.Equal(t, e.Forward, &dataplane.Forwarding{Host: "shop.test", URI: "/admin?x", TargetGroups: []dataplane.GroupShare{
 		{Name: "blue", ARN: blue, Weight: 9, Targets: []dataplane.TargetState{
 			{ID: ipA, Port: 8080, State: "healthy", Candidate: true}, {ID: ipB, Port: 8080, State: "unhealthy"},
 		}},
@@ -46,8 +47,8 @@ func TestExplainSaysWhichRuleWonAndWhy(t *testing.T) {
 	}})
 
 	e = s.explain(dataplane.Question{URL: site})
-	equal(t, []any{len(e.SkippedRules), e.Rule.Priority, e.Response.Status, e.Response.Body}, []any{2, "default", 404, "lost"})
-	equal(t, s.explain(dataplane.Question{URL: site, Method: http.MethodTrace}).Action, dataplane.ActionRefuse)
+	assert.Equal(t, []any{len(e.SkippedRules), e.Rule.Priority, e.Response.Status, e.Response.Body}, []any{2, "default", 404, "lost"})
+	assert.Equal(t, s.explain(dataplane.Question{URL: site, Method: http.MethodTrace}).Action, dataplane.ActionRefuse)
 }
 
 func TestRulesAreTriedByPriorityAndTheDefaultLast(t *testing.T) {
@@ -58,7 +59,7 @@ func TestRulesAreTriedByPriorityAndTheDefaultLast(t *testing.T) {
 	}
 	e := s.explain(dataplane.Question{URL: site})
 	tried := list.Map(append(e.SkippedRules, *e.Rule), func(r dataplane.RuleRef) string { return r.Priority })
-	equal(t, tried, []string{"3", "9", "20", "100", "50000", "default"})
+	assert.Equal(t, tried, []string{"3", "9", "20", "100", "50000", "default"})
 }
 
 func TestExplainGivesTheWebACLsVerdict(t *testing.T) {
@@ -71,21 +72,22 @@ func TestExplainGivesTheWebACLsVerdict(t *testing.T) {
 		wafRule("no-cold", block, types.Statement{LabelMatchStatement: &types.LabelMatchStatement{Scope: "LABEL", Key: new("cold")}}))
 
 	e := s.explain(dataplane.Question{URL: site, Country: "aq"})
-	equal(t, []any{e.Action, e.WebACL.TerminatingRule.Rule, len(e.WebACL.Matches), e.Response.Status}, []any{"block", "no-cold", 2, 403})
-	equal(t, strings.Contains(strings.Join(e.WebACL.Labels, " "), ":webacl:guard:cold"), true)
-	equal(t, e.Rule, nil)
+	assert.Equal(t, []any{e.Action, e.WebACL.TerminatingRule.Rule, len(e.WebACL.Matches), e.Response.Status},
+		[]any{"block", "no-cold", 2, 403})
+	assert.Equal(t, strings.Contains(strings.Join(e.WebACL.Labels, " "), ":webacl:guard:cold"), true)
+	assert.Equal(t, e.Rule, nil)
 
 	e = s.explain(dataplane.Question{URL: site})
-	equal(t, []any{e.Action, len(e.WebACL.NotEvaluated)}, []any{"forward", 2})
+	assert.Equal(t, []any{e.Action, len(e.WebACL.NotEvaluated)}, []any{"forward", 2})
 }
 
 func TestExplainCoversEveryKindOfLoadBalancer(t *testing.T) {
 	s := onLoopback(t)
 	s.newDatabase(ipA)
 	s.newClassic("old", "i-1")
-	equal(t, s.explain(dataplane.Question{URL: "tcp://" + database}).Forward.TargetGroups[0].Targets,
+	assert.Equal(t, s.explain(dataplane.Question{URL: "tcp://" + database}).Forward.TargetGroups[0].Targets,
 		[]dataplane.TargetState{{ID: ipA, Port: 8080, State: "healthy", Candidate: true}})
-	equal(t, s.explain(dataplane.Question{URL: "tls://old.localhost:8"}).Forward.TargetGroups[0].Targets,
+	assert.Equal(t, s.explain(dataplane.Question{URL: "tls://old.localhost:8"}).Forward.TargetGroups[0].Targets,
 		[]dataplane.TargetState{{ID: "i-1", Port: 7000, State: "healthy", Candidate: true}})
 }
 

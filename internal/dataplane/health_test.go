@@ -10,6 +10,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestHealthFollowsTheThresholds(t *testing.T) {
@@ -19,7 +20,7 @@ func TestHealthFollowsTheThresholds(t *testing.T) {
 		s.backEnd(ipA, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) })
 		_, _, group := s.newSite(ipA)
 		read := func() string { return s.health(group) }
-		equal(t, read(), "healthy")
+		assert.Equal(t, read(), "healthy")
 
 		status.Store(500)
 		takes(t, 2*30*time.Second, func() {
@@ -55,11 +56,11 @@ func TestTrafficLeavesATargetThatDies(t *testing.T) {
 	_, _, group := s.newSite(ipA, ipB)
 	stops[0]()
 	s.awaitHealth(group, "unhealthy Target.FailedHealthChecks Health checks failed, healthy")
-	equal(t, s.tally(4, site), map[string]int{ipB: 4})
+	assert.Equal(t, s.tally(4, site), map[string]int{ipB: 4})
 
 	s.namedBackEnds(ipA)
 	s.awaitHealth(group, "healthy, healthy")
-	equal(t, s.tally(4, site), map[string]int{ipA: 2, ipB: 2})
+	assert.Equal(t, s.tally(4, site), map[string]int{ipA: 2, ipB: 2})
 }
 
 func TestChecksGoToTheirOwnPortAndPath(t *testing.T) {
@@ -70,10 +71,10 @@ func TestChecksGoToTheirOwnPortAndPath(t *testing.T) {
 			Name: new("web"), Protocol: "HTTP", HealthCheckPort: new("9000"), HealthCheckPath: new("/ping?deep"),
 		}, ipA)
 		time.Sleep(time.Minute)
-		equal(t, s.dials(), nil) // nothing uses the group yet
+		assert.Equal(t, s.dials(), nil) // nothing uses the group yet
 
 		s.forwardAll(s.newALB(), 80, group)
-		equal(t, <-probes, ipA+":9000/ping?deep ELB-HealthChecker/2.0")
+		assert.Equal(t, <-probes, ipA+":9000/ping?deep ELB-HealthChecker/2.0")
 	})
 }
 
@@ -81,7 +82,7 @@ func TestATCPCheckOnlyConnects(t *testing.T) {
 	s := onLoopback(t)
 	l := s.listen(ipA)
 	group := s.newDatabase(ipA)
-	equal(t, s.health(group), "healthy")
+	assert.Equal(t, s.health(group), "healthy")
 	s.network.shut(l)
 	s.awaitHealth(group, "unhealthy Target.FailedHealthChecks Health checks failed")
 }
@@ -94,10 +95,10 @@ func TestHealthSetByHandWinsUntilAReset(t *testing.T) {
 		Selector: targets.Selector{ID: ipA}, Group: "web",
 		Verdict: health.Verdict{State: health.Unhealthy, Reason: "Target.Timeout", Description: "Too slow"},
 	}}})
-	equal(t, s.health(group), "unhealthy Target.Timeout Too slow")
+	assert.Equal(t, s.health(group), "unhealthy Target.Timeout Too slow")
 
-	equal(t, s.admin(http.MethodDelete, "state", nil).Code < 300, true)
+	assert.Equal(t, s.admin(http.MethodDelete, "state", nil).Code < 300, true)
 	_, _, group = s.newSite(ipA)
-	equal(t, s.health(group), "healthy")
-	equal(t, s.get(site).body, ipA)
+	assert.Equal(t, s.health(group), "healthy")
+	assert.Equal(t, s.get(site).body, ipA)
 }

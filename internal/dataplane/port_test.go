@@ -17,6 +17,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // takes checks, in a bubble, how long wait waits, to the nearest second.
@@ -24,7 +25,7 @@ func takes(t *testing.T, want time.Duration, wait func()) {
 	t.Helper()
 	start := time.Now()
 	wait()
-	equal(t, time.Since(start).Round(time.Second), want)
+	assert.Equal(t, time.Since(start).Round(time.Second), want)
 }
 
 func TestWaysToNameAListener(t *testing.T) {
@@ -47,12 +48,12 @@ func TestWaysToNameAListener(t *testing.T) {
 			"its listeners are [TCP:7 SSL:8 HTTP:80 HTTPS:443]",
 		"http://other.localhost": `421 fakelb: no load balancer is called "other.localhost": use its DNS name, or NAME.localhost`,
 	} {
-		equal(t, s.send(s.direct(), http.MethodGet, url, "").summary(), want)
-		equal(t, s.get(url).summary(), want)
+		assert.Equal(t, s.send(s.direct(), http.MethodGet, url, "").summary(), want)
+		assert.Equal(t, s.get(url).summary(), want)
 	}
-	equal(t, s.send(s.direct(), http.MethodGet, "http://web.localhost:"+ownPort, "").summary(), "200 80")
-	equal(t, s.send(s.direct(), http.MethodGet, "https://web.localhost:"+ownPort, "").summary(), "200 443")
-	equal(t, s.connect("web.localhost:80").request("GET / HTTP/1.1", "Host: shop.test").summary(), "200 80")
+	assert.Equal(t, s.send(s.direct(), http.MethodGet, "http://web.localhost:"+ownPort, "").summary(), "200 80")
+	assert.Equal(t, s.send(s.direct(), http.MethodGet, "https://web.localhost:"+ownPort, "").summary(), "200 443")
+	assert.Equal(t, s.connect("web.localhost:80").request("GET / HTTP/1.1", "Host: shop.test").summary(), "200 80")
 }
 
 func TestANameInTwoAccountsNeedsTheDNSName(t *testing.T) {
@@ -62,22 +63,22 @@ func TestANameInTwoAccountsNeedsTheDNSName(t *testing.T) {
 	s.signIn("444455556666")
 	second := s.newClassic("web", "i-2")
 
-	equal(t, s.get("http://"+first.dnsName).summary(), "200 i-1")
-	equal(t, s.get("http://"+second.dnsName).summary(), "200 i-2")
-	equal(t, strings.HasPrefix(s.get("http://web.localhost").summary(), "421 fakelb: web.localhost could be any of 2"), true)
+	assert.Equal(t, s.get("http://"+first.dnsName).summary(), "200 i-1")
+	assert.Equal(t, s.get("http://"+second.dnsName).summary(), "200 i-2")
+	assert.Equal(t, strings.HasPrefix(s.get("http://web.localhost").summary(), "421 fakelb: web.localhost could be any of 2"), true)
 
 	testkit.OK(s.elb.DeleteLoadBalancer(s.ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &second.name}))(t)
-	equal(t, s.get("http://web.localhost").summary(), "200 i-1")
-	equal(t, s.get("http://"+second.dnsName).StatusCode, 421)
+	assert.Equal(t, s.get("http://web.localhost").summary(), "200 i-1")
+	assert.Equal(t, s.get("http://"+second.dnsName).StatusCode, 421)
 }
 
 func TestNamesThatDifferInCaseAreToldApartByTheirSpelling(t *testing.T) {
 	s := onLoopback(t)
 	s.namedBackEnds("i-1", "i-2")
 	upper, lower := s.newClassic("Web", "i-1"), s.newClassic("web", "i-2")
-	equal(t, s.get("http://Web.localhost").summary(), "200 i-1")
-	equal(t, s.get("http://web.LOCALHOST").summary(), "200 i-2")
-	equal(t, s.get("http://WEB.localhost").summary(), fmt.Sprintf("421 fakelb: WEB.localhost could be any of 2 load balancers; "+
+	assert.Equal(t, s.get("http://Web.localhost").summary(), "200 i-1")
+	assert.Equal(t, s.get("http://web.LOCALHOST").summary(), "200 i-2")
+	assert.Equal(t, s.get("http://WEB.localhost").summary(), fmt.Sprintf("421 fakelb: WEB.localhost could be any of 2 load balancers; "+
 		"use a DNS name: %s (classic, account %[3]s), %[2]s (classic, account %[3]s)", upper.dnsName, lower.dnsName, testkit.Account))
 }
 
@@ -86,15 +87,15 @@ func TestAKeptConnectionNoticesThatItsLoadBalancerIsGone(t *testing.T) {
 	s.namedBackEnds("i-1")
 	lb := s.newClassic("web", "i-1")
 	w := s.connect("web.localhost:80")
-	equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").summary(), "200 i-1")
+	assert.Equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").summary(), "200 i-1")
 	testkit.OK(s.elb.DeleteLoadBalancer(s.ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &lb.name}))(t)
-	equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").summary(), "421 fakelb: load balancer web has been deleted")
+	assert.Equal(t, w.request("GET / HTTP/1.1", "Host: shop.test").summary(), "421 fakelb: load balancer web has been deleted")
 }
 
 func TestTheCertificateNamesTheLoadBalancer(t *testing.T) {
 	s := onLoopback(t)
 	lb := s.newClassic("web")
-	equal(t, s.get("https://web.localhost").TLS.PeerCertificates[0].DNSNames, []string{lb.dnsName, "web.localhost"})
+	assert.Equal(t, s.get("https://web.localhost").TLS.PeerCertificates[0].DNSNames, []string{lb.dnsName, "web.localhost"})
 }
 
 func TestOnlyMappedAddressesAreDialled(t *testing.T) {
@@ -104,23 +105,23 @@ func TestOnlyMappedAddressesAreDialled(t *testing.T) {
 		s.forwardAll(s.newNLB("db"), 5432, s.newGroup("db", "TCP", "10.0.1.6"))
 		s.newClassic("old", "i-1")
 
-		equal(t, s.get("http://web.localhost").summary(),
+		assert.Equal(t, s.get("http://web.localhost").summary(),
 			"502 target 10.0.1.5:8080 is not mapped: say where it listens with --target 10.0.1.5:8080=HOST:PORT")
-		equal(t, s.get("http://old.localhost").StatusCode, 502)
-		equal(t, s.connect("db.localhost:5432").line(), "closed")
+		assert.Equal(t, s.get("http://old.localhost").StatusCode, 502)
+		assert.Equal(t, s.connect("db.localhost:5432").line(), "closed")
 		for _, foreign := range []string{"foreign.invalid:80", "10.0.1.5:8080", "i-mapped:80", "web-1.us-east-1.elb.invalid:80", s.port} {
-			equal(t, s.get("http://"+foreign).StatusCode, 421)
-			equal(t, s.open().request("CONNECT "+foreign+" HTTP/1.1", "Host: "+foreign).StatusCode, 421)
-			equal(t, s.connect("web.localhost:80").request("CONNECT "+foreign+" HTTP/1.1", "Host: "+foreign).StatusCode, 400)
-			equal(t, s.connect("web.localhost:80").request("GET http://"+foreign+"/ HTTP/1.1", "Host: "+foreign).StatusCode, 502)
+			assert.Equal(t, s.get("http://"+foreign).StatusCode, 421)
+			assert.Equal(t, s.open().request("CONNECT "+foreign+" HTTP/1.1", "Host: "+foreign).StatusCode, 421)
+			assert.Equal(t, s.connect("web.localhost:80").request("CONNECT "+foreign+" HTTP/1.1", "Host: "+foreign).StatusCode, 400)
+			assert.Equal(t, s.connect("web.localhost:80").request("GET http://"+foreign+"/ HTTP/1.1", "Host: "+foreign).StatusCode, 502)
 		}
-		equal(t, s.open().secure("foreign.invalid").Conn.(*tls.Conn).Handshake() != nil, true)
+		assert.Equal(t, s.open().secure("foreign.invalid").Conn.(*tls.Conn).Handshake() != nil, true)
 		time.Sleep(time.Minute) // in which health checks would have gone out
-		equal(t, s.dials(), nil)
+		assert.Equal(t, s.dials(), nil)
 
 		address := s.listen("10.0.1.6").Addr().String()
 		time.Sleep(time.Second)
-		equal(t, s.dials(), []string{address})
+		assert.Equal(t, s.dials(), []string{address})
 	})
 }
 
@@ -131,7 +132,7 @@ func TestATargetCannotLeadBackToThePort(t *testing.T) {
 		c.Traffic.Dialer = func(ctx context.Context, network, _ string) (net.Conn, error) { return dial(ctx, network, port) }
 	})
 	s.newListener(s.newALB(), 80, forward(s.newGroup("web", "HTTP", "10.0.1.5")))
-	equal(t, s.get("http://web.localhost").summary(),
+	assert.Equal(t, s.get("http://web.localhost").summary(),
 		"502 target 10.0.1.5:8080 at alias.invalid:80: that is fakelb's own traffic port, so every request would come back for ever")
 }
 
@@ -157,7 +158,7 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 		cutAfter(time.Minute, s.connect("web.localhost:7"), "")
 
 		kept := s.open()
-		equal(t, kept.request("GET / HTTP/1.1", "Host: web.localhost").StatusCode, 200)
+		assert.Equal(t, kept.request("GET / HTTP/1.1", "Host: web.localhost").StatusCode, 200)
 		cutAfter(61*time.Second, kept, "")
 
 		stalled := s.open()
@@ -183,7 +184,7 @@ func TestOversizeAndMalformedRequests(t *testing.T) {
 		{[]string{"TRACE / HTTP/1.1", host}, 405},
 		{[]string{"hello"}, 400},
 	} {
-		equal(t, s.open().request(c.lines...).StatusCode, c.want)
+		assert.Equal(t, s.open().request(c.lines...).StatusCode, c.want)
 	}
 }
 
@@ -199,11 +200,11 @@ func TestCloseEndsEveryConnection(t *testing.T) {
 	silent, waiting, streaming, shaking := s.open(), s.open(), s.connect("web.localhost:7"), s.connect("web.localhost:443")
 	waiting.write("GET / HTTP/1.1\r\nHost: web.localhost\r\n\r\n")
 	<-reached
-	equal(t, streaming.say("hello"), "hello")
+	assert.Equal(t, streaming.say("hello"), "hello")
 
-	equal(t, s.close(), nil)
+	assert.Equal(t, s.close(), nil)
 	for _, w := range []*wire{silent, waiting, streaming, shaking} {
 		_, err := io.Copy(io.Discard, w.reader)
-		equal(t, errors.Is(err, os.ErrDeadlineExceeded), false)
+		assert.Equal(t, errors.Is(err, os.ErrDeadlineExceeded), false)
 	}
 }

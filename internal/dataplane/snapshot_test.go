@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // ban is a web ACL that blocks the tests' own address in every state that it is ever in.
@@ -55,9 +56,10 @@ func (b *ban) move() {
 }
 
 // hold sends the head of a request, and returns once the web ACL is waiting for its body.
-func (w *wire) hold(host string) (finish func() reply) {
+func (w *wire) hold() (finish func() reply) {
 	w.s.t.Helper()
-	equal(w.s.t, w.request("POST / HTTP/1.1", "Host: "+host, "Expect: 100-continue", "Content-Length: 1").StatusCode, http.StatusContinue)
+	interim := w.request("POST / HTTP/1.1", "Host: web.localhost", "Expect: 100-continue", "Content-Length: 1")
+	assert.Equal(w.s.t, interim.StatusCode, http.StatusContinue)
 	return func() reply {
 		w.write("x")
 		return w.reply()
@@ -66,9 +68,9 @@ func (w *wire) hold(host string) (finish func() reply) {
 
 func TestARequestSeesTheIPSetsOfItsWebACL(t *testing.T) {
 	b := onLoopback(t).newBan()
-	finish := b.open().hold("web.localhost")
+	finish := b.open().hold()
 	b.move()
-	equal(t, finish().summary(), "403 web ACL rule banned")
+	assert.Equal(t, finish().summary(), "403 web ACL rule banned")
 }
 
 func TestNoRequestSlipsThroughWhileIPSetsChange(t *testing.T) {
@@ -80,7 +82,7 @@ func TestNoRequestSlipsThroughWhileIPSetsChange(t *testing.T) {
 		clients.Go(func() {
 			for done := false; !done; {
 				// Holding each request widens the gap in which a change could come between two reads.
-				equal(t, w.hold("web.localhost")().summary(), "403 web ACL rule banned")
+				assert.Equal(t, w.hold()().summary(), "403 web ACL rule banned")
 				select {
 				case <-moved:
 					done = true
@@ -104,8 +106,8 @@ func TestARequestSeesOneStateAndTheNextOnItsConnectionAnother(t *testing.T) {
 	s.protect(lb)
 
 	w := s.connect("web.localhost:80")
-	finish := w.hold("web.localhost")
+	finish := w.hold()
 	s.deregister(group, ipA)
-	equal(t, finish().summary(), "200 "+ipA)
-	equal(t, w.hold("web.localhost")().StatusCode, http.StatusServiceUnavailable)
+	assert.Equal(t, finish().summary(), "200 "+ipA)
+	assert.Equal(t, w.hold()().StatusCode, http.StatusServiceUnavailable)
 }

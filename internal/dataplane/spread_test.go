@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // The addresses of three targets.
@@ -22,9 +23,9 @@ func TestWeightsSplitExactly(t *testing.T) {
 	s.newRule(listener, 1, path("/off"), split(blue, 0, green, 1))
 	s.newRule(listener, 2, path("/half"), split(blue, 1, empty, 1))
 
-	equal(t, s.tally(8, site), map[string]int{ipA: 6, ipB: 2})
-	equal(t, s.tally(4, site+"/off"), map[string]int{ipB: 4})
-	equal(t, []int{s.get(site + "/half").StatusCode, s.get(site + "/half").StatusCode}, []int{200, 503})
+	assert.Equal(t, s.tally(8, site), map[string]int{ipA: 6, ipB: 2})
+	assert.Equal(t, s.tally(4, site+"/off"), map[string]int{ipB: 4})
+	assert.Equal(t, []int{s.get(site + "/half").StatusCode, s.get(site + "/half").StatusCode}, []int{200, 503})
 }
 
 func TestUnhealthyTargetsGetTrafficOnlyIfTooFewAreHealthy(t *testing.T) {
@@ -32,26 +33,26 @@ func TestUnhealthyTargetsGetTrafficOnlyIfTooFewAreHealthy(t *testing.T) {
 	s.namedBackEnds(ipA, ipB, ipC)
 	_, _, group := s.newSite(ipA, ipB, ipC)
 	everyone := map[string]int{ipA: 2, ipB: 2, ipC: 2}
-	equal(t, s.tally(6, site), everyone)
+	assert.Equal(t, s.tally(6, site), everyone)
 
 	s.setHealth(ipA, health.Unhealthy)
-	equal(t, s.tally(6, site), map[string]int{ipB: 3, ipC: 3})
+	assert.Equal(t, s.tally(6, site), map[string]int{ipB: 3, ipC: 3})
 	s.setHealth(ipB, health.Unhealthy)
-	equal(t, s.tally(6, site), map[string]int{ipC: 6})
+	assert.Equal(t, s.tally(6, site), map[string]int{ipC: 6})
 	s.setHealth(ipC, health.Unhealthy)
-	equal(t, s.tally(6, site), everyone)
+	assert.Equal(t, s.tally(6, site), everyone)
 
 	s.setHealth(ipC, "")
 	s.set(group, "target_group_health.dns_failover.minimum_healthy_targets.percentage", "50")
 	s.set(group, "target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage", "50")
-	equal(t, s.tally(6, site), everyone)
+	assert.Equal(t, s.tally(6, site), everyone)
 }
 
 func TestOneBackEndCanStandForAFleet(t *testing.T) {
 	s := onLoopback(t)
 	s.namedBackEnds(ipB)
 	s.newSite(ipA, ipB, ipC)
-	equal(t, s.tally(3, site), map[string]int{ipB: 3})
+	assert.Equal(t, s.tally(3, site), map[string]int{ipB: 3})
 }
 
 func TestLeastOutstandingRequestsAvoidsABusyTarget(t *testing.T) {
@@ -70,7 +71,7 @@ func TestLeastOutstandingRequestsAvoidsABusyTarget(t *testing.T) {
 	s.set(group, "load_balancing.algorithm.type", "least_outstanding_requests")
 	s.open().write("GET /slow HTTP/1.1\r\nHost: web.localhost\r\n\r\n")
 	free := map[string]string{ipA: ipB, ipB: ipA}[<-busy]
-	equal(t, s.tally(4, site), map[string]int{free: 4})
+	assert.Equal(t, s.tally(4, site), map[string]int{free: 4})
 }
 
 func TestTheBalancersCookieSticksUntilItExpires(t *testing.T) {
@@ -81,21 +82,21 @@ func TestTheBalancersCookieSticksUntilItExpires(t *testing.T) {
 	s.set(group, "stickiness.lb_cookie.duration_seconds", "600")
 
 	first := s.get(site)
-	equal(t, setCookies(first), "AWSALB=*; Expires=*; Path=/\nAWSALBCORS=*; Expires=*; Path=/; SameSite=None")
-	equal(t, s.tally(4, site, first.cookies()), map[string]int{first.body: 4})
-	equal(t, s.tally(4, site, "Cookie: AWSALB=unreadable"), map[string]int{ipA: 2, ipB: 2})
+	assert.Equal(t, setCookies(first), "AWSALB=*; Expires=*; Path=/\nAWSALBCORS=*; Expires=*; Path=/; SameSite=None")
+	assert.Equal(t, s.tally(4, site, first.cookies()), map[string]int{first.body: 4})
+	assert.Equal(t, s.tally(4, site, "Cookie: AWSALB=unreadable"), map[string]int{ipA: 2, ipB: 2})
 
 	s.advance(6 * time.Minute)
 	renewed := s.get(site, first.cookies())
 	s.advance(6 * time.Minute)
-	equal(t, s.tally(4, site, first.cookies()), map[string]int{ipA: 2, ipB: 2})
-	equal(t, s.tally(4, site, renewed.cookies()), map[string]int{first.body: 4})
+	assert.Equal(t, s.tally(4, site, first.cookies()), map[string]int{ipA: 2, ipB: 2})
+	assert.Equal(t, s.tally(4, site, renewed.cookies()), map[string]int{first.body: 4})
 
 	s.setHealth(first.body, health.Unhealthy)
 	moved := s.get(site, renewed.cookies())
 	s.setHealth(first.body, "")
-	equal(t, moved.body == first.body, false)
-	equal(t, s.tally(4, site, moved.cookies()), map[string]int{moved.body: 4})
+	assert.Equal(t, moved.body == first.body, false)
+	assert.Equal(t, s.tally(4, site, moved.cookies()), map[string]int{moved.body: 4})
 }
 
 func TestTheApplicationsCookieStartsStickiness(t *testing.T) {
@@ -106,11 +107,11 @@ func TestTheApplicationsCookieStartsStickiness(t *testing.T) {
 	s.set(group, "stickiness.type", "app_cookie")
 	s.set(group, "stickiness.enabled", "true")
 
-	equal(t, setCookies(s.get(site)), "")
+	assert.Equal(t, setCookies(s.get(site)), "")
 	login := s.get(site + "/login")
-	equal(t, setCookies(login), "session=1; Max-Age=90; HttpOnly\nAWSALBAPP-0=*; Expires=*; Path=/")
-	equal(t, s.tally(4, site, login.cookies()), map[string]int{login.body: 4})
-	equal(t, s.tally(4, site, "Cookie: AWSALBAPP-0="+login.Cookies()[1].Value), map[string]int{ipA: 2, ipB: 2})
+	assert.Equal(t, setCookies(login), "session=1; Max-Age=90; HttpOnly\nAWSALBAPP-0=*; Expires=*; Path=/")
+	assert.Equal(t, s.tally(4, site, login.cookies()), map[string]int{login.body: 4})
+	assert.Equal(t, s.tally(4, site, "Cookie: AWSALBAPP-0="+login.Cookies()[1].Value), map[string]int{ipA: 2, ipB: 2})
 }
 
 func TestGroupStickinessOverridesWeights(t *testing.T) {
@@ -121,8 +122,8 @@ func TestGroupStickinessOverridesWeights(t *testing.T) {
 	s.newListener(s.newALB(), 80, action)
 
 	first := s.get(site)
-	equal(t, setCookies(first), "AWSALBTG=*; Expires=*; Path=/\nAWSALBTGCORS=*; Expires=*; Path=/; SameSite=None")
-	equal(t, s.tally(4, site, first.cookies()), map[string]int{first.body: 4})
+	assert.Equal(t, setCookies(first), "AWSALBTG=*; Expires=*; Path=/\nAWSALBTGCORS=*; Expires=*; Path=/; SameSite=None")
+	assert.Equal(t, s.tally(4, site, first.cookies()), map[string]int{first.body: 4})
 	s.advance(10 * time.Minute)
-	equal(t, s.tally(4, site, first.cookies()), map[string]int{ipA: 2, ipB: 2})
+	assert.Equal(t, s.tally(4, site, first.cookies()), map[string]int{ipA: 2, ipB: 2})
 }

@@ -20,7 +20,6 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
-	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 
 	"github.com/fakelb/fakelb/internal/app"
@@ -28,6 +27,7 @@ import (
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // TestMain fails if any server, once closed, has left a goroutine behind.
@@ -77,7 +77,7 @@ func newStage(t *testing.T, n *network, options ...testkit.Option) *stage {
 	}
 	s.server = testkit.OK(app.New(config))(t)
 	s.close = sync.OnceValue(s.server.Close)
-	t.Cleanup(func() { equal(t, s.close(), nil) })
+	t.Cleanup(func() { assert.Equal(t, s.close(), nil) })
 	s.signIn(testkit.Account)
 	return s
 }
@@ -142,7 +142,7 @@ func (s *stage) setHealth(id string, state health.State) {
 
 func (s *stage) advance(by time.Duration) {
 	s.t.Helper()
-	equal(s.t, s.server.Engine.Store.AdvanceClock("", by), nil)
+	assert.Equal(s.t, s.server.Engine.Store.AdvanceClock("", by), nil)
 }
 
 // await waits for read to return want. Between reads it moves the clock on by step, which brings probes due.
@@ -213,11 +213,4 @@ func (s *stage) streamBackEnd(target string, serve func(net.Conn)) {
 			}()
 		}
 	}()
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const database = "db.localhost:5432"
@@ -36,11 +37,11 @@ func TestConnectionsAreSpreadUnlessTheSourceSticks(t *testing.T) {
 
 	first, second := s.connect(database), s.connect(database)
 	reached := first.say("")
-	equal(t, second.say("") == reached, false)
-	equal(t, first.say(""), reached)
+	assert.Equal(t, second.say("") == reached, false)
+	assert.Equal(t, first.say(""), reached)
 
 	s.set(group, "stickiness.enabled", "true")
-	equal(t, s.connect(database).say(""), s.connect(database).say(""))
+	assert.Equal(t, s.connect(database).say(""), s.connect(database).say(""))
 }
 
 func TestConnectionsFollowTheWeights(t *testing.T) {
@@ -52,7 +53,7 @@ func TestConnectionsFollowTheWeights(t *testing.T) {
 	for range 4 {
 		counts[s.connect(database).say("")]++
 	}
-	equal(t, counts, map[string]int{ipA: 3, ipB: 1})
+	assert.Equal(t, counts, map[string]int{ipA: 3, ipB: 1})
 }
 
 func TestATLSListenerDecrypts(t *testing.T) {
@@ -60,8 +61,8 @@ func TestATLSListenerDecrypts(t *testing.T) {
 	s.streamBackEnd(ipA, echo("got "))
 	lb := s.newNLB("db")
 	s.forwardAll(lb, 443, s.newGroup("db", "TCP", ipA))
-	equal(t, s.connect(*lb.DNSName+":443").secure("").say("by CONNECT"), "got by CONNECT")
-	equal(t, s.open().secure(*lb.DNSName).say("by server name"), "got by server name")
+	assert.Equal(t, s.connect(*lb.DNSName+":443").secure("").say("by CONNECT"), "got by CONNECT")
+	assert.Equal(t, s.open().secure(*lb.DNSName).say("by server name"), "got by server name")
 }
 
 func TestATLSListenerFollowsItsALPNPolicy(t *testing.T) {
@@ -70,8 +71,8 @@ func TestATLSListenerFollowsItsALPNPolicy(t *testing.T) {
 	for policy, want := range map[string]string{"HTTP2Preferred": "h2", "HTTP2Optional": "http/1.1", "None": ""} {
 		testkit.OK(s.elbv2.ModifyListener(s.ctx, &elbv2.ModifyListenerInput{ListenerArn: &listener, AlpnPolicy: []string{policy}}))(t)
 		secured := s.connect("db.localhost:443").secure("", "h2", "http/1.1").Conn.(*tls.Conn)
-		equal(t, secured.Handshake(), nil)
-		equal(t, secured.ConnectionState().NegotiatedProtocol, want)
+		assert.Equal(t, secured.Handshake(), nil)
+		assert.Equal(t, secured.ConnectionState().NegotiatedProtocol, want)
 	}
 }
 
@@ -81,7 +82,7 @@ func TestATCPListenerLeavesTLSToTheTarget(t *testing.T) {
 		fmt.Fprint(w, r.TLS.ServerName, r.Header["X-Forwarded-For"])
 	})
 	s.newDatabase(ipA)
-	equal(t, s.get("https://"+database).summary(), "200 db.localhost[]")
+	assert.Equal(t, s.get("https://"+database).summary(), "200 db.localhost[]")
 }
 
 func TestAHalfClosedConnectionStillGetsItsAnswer(t *testing.T) {
@@ -93,10 +94,10 @@ func TestAHalfClosedConnectionStillGetsItsAnswer(t *testing.T) {
 	s.newDatabase(ipA)
 	w := s.open()
 	w.write("CONNECT " + database + " HTTP/1.1\r\nHost: " + database + "\r\n\r\nearly")
-	equal(t, w.line()+w.line(), "HTTP/1.1 200 Connection established")
+	assert.Equal(t, w.line()+w.line(), "HTTP/1.1 200 Connection established")
 	w.write(" and late")
-	equal(t, w.Conn.(*net.TCPConn).CloseWrite(), nil)
-	equal(t, w.line(), "14 bytes")
+	assert.Equal(t, w.Conn.(*net.TCPConn).CloseWrite(), nil)
+	assert.Equal(t, w.line(), "14 bytes")
 }
 
 func TestProxyProtocolVersion2(t *testing.T) {
@@ -108,7 +109,7 @@ func TestProxyProtocolVersion2(t *testing.T) {
 	})
 	s.set(s.newDatabase(ipA), "proxy_protocol_v2.enabled", "true")
 	w := s.connect(database)
-	equal(t, w.line(), fmt.Sprint("2 ", w.LocalAddr(), " 127.0.0.1:5432"))
+	assert.Equal(t, w.line(), fmt.Sprint("2 ", w.LocalAddr(), " 127.0.0.1:5432"))
 }
 
 func TestAnApplicationLoadBalancerAsATarget(t *testing.T) {
@@ -120,10 +121,10 @@ func TestAnApplicationLoadBalancerAsATarget(t *testing.T) {
 			Name: new(fmt.Sprint("alb-", port)), Protocol: "TCP", Port: &port, TargetType: types.TargetTypeEnumAlb,
 		}, *inner.LoadBalancerArn)))
 	}
-	equal(t, s.get("http://edge.localhost:8080").summary(), "200 inner 80")
-	equal(t, s.connect("edge.localhost:8080").request("GET / HTTP/1.1", "Host: shop.test").summary(), "200 inner 80")
-	equal(t, s.get("https://edge.localhost:8443").summary(), "200 inner 443")
-	equal(t, s.dials(), nil)
+	assert.Equal(t, s.get("http://edge.localhost:8080").summary(), "200 inner 80")
+	assert.Equal(t, s.connect("edge.localhost:8080").request("GET / HTTP/1.1", "Host: shop.test").summary(), "200 inner 80")
+	assert.Equal(t, s.get("https://edge.localhost:8443").summary(), "200 inner 443")
+	assert.Equal(t, s.dials(), nil)
 }
 
 func TestALoadBalancerCannotBeItsOwnTarget(t *testing.T) {
@@ -133,7 +134,7 @@ func TestALoadBalancerCannotBeItsOwnTarget(t *testing.T) {
 	s.newRule(listener, 1, path("/"), forward(s.createGroup(elbv2.CreateTargetGroupInput{
 		Name: new("itself"), Protocol: "TCP", Port: new(int32(80)), TargetType: types.TargetTypeEnumAlb,
 	}, *lb.LoadBalancerArn)))
-	equal(t, s.get(site).summary(), "502 only a Network Load Balancer can have another as its target")
+	assert.Equal(t, s.get(site).summary(), "502 only a Network Load Balancer can have another as its target")
 }
 
 func TestUDPIsNotCarried(t *testing.T) {
@@ -142,7 +143,7 @@ func TestUDPIsNotCarried(t *testing.T) {
 		LoadBalancerArn: s.newNLB("dns").LoadBalancerArn, Protocol: "UDP", Port: new(int32(53)),
 		DefaultActions: []types.Action{forward(s.newGroup("dns", "UDP"))},
 	}))(t)
-	equal(t, s.open().request("CONNECT dns.localhost:53 HTTP/1.1", "Host: dns.localhost:53").summary(),
+	assert.Equal(t, s.open().request("CONNECT dns.localhost:53 HTTP/1.1", "Host: dns.localhost:53").summary(),
 		"421 fakelb: load balancer dns has no listener for TCP port 53; its listeners are [UDP:53]")
 }
 
@@ -166,9 +167,9 @@ func TestWhenAConnectionIsCut(t *testing.T) {
 				group := s.newDatabase(ipA, ipB)
 				s.set(group, c.attribute, c.value)
 				w := s.connect(database)
-				equal(t, w.say("hello"), "hello")
+				assert.Equal(t, w.say("hello"), "hello")
 				c.event(s, group)
-				takes(t, c.after, func() { equal(t, w.line(), "closed") })
+				takes(t, c.after, func() { assert.Equal(t, w.line(), "closed") })
 			})
 		})
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/dataplane/proxy"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 var (
@@ -72,15 +73,15 @@ func TestAWebACLComesBeforeTheRules(t *testing.T) {
 	acl := s.protect(lb, wafRule("no-admin", block, contains(inPath, "/admin")))
 
 	blocked := s.get(site + "/admin")
-	equal(t, blocked.summary(), "403 web ACL rule no-admin")
-	equal(t, fmt.Sprint(blocked.Header.Get("Server"), " ", blocked.Header.Get("Content-Type"), " ", len(blocked.body)),
+	assert.Equal(t, blocked.summary(), "403 web ACL rule no-admin")
+	assert.Equal(t, fmt.Sprint(blocked.Header.Get("Server"), " ", blocked.Header.Get("Content-Type"), " ", len(blocked.body)),
 		"awselb/2.0 text/html 118")
-	equal(t, s.get(site+"/home").summary(), "200 in")
-	equal(t, s.samples(acl, "no-admin"), []string{"BLOCK 127.0.0.1 GET /admin"})
-	equal(t, s.samples(acl, "guard"), []string{"ALLOW 127.0.0.1 GET /home"})
+	assert.Equal(t, s.get(site+"/home").summary(), "200 in")
+	assert.Equal(t, s.samples(acl, "no-admin"), []string{"BLOCK 127.0.0.1 GET /admin"})
+	assert.Equal(t, s.samples(acl, "guard"), []string{"ALLOW 127.0.0.1 GET /home"})
 
 	testkit.OK(s.waf.DisassociateWebACL(s.ctx, &wafv2.DisassociateWebACLInput{ResourceArn: lb.LoadBalancerArn}))(t)
-	equal(t, s.get(site+"/admin").summary(), "200 in")
+	assert.Equal(t, s.get(site+"/admin").summary(), "200 in")
 }
 
 func TestABodyIsInspectedAndThenForwardedWhole(t *testing.T) {
@@ -93,11 +94,11 @@ func TestABodyIsInspectedAndThenForwardedWhole(t *testing.T) {
 	inBody := types.FieldToMatch{Body: &types.Body{OversizeHandling: types.OversizeHandlingContinue}}
 	s.protect(lb, wafRule("mark", mark, contains(inPath, "/")), wafRule("no-spam", block, contains(inBody, "spam")))
 
-	equal(t, s.send(s.proxied(), http.MethodPost, site, "eggs and spam").StatusCode, 403)
+	assert.Equal(t, s.send(s.proxied(), http.MethodPost, site, "eggs and spam").StatusCode, 403)
 	long := strings.Repeat("eggs ", 20_000) + "and spam"
 	allowed := s.send(s.proxied(), http.MethodPost, site, long, "X-Amzn-Waf-Seen: forged")
-	equal(t, strings.HasSuffix(allowed.body, "\r\n\r\n"+long), true)
-	equal(t, s.mirrored(allowed).Header["X-Amzn-Waf-Seen"], []string{"yes"})
+	assert.Equal(t, strings.HasSuffix(allowed.body, "\r\n\r\n"+long), true)
+	assert.Equal(t, s.mirrored(allowed).Header["X-Amzn-Waf-Seen"], []string{"yes"})
 }
 
 func TestAWebACLSeesTheOrderOfHeaders(t *testing.T) {
@@ -108,8 +109,8 @@ func TestAWebACLSeesTheOrderOfHeaders(t *testing.T) {
 	s.protect(lb, wafRule("order", block, contains(inOrder, "zebra:host")))
 
 	w := s.open()
-	equal(t, w.request("GET / HTTP/1.1", "host: web.localhost", "zebra: 1").StatusCode, 200)
-	equal(t, w.request("GET / HTTP/1.1", "zebra: 1", "host: web.localhost").StatusCode, 403)
+	assert.Equal(t, w.request("GET / HTTP/1.1", "host: web.localhost", "zebra: 1").StatusCode, 200)
+	assert.Equal(t, w.request("GET / HTTP/1.1", "zebra: 1", "host: web.localhost").StatusCode, 403)
 }
 
 func TestAWebACLFollowsItsReferences(t *testing.T) {
@@ -132,12 +133,12 @@ func TestAWebACLFollowsItsReferences(t *testing.T) {
 		wafRule("banned", block, types.Statement{IPSetReferenceStatement: &types.IPSetReferenceStatement{ARN: addresses.ARN}}),
 		groupRule("shared", types.Statement{RuleGroupReferenceStatement: &types.RuleGroupReferenceStatement{ARN: group.ARN}}))
 
-	equal(t, s.get(site+"/index.php").summary(), "403 web ACL rule shared/scripts")
-	equal(t, s.get(site).summary(), "200")
+	assert.Equal(t, s.get(site+"/index.php").summary(), "403 web ACL rule shared/scripts")
+	assert.Equal(t, s.get(site).summary(), "200")
 	testkit.OK(s.waf.UpdateIPSet(s.ctx, &wafv2.UpdateIPSetInput{
 		Name: addresses.Name, Id: addresses.Id, LockToken: addresses.LockToken, Scope: types.ScopeRegional, Addresses: []string{"127.0.0.1/32"},
 	}))(t)
-	equal(t, s.get(site).summary(), "403 web ACL rule banned")
+	assert.Equal(t, s.get(site).summary(), "403 web ACL rule banned")
 }
 
 func groupRule(name string, statement types.Statement) types.Rule {
@@ -154,7 +155,7 @@ func TestAReplyNamesTheRulesThatWereNotEvaluated(t *testing.T) {
 		VendorName: new("AWS"), Name: new("AWSManagedRulesAmazonIpReputationList"),
 	}}))
 	r := s.get(site)
-	equal(t, r.summary()+" "+r.Header.Get(proxy.NotEvaluatedHeader), "200 "+ipA+" reputation")
+	assert.Equal(t, r.summary()+" "+r.Header.Get(proxy.NotEvaluatedHeader), "200 "+ipA+" reputation")
 }
 
 func TestARateLimitRunsOnTheClock(t *testing.T) {
@@ -175,19 +176,19 @@ func TestARateLimitRunsOnTheClock(t *testing.T) {
 	}
 
 	for range 20 {
-		equal(t, s.explain(dataplane.Question{URL: site}).Action, "fixed-response")
+		assert.Equal(t, s.explain(dataplane.Question{URL: site}).Action, "fixed-response")
 	}
-	equal(t, s.samples(acl, "guard"), nil)
-	equal(t, s.tally(10, site), map[string]int{"in": 10})
-	equal(t, limited(), []string{})
-	equal(t, s.explain(dataplane.Question{URL: site}).Action, dataplane.ActionBlock)
+	assert.Equal(t, s.samples(acl, "guard"), nil)
+	assert.Equal(t, s.tally(10, site), map[string]int{"in": 10})
+	assert.Equal(t, limited(), []string{})
+	assert.Equal(t, s.explain(dataplane.Question{URL: site}).Action, dataplane.ActionBlock)
 
 	r := s.get(site)
-	equal(t, []string{r.Status, r.Header.Get("Retry-After"), r.Header.Get("Content-Type"), r.body},
+	assert.Equal(t, []string{r.Status, r.Header.Get("Retry-After"), r.Header.Get("Content-Type"), r.body},
 		[]string{"429 Too Many Requests", "300", "application/json", `{"retry":true}`})
-	equal(t, limited(), []string{"127.0.0.1/32"})
+	assert.Equal(t, limited(), []string{"127.0.0.1/32"})
 
 	s.advance(5 * time.Minute)
-	equal(t, limited(), []string{})
-	equal(t, s.get(site).summary(), "200 in")
+	assert.Equal(t, limited(), []string{})
+	assert.Equal(t, s.get(site).summary(), "200 in")
 }

@@ -7,9 +7,6 @@ import (
 
 	sdk "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
-	"github.com/aws/smithy-go/document"
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/elb"
@@ -59,13 +56,6 @@ func (a *account) refuses(refusals ...refusal) {
 	a.t.Helper()
 	for _, r := range refusals {
 		a.t.Run(r.rule, func(t *testing.T) { testkit.Refused(t, r.err, "elb."+r.rule, r.want) })
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreTypes(document.NoSerde{})); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
 	}
 }
 

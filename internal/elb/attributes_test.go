@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 type attributes = types.LoadBalancerAttributes
@@ -26,7 +27,7 @@ func additional(key, value string) attributes {
 const desyncMode = "elb.http.desyncmitigationmode"
 
 func TestAttributeDefaults(t *testing.T) {
-	equal(t, newAccount(t).withWeb().attributes(), &attributes{
+	assert.Equal(t, newAccount(t).withWeb().attributes(), &attributes{
 		CrossZoneLoadBalancing: &types.CrossZoneLoadBalancing{},
 		ConnectionSettings:     &types.ConnectionSettings{IdleTimeout: new(int32(60))},
 		ConnectionDraining:     &types.ConnectionDraining{Timeout: new(int32(300))},
@@ -55,11 +56,11 @@ func TestModifyRepliesWithTheGroupsThatWereSent(t *testing.T) {
 	} {
 		out := testkit.OK(a.ModifyLoadBalancerAttributes(t.Context(),
 			&sdk.ModifyLoadBalancerAttributesInput{LoadBalancerName: new(web), LoadBalancerAttributes: &step.sent}))(t)
-		equal(t, *out.LoadBalancerName, web)
-		equal(t, *out.LoadBalancerAttributes, step.want)
+		assert.Equal(t, *out.LoadBalancerName, web)
+		assert.Equal(t, *out.LoadBalancerAttributes, step.want)
 	}
 
-	equal(t, a.attributes(), &attributes{
+	assert.Equal(t, a.attributes(), &attributes{
 		CrossZoneLoadBalancing: crossZone.CrossZoneLoadBalancing,
 		ConnectionSettings:     idle.ConnectionSettings,
 		ConnectionDraining:     draining(false, timeout).ConnectionDraining,

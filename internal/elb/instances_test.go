@@ -14,6 +14,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const (
@@ -27,15 +28,15 @@ func TestRegistrationRepliesListEveryInstance(t *testing.T) {
 	a.must(a.register("i-1"))
 	registered := testkit.OK(a.RegisterInstancesWithLoadBalancer(t.Context(),
 		&sdk.RegisterInstancesWithLoadBalancerInput{LoadBalancerName: new(web), Instances: instances("i-2", "i-1", "i-2")}))(t)
-	equal(t, registered.Instances, instances("i-1", "i-2"))
+	assert.Equal(t, registered.Instances, instances("i-1", "i-2"))
 
 	left := testkit.OK(a.DeregisterInstancesFromLoadBalancer(t.Context(),
 		&sdk.DeregisterInstancesFromLoadBalancerInput{LoadBalancerName: new(web), Instances: instances("i-1")}))(t)
-	equal(t, left.Instances, instances("i-2"))
+	assert.Equal(t, left.Instances, instances("i-2"))
 	a.must(a.deregister("i-1"))
-	equal(t, a.describe().Instances, instances("i-2"))
-	equal(t, a.health(), []string{"i-2" + inService})
-	equal(t, a.health("i-1"), []string{"i-1" + deregistered})
+	assert.Equal(t, a.describe().Instances, instances("i-2"))
+	assert.Equal(t, a.health(), []string{"i-2" + inService})
+	assert.Equal(t, a.health("i-1"), []string{"i-1" + deregistered})
 }
 
 func TestInstanceRules(t *testing.T) {
@@ -58,17 +59,17 @@ func TestHealthFollowsZoneAndInstanceState(t *testing.T) {
 	a := newAccount(t).withWeb()
 	id := a.ec2.Instance(a.subnetB)
 	a.must(a.register(id))
-	equal(t, a.health(), []string{
+	assert.Equal(t, a.health(), []string{
 		id + " OutOfService ELB Instance is in the EC2 Availability Zone for which LoadBalancer is not configured to route traffic to.",
 	})
 	a.must(testkit.Err(a.attach(a.subnetB)))
-	equal(t, a.health(), []string{id + inService})
+	assert.Equal(t, a.health(), []string{id + inService})
 	a.ec2.Stop(id)
-	equal(t, a.health(), []string{id + " OutOfService Instance Instance is in stopped state."})
+	assert.Equal(t, a.health(), []string{id + " OutOfService Instance Instance is in stopped state."})
 
 	a.ec2.Terminate(id)
-	equal(t, a.health(id), nil)
-	equal(t, a.describe().Instances, instances())
+	assert.Equal(t, a.health(id), nil)
+	assert.Equal(t, a.describe().Instances, instances())
 	// Terraform replaces an instance before it updates the load balancer, and registers before it deregisters.
 	a.must(a.register("i-1"))
 	a.must(a.deregister(id))
@@ -77,24 +78,24 @@ func TestHealthFollowsZoneAndInstanceState(t *testing.T) {
 func TestRegistrationAndDrainingTakeTimeOnAWS(t *testing.T) {
 	a := newAccount(t, testkit.AWSTiming).withWeb()
 	a.must(a.register("i-1", "i-2"))
-	equal(t, a.health("i-1"), []string{"i-1" + registering})
+	assert.Equal(t, a.health("i-1"), []string{"i-1" + registering})
 	a.server.Advance(30 * time.Second)
 	a.must(a.register("i-1"))
-	equal(t, a.health("i-1"), []string{"i-1" + inService})
+	assert.Equal(t, a.health("i-1"), []string{"i-1" + inService})
 
 	a.must(a.deregister("i-2"))
-	equal(t, a.health("i-2"), []string{"i-2" + deregistered})
+	assert.Equal(t, a.health("i-2"), []string{"i-2" + deregistered})
 
 	a.must(a.modify(draining(true, new(int32(600)))))
 	a.must(a.deregister("i-1"))
 	a.server.Advance(5 * time.Minute)
-	equal(t, a.health(), []string{"i-1 InService N/A Instance deregistration currently in progress."})
-	equal(t, a.describe().Instances, instances())
+	assert.Equal(t, a.health(), []string{"i-1 InService N/A Instance deregistration currently in progress."})
+	assert.Equal(t, a.describe().Instances, instances())
 	a.server.Advance(5 * time.Minute)
-	equal(t, a.health(), nil)
+	assert.Equal(t, a.health(), nil)
 
 	a.must(a.register("i-1"))
-	equal(t, a.health(), []string{"i-1" + registering})
+	assert.Equal(t, a.health(), []string{"i-1" + registering})
 }
 
 type verdicts map[health.Target]health.State
@@ -121,7 +122,7 @@ func TestVerdictsOutrankTheClock(t *testing.T) {
 		}
 		return nil
 	}))
-	equal(t, got, []string{
+	assert.Equal(t, got, []string{
 		"i-1" + inService,
 		"i-2 OutOfService Instance Instance has failed at least the UnhealthyThreshold number of health checks consecutively.",
 		"i-3" + registering,

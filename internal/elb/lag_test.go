@@ -8,6 +8,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const lag = 10 * time.Minute
@@ -57,5 +58,5 @@ func TestADeletedNamesakeLeavesNothingBehind(t *testing.T) {
 	a.must(a.delete(web))
 	a.must(a.create(inSubnets(a.subnetB), func(in *createInput) { in.Listeners[0].InstancePort = new(int32(9090)) }))
 	a.must(testkit.Err(a.attach(a.subnetA2)))
-	equal(t, a.describe().Subnets, []string{a.subnetB, a.subnetA2})
+	assert.Equal(t, a.describe().Subnets, []string{a.subnetB, a.subnetA2})
 }

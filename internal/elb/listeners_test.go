@@ -12,6 +12,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func (a *account) listeners() []types.Listener {
@@ -38,7 +39,7 @@ func TestListenersAreNormalizedAndCanBeRepeated(t *testing.T) {
 			listen("HTTP", 65535, "https", 8443),
 		))
 	}
-	equal(t, a.listeners(), []types.Listener{
+	assert.Equal(t, a.listeners(), []types.Listener{
 		listen("HTTP", 80, "HTTP", 8080),
 		listen("TCP", 1, "TCP", 25),
 		secure("HTTPS", 443, "HTTP", 8080, trustedCertificate),
@@ -47,8 +48,8 @@ func TestListenersAreNormalizedAndCanBeRepeated(t *testing.T) {
 	})
 
 	a.must(a.deleteListeners(80, 1, 443, 465, 65535, 9999))
-	equal(t, a.listeners(), nil)
-	equal(t, *a.describe().HealthCheck.Target, "TCP:8080")
+	assert.Equal(t, a.listeners(), nil)
+	assert.Equal(t, *a.describe().HealthCheck.Target, "TCP:8080")
 }
 
 func TestListenerRules(t *testing.T) {
@@ -70,7 +71,7 @@ func TestListenerRules(t *testing.T) {
 		refusal{a.setCertificate(80, "www"), "listener.certificate-not-found", "CertificateNotFound"},
 		refusal{a.setCertificate(80, trustedCertificate), "listener.certificate-not-secure", "InvalidConfigurationRequest"},
 	)
-	equal(t, a.listeners(), []types.Listener{listen("HTTP", 80, "HTTP", 8080)})
+	assert.Equal(t, a.listeners(), []types.Listener{listen("HTTP", 80, "HTTP", 8080)})
 }
 
 func TestInvalidConfigurationIsAConflict(t *testing.T) {
@@ -84,7 +85,7 @@ func TestPlainListenerDropsItsCertificate(t *testing.T) {
 	a := newAccount(t).withWeb()
 	ldap := secure("TCP", 636, "TCP", 636, trustedCertificate)
 	a.must(a.addListeners(ldap))
-	equal(t, a.listeners()[1], listen("TCP", 636, "TCP", 636))
+	assert.Equal(t, a.listeners()[1], listen("TCP", 636, "TCP", 636))
 	a.refuses(refusal{a.addListeners(ldap), "listener.duplicate", "DuplicateListener"})
 }
 
@@ -100,7 +101,7 @@ func TestCertificatesAreInUseWhileAListenerHasThem(t *testing.T) {
 		for _, arn := range []string{first, second} {
 			out := testkit.OK(certificates.DescribeCertificate(t.Context(), &acm.DescribeCertificateInput{CertificateArn: &arn}))(t)
 			if users := out.Certificate.InUseBy; len(users) > 0 {
-				equal(t, users, []string{webARN})
+				assert.Equal(t, users, []string{webARN})
 				arns = append(arns, arn)
 			}
 		}
@@ -108,16 +109,16 @@ func TestCertificatesAreInUseWhileAListenerHasThem(t *testing.T) {
 	}
 
 	a.must(a.create(func(in *createInput) { in.Listeners = []types.Listener{secure("HTTPS", 443, "", 80, first)} }))
-	equal(t, inUse(), []string{first})
+	assert.Equal(t, inUse(), []string{first})
 	a.must(a.setCertificate(443, second))
-	equal(t, *a.listeners()[0].SSLCertificateId, second)
-	equal(t, inUse(), []string{second})
+	assert.Equal(t, *a.listeners()[0].SSLCertificateId, second)
+	assert.Equal(t, inUse(), []string{second})
 	a.must(a.addListeners(secure("SSL", 465, "", 25, first)))
-	equal(t, inUse(), []string{first, second})
+	assert.Equal(t, inUse(), []string{first, second})
 	a.must(a.deleteListeners(443))
-	equal(t, inUse(), []string{first})
+	assert.Equal(t, inUse(), []string{first})
 	a.must(a.delete(web))
-	equal(t, inUse(), nil)
+	assert.Equal(t, inUse(), nil)
 }
 
 func TestHealthCheck(t *testing.T) {
@@ -128,8 +129,8 @@ func TestHealthCheck(t *testing.T) {
 	longest := "HTTP:80/" + strings.Repeat("é", 1016)
 	for _, target := range []string{"TCP:1", "SSL:65535", "HTTP:80/", "https:443/a:b/c?d=<e>&f", longest} {
 		want := healthCheck(target, 5, 4)
-		equal(t, testkit.OK(configure(want))(t).HealthCheck, want)
-		equal(t, a.describe().HealthCheck, want)
+		assert.Equal(t, testkit.OK(configure(want))(t).HealthCheck, want)
+		assert.Equal(t, a.describe().HealthCheck, want)
 	}
 
 	probe := func(target string) error { return testkit.Err(configure(healthCheck(target, 30, 5))) }

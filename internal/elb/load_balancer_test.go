@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestNewLoadBalancerHasAWSDefaults(t *testing.T) {
@@ -23,7 +24,7 @@ func TestNewLoadBalancerHasAWSDefaults(t *testing.T) {
 	if age := time.Since(*got.CreatedTime); age < 0 || age > time.Hour {
 		t.Errorf("created at %v", got.CreatedTime)
 	}
-	equal(t, got, types.LoadBalancerDescription{
+	assert.Equal(t, got, types.LoadBalancerDescription{
 		LoadBalancerName:          new(web),
 		DNSName:                   got.DNSName,
 		CanonicalHostedZoneName:   got.DNSName,
@@ -93,7 +94,7 @@ func TestRepeatedCreate(t *testing.T) {
 	a.must(a.create(original, func(in *createInput) {
 		in.Subnets, in.Listeners = []string{a.subnetB, a.subnetA}, []types.Listener{listen("http", 80, "", 8080)}
 	}))
-	equal(t, a.describe(), first)
+	assert.Equal(t, a.describe(), first)
 
 	const otherParameters = "DuplicateLoadBalancerName: Load Balancer named web already exists and it is configured with different parameters."
 	for _, change := range []func(*createInput){
@@ -114,7 +115,7 @@ func TestDeleteIsIdempotentAndFreesTheName(t *testing.T) {
 	a.must(a.delete(web))
 	a.must(a.delete(web))
 	a.refuses(refusal{a.addTags(tags("new", "tag")), "load-balancer.not-found", "LoadBalancerNotFound"})
-	equal(t, a.withWeb().tags(), []types.Tag{})
+	assert.Equal(t, a.withWeb().tags(), []types.Tag{})
 }
 
 func TestPagingSkipsNothingWhileDeleting(t *testing.T) {
@@ -135,7 +136,7 @@ func TestPagingSkipsNothingWhileDeleting(t *testing.T) {
 			a.must(a.delete(*d.LoadBalancerName))
 		}
 	}
-	equal(t, got, want)
+	assert.Equal(t, got, want)
 }
 
 func TestQuotasAreEnforcedAndDescribed(t *testing.T) {
@@ -153,7 +154,7 @@ func TestQuotasAreEnforcedAndDescribed(t *testing.T) {
 
 	first := testkit.OK(a.DescribeAccountLimits(t.Context(), &sdk.DescribeAccountLimitsInput{PageSize: new(int32(2))}))(t)
 	rest := testkit.OK(a.DescribeAccountLimits(t.Context(), &sdk.DescribeAccountLimitsInput{Marker: first.NextMarker}))(t)
-	equal(t, append(first.Limits, rest.Limits...), []types.Limit{
+	assert.Equal(t, append(first.Limits, rest.Limits...), []types.Limit{
 		{Name: new("classic-listeners"), Max: new("2")},
 		{Name: new("classic-load-balancers"), Max: new("1")},
 		{Name: new("classic-registered-instances"), Max: new("2")},
@@ -175,5 +176,5 @@ func TestEverythingSurvivesARestart(t *testing.T) {
 	}
 	before := everything()
 	a.server.Restart()
-	equal(t, everything(), before)
+	assert.Equal(t, everything(), before)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func inSubnets(ids ...string) func(*createInput) {
@@ -68,9 +69,9 @@ func TestCreateChecksPlacement(t *testing.T) {
 
 func TestZonesFollowSubnets(t *testing.T) {
 	a := newAccount(t).withWeb()
-	equal(t, testkit.OK(a.attach(a.subnetA))(t).Subnets, []string{a.subnetA}) // Terraform does this after every create
-	equal(t, testkit.OK(a.attach(a.subnetB, a.subnetB))(t).Subnets, []string{a.subnetA, a.subnetB})
-	equal(t, a.describe().AvailabilityZones, []string{"us-east-1a", "us-east-1b"})
+	assert.Equal(t, testkit.OK(a.attach(a.subnetA))(t).Subnets, []string{a.subnetA}) // Terraform does this after every create
+	assert.Equal(t, testkit.OK(a.attach(a.subnetB, a.subnetB))(t).Subnets, []string{a.subnetA, a.subnetB})
+	assert.Equal(t, a.describe().AvailabilityZones, []string{"us-east-1a", "us-east-1b"})
 	a.refuses(
 		refusal{testkit.Err(a.attach(a.subnetA2)), "subnet.same-zone", "InvalidConfigurationRequest"},
 		refusal{testkit.Err(a.attach("nonsense")), "subnet.not-found", "SubnetNotFound"},
@@ -79,31 +80,31 @@ func TestZonesFollowSubnets(t *testing.T) {
 		refusal{testkit.Err(a.disable("us-east-1b")), "zone.disable-outside-default-vpc", "ValidationError"},
 	)
 
-	equal(t, testkit.OK(a.detach(a.subnetA, a.subnetA2))(t).Subnets, []string{a.subnetB})
-	equal(t, a.describe().AvailabilityZones, []string{"us-east-1b"})
-	equal(t, testkit.OK(a.attach(a.subnetA2))(t).Subnets, []string{a.subnetB, a.subnetA2})
+	assert.Equal(t, testkit.OK(a.detach(a.subnetA, a.subnetA2))(t).Subnets, []string{a.subnetB})
+	assert.Equal(t, a.describe().AvailabilityZones, []string{"us-east-1b"})
+	assert.Equal(t, testkit.OK(a.attach(a.subnetA2))(t).Subnets, []string{a.subnetB, a.subnetA2})
 }
 
 func TestZonesStandForDefaultSubnets(t *testing.T) {
 	a := newAccount(t)
 	a.must(a.create(inZones("us-east-1b")))
-	equal(t, testkit.OK(a.enable("us-east-1a", "us-east-1b"))(t).AvailabilityZones, []string{"us-east-1a", "us-east-1b"})
-	equal(t, testkit.OK(a.disable("us-east-1b", "us-east-1c"))(t).AvailabilityZones, []string{"us-east-1a"})
+	assert.Equal(t, testkit.OK(a.enable("us-east-1a", "us-east-1b"))(t).AvailabilityZones, []string{"us-east-1a", "us-east-1b"})
+	assert.Equal(t, testkit.OK(a.disable("us-east-1b", "us-east-1c"))(t).AvailabilityZones, []string{"us-east-1a"})
 	a.refuses(
 		refusal{testkit.Err(a.disable("us-east-1a")), "zone.last", "InvalidConfigurationRequest"},
 		refusal{testkit.Err(a.enable("us-east-1z")), "zone.unknown", "us-east-1z"},
 	)
 
 	got := a.describe()
-	equal(t, got.Subnets, []string{*a.defaultSubnets()[0].SubnetId})
+	assert.Equal(t, got.Subnets, []string{*a.defaultSubnets()[0].SubnetId})
 	if !strings.HasPrefix(*got.SourceSecurityGroup.GroupName, "default_elb_") {
 		t.Errorf("source security group %q", *got.SourceSecurityGroup.GroupName)
 	}
 
 	a.must(a.delete(web))
-	equal(t, got.SecurityGroups, []string{a.groupNamed(*got.VPCId, *got.SourceSecurityGroup.GroupName)})
+	assert.Equal(t, got.SecurityGroups, []string{a.groupNamed(*got.VPCId, *got.SourceSecurityGroup.GroupName)})
 	a.must(a.create(inZones("us-east-1c")))
-	equal(t, a.describe().SecurityGroups, got.SecurityGroups)
+	assert.Equal(t, a.describe().SecurityGroups, got.SecurityGroups)
 }
 
 func TestZonesNeedTheDefaultVPC(t *testing.T) {
@@ -121,10 +122,10 @@ func TestApplyReplacesSecurityGroups(t *testing.T) {
 	a := newAccount(t).withWeb()
 	original := a.describe().SecurityGroups
 
-	equal(t, testkit.OK(a.apply(a.group, a.group))(t).SecurityGroups, []string{a.group})
-	equal(t, a.groupNamed(a.vpc, *a.describe().SourceSecurityGroup.GroupName), a.group)
+	assert.Equal(t, testkit.OK(a.apply(a.group, a.group))(t).SecurityGroups, []string{a.group})
+	assert.Equal(t, a.groupNamed(a.vpc, *a.describe().SourceSecurityGroup.GroupName), a.group)
 	a.refuses(refusal{testkit.Err(a.apply(a.otherGroup)), "security-group.other-vpc", "InvalidConfigurationRequest"})
-	equal(t, testkit.OK(a.apply())(t).SecurityGroups, original)
+	assert.Equal(t, testkit.OK(a.apply())(t).SecurityGroups, original)
 }
 
 func TestMadeUpIDsAreTakenOnTrust(t *testing.T) {
@@ -133,14 +134,14 @@ func TestMadeUpIDsAreTakenOnTrust(t *testing.T) {
 	a.must(testkit.Err(a.detach("subnet-1")))
 	a.must(testkit.Err(a.attach("subnet-3", "subnet-4")))
 	got := a.describe()
-	equal(t, got.AvailabilityZones, []string{"us-east-1a", "us-east-1b", "us-east-1c"})
-	equal(t, a.groupNamed(*got.VPCId, *got.SourceSecurityGroup.GroupName), "sg-1") // as Terraform does on every read
+	assert.Equal(t, got.AvailabilityZones, []string{"us-east-1a", "us-east-1b", "us-east-1c"})
+	assert.Equal(t, a.groupNamed(*got.VPCId, *got.SourceSecurityGroup.GroupName), "sg-1") // as Terraform does on every read
 
 	// Neither the instance's VPC nor its zone can be held against subnets that are made up.
 	a.must(testkit.Err(a.detach("subnet-2")))
 	instance := a.ec2.Instance(a.subnetB)
 	a.must(a.register(instance))
-	equal(t, a.health(), []string{instance + " InService N/A N/A"})
+	assert.Equal(t, a.health(), []string{instance + " InService N/A N/A"})
 }
 
 func TestKnownReferencesRefuseMadeUpIDs(t *testing.T) {
@@ -158,9 +159,9 @@ func TestNetworkInterfacesFollowTheLoadBalancer(t *testing.T) {
 	a.must(a.create(inGroups("sg-1")))
 	a.must(testkit.Err(a.attach(a.subnetB)))
 	a.must(testkit.Err(a.apply(a.group)))
-	equal(t, a.interfaces(), map[string][]string{a.subnetA: {a.group}, a.subnetB: {a.group}})
+	assert.Equal(t, a.interfaces(), map[string][]string{a.subnetA: {a.group}, a.subnetB: {a.group}})
 	a.must(testkit.Err(a.detach(a.subnetA)))
-	equal(t, a.interfaces(), map[string][]string{a.subnetB: {a.group}})
+	assert.Equal(t, a.interfaces(), map[string][]string{a.subnetB: {a.group}})
 	a.must(a.delete(web))
-	equal(t, a.interfaces(), map[string][]string{})
+	assert.Equal(t, a.interfaces(), map[string][]string{})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const (
@@ -53,9 +54,9 @@ func TestPolicyTypes(t *testing.T) {
 	for _, d := range testkit.OK(describe())(t).PolicyTypeDescriptions {
 		sizes[*d.PolicyTypeName] = len(d.PolicyAttributeTypeDescriptions)
 	}
-	equal(t, sizes, map[string]int{appCookie: 1, lbCookie: 1, sslNegotiation: 94, proxyProtocol: 1, publicKey: 1, authentication: 1})
+	assert.Equal(t, sizes, map[string]int{appCookie: 1, lbCookie: 1, sslNegotiation: 94, proxyProtocol: 1, publicKey: 1, authentication: 1})
 
-	equal(t, testkit.OK(describe(authentication))(t).PolicyTypeDescriptions[0].PolicyAttributeTypeDescriptions,
+	assert.Equal(t, testkit.OK(describe(authentication))(t).PolicyTypeDescriptions[0].PolicyAttributeTypeDescriptions,
 		[]types.PolicyAttributeTypeDescription{
 			{AttributeName: new("PublicKeyPolicyName"), AttributeType: new("PolicyName"), Cardinality: new("ONE_OR_MORE")},
 		})
@@ -76,12 +77,12 @@ func TestStickinessIsDescribedBothWays(t *testing.T) {
 	for _, p := range a.policies() {
 		got[*p.PolicyName+" "+*p.PolicyTypeName] = settings(p)
 	}
-	equal(t, got, map[string][]string{
+	assert.Equal(t, got, map[string][]string{
 		"app " + appCookie:    {"CookieName=session"},
 		"browser " + lbCookie: {"CookieExpirationPeriod=0"},
 		"timed " + lbCookie:   {"CookieExpirationPeriod=60"},
 	})
-	equal(t, a.describe().Policies, &types.Policies{
+	assert.Equal(t, a.describe().Policies, &types.Policies{
 		AppCookieStickinessPolicies: []types.AppCookieStickinessPolicy{{PolicyName: new("app"), CookieName: new("session")}},
 		LBCookieStickinessPolicies: []types.LBCookieStickinessPolicy{
 			{PolicyName: new("browser")}, {PolicyName: new("timed"), CookieExpirationPeriod: new(int64(60))},
@@ -95,12 +96,12 @@ func TestPredefinedPolicies(t *testing.T) {
 	describe := func(names ...string) (*sdk.DescribeLoadBalancerPoliciesOutput, error) {
 		return a.DescribeLoadBalancerPolicies(t.Context(), &sdk.DescribeLoadBalancerPoliciesInput{PolicyNames: names})
 	}
-	equal(t, len(testkit.OK(describe())(t).PolicyDescriptions), 11)
+	assert.Equal(t, len(testkit.OK(describe())(t).PolicyDescriptions), 11)
 	for name, on := range map[string]int{
 		"TLS-1-2-2017-01": 14, "TLS-1-1-2017-01": 21, "2016-08": 22, "2015-05": 23, "2015-03": 25, "2015-02": 24,
 	} {
 		p := testkit.OK(describe("ELBSecurityPolicy-" + name))(t).PolicyDescriptions[0]
-		equal(t, []int{len(p.PolicyAttributeDescriptions), len(settings(p))}, []int{93, on})
+		assert.Equal(t, []int{len(p.PolicyAttributeDescriptions), len(settings(p))}, []int{93, on})
 	}
 	a.refuses(refusal{testkit.Err(describe("ELBSecurityPolicy-FS-2018-06")), "policy.predefined-not-found", "PolicyNotFound"})
 }
@@ -109,16 +110,16 @@ func TestSSLPoliciesAreSpelledOut(t *testing.T) {
 	a := newAccount(t).withWeb()
 	a.must(a.createPolicy("custom", sslNegotiation, "AES128-SHA", "True", "Protocol-TLSv1.2", "true", "Protocol-SSLv2", "false"))
 	custom := a.policies("custom")[0]
-	equal(t, len(custom.PolicyAttributeDescriptions), 93)
-	equal(t, settings(custom), []string{"Protocol-TLSv1.2=true", "AES128-SHA=true"})
+	assert.Equal(t, len(custom.PolicyAttributeDescriptions), 93)
+	assert.Equal(t, settings(custom), []string{"Protocol-TLSv1.2=true", "AES128-SHA=true"})
 
 	a.must(a.createPolicy("empty", sslNegotiation))
 	empty := a.policies("empty")[0]
-	equal(t, len(empty.PolicyAttributeDescriptions), 94)
-	equal(t, settings(empty)[:2], []string{reference + "=" + defaultSSLPolicy, "Protocol-TLSv1=true"})
+	assert.Equal(t, len(empty.PolicyAttributeDescriptions), 94)
+	assert.Equal(t, settings(empty)[:2], []string{reference + "=" + defaultSSLPolicy, "Protocol-TLSv1=true"})
 
 	a.must(a.createPolicy("amended", sslNegotiation, "Protocol-TLSv1", "false", reference, defaultSSLPolicy))
-	equal(t, settings(a.policies("amended")[0]), append(settings(empty)[:1], settings(empty)[2:]...))
+	assert.Equal(t, settings(a.policies("amended")[0]), append(settings(empty)[:1], settings(empty)[2:]...))
 }
 
 func TestCreatePolicyRules(t *testing.T) {
@@ -161,29 +162,29 @@ func TestPoliciesGoOnlyWhereTheyFit(t *testing.T) {
 func TestListenerPoliciesAreReplacedAndGoWithTheListener(t *testing.T) {
 	a := newAccount(t).withPolicies()
 	enabled := func(i int) []string { return a.describe().ListenerDescriptions[i].PolicyNames }
-	equal(t, enabled(1), []string{defaultSSLPolicy})
+	assert.Equal(t, enabled(1), []string{defaultSSLPolicy})
 
 	a.must(a.setListenerPolicies(443, "tls", "app", "tls"))
-	equal(t, enabled(1), []string{"tls", "app"})
-	equal(t, a.describe().Policies.OtherPolicies, []string{defaultSSLPolicy, "tls", "proxy", "key", "auth"})
+	assert.Equal(t, enabled(1), []string{"tls", "app"})
+	assert.Equal(t, a.describe().Policies.OtherPolicies, []string{defaultSSLPolicy, "tls", "proxy", "key", "auth"})
 	a.refuses(refusal{a.deletePolicy("app"), "policy.in-use", "You cannot delete policy [app] since it is enabled"})
 	a.must(a.deletePolicy(defaultSSLPolicy))
 
 	a.must(a.deleteListeners(443))
 	a.must(a.addListeners(secure("HTTPS", 443, "HTTPS", 8443, trustedCertificate)))
-	equal(t, enabled(2), []string{defaultSSLPolicy})
+	assert.Equal(t, enabled(2), []string{defaultSSLPolicy})
 	a.must(a.setListenerPolicies(443))
-	equal(t, enabled(2), []string{})
+	assert.Equal(t, enabled(2), []string{})
 	a.must(a.deletePolicy("app"))
 	a.must(a.deletePolicy("app"))
-	equal(t, a.describe().Policies.AppCookieStickinessPolicies, []types.AppCookieStickinessPolicy{})
+	assert.Equal(t, a.describe().Policies.AppCookieStickinessPolicies, []types.AppCookieStickinessPolicy{})
 }
 
 func TestBackendPoliciesHoldTheirPublicKeys(t *testing.T) {
 	a := newAccount(t).withPolicies()
 	a.must(a.setBackendPolicies(9999, "proxy"))
 	a.must(a.setBackendPolicies(8443, "auth", "proxy"))
-	equal(t, a.describe().BackendServerDescriptions, []types.BackendServerDescription{
+	assert.Equal(t, a.describe().BackendServerDescriptions, []types.BackendServerDescription{
 		{InstancePort: new(int32(8443)), PolicyNames: []string{"auth", "proxy"}},
 		{InstancePort: new(int32(9999)), PolicyNames: []string{"proxy"}},
 	})
@@ -193,7 +194,7 @@ func TestBackendPoliciesHoldTheirPublicKeys(t *testing.T) {
 	)
 
 	a.must(a.setBackendPolicies(8443))
-	equal(t, len(a.describe().BackendServerDescriptions), 1)
+	assert.Equal(t, len(a.describe().BackendServerDescriptions), 1)
 	a.must(a.deletePolicy("key"))
 	a.refuses(refusal{a.setBackendPolicies(8443, "auth"), "policy.public-key", "refers to key"})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestTagsAreAddedOverwrittenAndRemoved(t *testing.T) {
@@ -18,7 +19,7 @@ func TestTagsAreAddedOverwrittenAndRemoved(t *testing.T) {
 	a.must(testkit.Err(a.RemoveTags(t.Context(), &sdk.RemoveTagsInput{
 		LoadBalancerNames: []string{web}, Tags: []types.TagKeyOnly{{Key: new("b")}, {Key: new("never there")}},
 	})))
-	equal(t, a.tags(), tags("a", "changed", "ünvalued", ""))
+	assert.Equal(t, a.tags(), tags("a", "changed", "ünvalued", ""))
 }
 
 func TestTagRules(t *testing.T) {

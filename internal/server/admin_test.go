@@ -18,12 +18,13 @@ import (
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestHealthNamesTheRuleSet(t *testing.T) {
-	equal(t, decode[admin.Health](t, newUser(t).admin(http.MethodGet, "health", "")).Rules, rule.Standard)
+	assert.Equal(t, decode[admin.Health](t, newUser(t).admin(http.MethodGet, "health", "")).Rules, rule.Standard)
 	u := newUser(t, testkit.CurrentRules)
-	equal(t, decode[admin.Health](t, u.admin(http.MethodGet, "health", "")).Rules, rule.Current)
+	assert.Equal(t, decode[admin.Health](t, u.admin(http.MethodGet, "health", "")).Rules, rule.Current)
 	u.admin(http.MethodHead, "health", "")
 }
 
@@ -34,7 +35,7 @@ func TestEveryRuleIsListedOnceAndInFull(t *testing.T) {
 	for i := range declared {
 		declared[i].Inputs = nil // which only fault scripts use
 	}
-	equal(t, list, admin.RuleList{Rules: declared, Disabled: []string{disabled}})
+	assert.Equal(t, list, admin.RuleList{Rules: declared, Disabled: []string{disabled}})
 
 	wellFormed := regexp.MustCompile(`^[a-z0-9]+(\.[a-z0-9-]+)+$`)
 	grades := []rule.Evidence{rule.Observed, rule.Documented, rule.Unverified}
@@ -54,14 +55,14 @@ func TestWhatIsNoRouteIsNoAWSCallEither(t *testing.T) {
 		method, path, _ := strings.Cut(route, " ")
 		u.adminRefuses(method, path, "", http.StatusNotFound, "there is no route "+method+" /_fakelb/"+path)
 	}
-	equal(t, u.send(http.MethodGet, "/favicon.ico", "").status, http.StatusNotFound)
-	equal(t, u.calls(""), nil)
+	assert.Equal(t, u.send(http.MethodGet, "/favicon.ico", "").status, http.StatusNotFound)
+	assert.Equal(t, len(u.calls("")), 0)
 }
 
 func TestABrowserIsLedToTheConsole(t *testing.T) {
 	u := newUser(t)
 	for _, path := range []string{"/", "/_fakelb"} {
-		contains(t, u.send(http.MethodGet, path, "", "Accept", "text/html").header.Get("Content-Type"), "text/html")
+		assert.Contains(t, u.send(http.MethodGet, path, "", "Accept", "text/html").header.Get("Content-Type"), "text/html")
 	}
 }
 
@@ -81,8 +82,8 @@ func TestTheClockOnlyMovesForwardAndIsKept(t *testing.T) {
 	}
 	u.Restart()
 	clock := decode[admin.Clock](t, u.admin(http.MethodGet, "clock", ""))
-	equal(t, clock.Offset, "24h0m0s")
-	equal(t, time.Until(clock.Now).Round(time.Hour), 24*time.Hour)
+	assert.Equal(t, clock.Offset, "24h0m0s")
+	assert.Equal(t, time.Until(clock.Now).Round(time.Hour), 24*time.Hour)
 }
 
 // offsets returns how far ahead the shared clock is, and those of the two accounts.
@@ -99,21 +100,21 @@ func TestEachAccountHasAClockOfItsOwn(t *testing.T) {
 	u.createALB("web")
 	theirs.createALB("web")
 	u.arm("{match: {service: elb}, for: 5m, error: {code: Outage}}")
-	equal(t, outcome(theirs.describeClassics()), "Outage")
+	assert.Equal(t, outcome(theirs.describeClassics()), "Outage")
 
 	u.admin(http.MethodPost, "clock?account="+testkit.Account, `{"advance": "1h"}`)
-	equal(t, []string{u.stateOf("web"), theirs.stateOf("web")}, []string{"active", "provisioning"})
-	equal(t, []string{outcome(u.describeClassics()), outcome(theirs.describeClassics())}, []string{"ok", "Outage"})
+	assert.Equal(t, []string{u.stateOf("web"), theirs.stateOf("web")}, []string{"active", "provisioning"})
+	assert.Equal(t, []string{outcome(u.describeClassics()), outcome(theirs.describeClassics())}, []string{"ok", "Outage"})
 
 	u.admin(http.MethodPost, "clock", `{"advance": "1s"}`)
 	u.Restart()
-	equal(t, u.offsets(), []string{"1s", "1h0m1s", "1s"})
+	assert.Equal(t, u.offsets(), []string{"1s", "1h0m1s", "1s"})
 
 	for query, want := range map[string][]string{"": u.offsets(), "?account=" + testkit.Account: {"0s", "1h0m1s", "0s"}} {
 		copied := newUser(t)
 		copied.admin(http.MethodPut, "state", u.admin(http.MethodGet, "state"+query, ""))
-		equal(t, copied.offsets(), want)
-		equal(t, copied.stateOf("web"), "active")
+		assert.Equal(t, copied.offsets(), want)
+		assert.Equal(t, copied.stateOf("web"), "active")
 	}
 }
 
@@ -125,7 +126,7 @@ func TestHealthFollowsTheClockUnlessItIsSetByHand(t *testing.T) {
 	wantState := func(want string) {
 		t.Helper()
 		out := testkit.OK(u.elb.DescribeInstanceHealth(t.Context(), &elb.DescribeInstanceHealthInput{LoadBalancerName: new("web")}))(t)
-		equal(t, *out.InstanceStates[0].State, want)
+		assert.Equal(t, *out.InstanceStates[0].State, want)
 	}
 	wantState("OutOfService")
 	u.admin(http.MethodPost, "clock", `{"advance": "10m"}`)
@@ -153,7 +154,7 @@ func TestATargetsHealthIsSetByHand(t *testing.T) {
 	for _, d := range out.TargetHealthDescriptions {
 		got = append(got, fmt.Sprint(*d.Target.Id, " ", d.TargetHealth.State, " ", d.TargetHealth.Reason))
 	}
-	equal(t, got, []string{"i-1 healthy ", "i-2 unhealthy Target.Timeout"})
+	assert.Equal(t, got, []string{"i-1 healthy ", "i-2 unhealthy Target.Timeout"})
 }
 
 func TestEveryRouteThatAnswersGETAnswersHEAD(t *testing.T) {

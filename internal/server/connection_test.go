@@ -19,6 +19,7 @@ import (
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // pipeServer is a server that listens on in-memory connections, so that a synctest bubble's clock governs its timeouts.
@@ -170,10 +171,10 @@ func TestOutsizedInputIsRefusedInBoundedMemory(t *testing.T) {
 				if allocated := allocatedBy(func() { r = p.answer(tc.send(p)) }); allocated > 8*wire.MaxBodyBytes {
 					t.Errorf("the refusal took %d bytes", allocated)
 				}
-				equal(t, time.Since(start), 0) // by the bubble's clock: it waited for nothing
-				equal(t, r.status, tc.status)
-				contains(t, r.body, tc.want)
-				equal(t, p.answer(p.post(describeClassics)).status, http.StatusOK)
+				assert.Equal(t, time.Since(start), 0) // by the bubble's clock: it waited for nothing
+				assert.Equal(t, r.status, tc.status)
+				assert.Contains(t, r.body, tc.want)
+				assert.Equal(t, p.answer(p.post(describeClassics)).status, http.StatusOK)
 			})
 		})
 	}
@@ -197,9 +198,9 @@ func TestAClientThatNeverFinishesIsLetGo(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			overPipes(t, func(t *testing.T, p *pipeServer) {
 				start, conn := time.Now(), p.open(tc.request()...)
-				equal(t, p.answer(p.post(describeClassics)).status, http.StatusOK)
-				contains(t, string(testkit.OK(io.ReadAll(conn))(t)), tc.want)
-				equal(t, time.Since(start).Truncate(time.Second), tc.after)
+				assert.Equal(t, p.answer(p.post(describeClassics)).status, http.StatusOK)
+				assert.Contains(t, string(testkit.OK(io.ReadAll(conn))(t)), tc.want)
+				assert.Equal(t, time.Since(start).Truncate(time.Second), tc.after)
 			})
 		})
 	}
@@ -209,14 +210,14 @@ func TestAnImportMayTakeLongerThanACall(t *testing.T) {
 	overPipes(t, func(t *testing.T, p *pipeServer) {
 		const export = `{"format": "fakelb-state", "version": 1, "clock_offset": "0s", "accounts": {}}`
 		conn := p.open(head("PUT /_fakelb/state", len(export)), pause(6*server.RequestTimeout), strings.NewReader(export))
-		contains(t, p.answer(conn).body, "imported")
+		assert.Contains(t, p.answer(conn).body, "imported")
 	})
 }
 
 func TestTheLongestDelayIsServedInFull(t *testing.T) {
 	overPipes(t, func(t *testing.T, p *pipeServer) {
 		start := time.Now()
-		equal(t, p.answer(p.post(describeClassics)).status, http.StatusOK)
+		assert.Equal(t, p.answer(p.post(describeClassics)).status, http.StatusOK)
 		if took := time.Since(start); took <= 10*time.Minute || took >= 20*time.Minute {
 			t.Errorf("the reply took %v", took)
 		}
@@ -231,7 +232,7 @@ func TestAShutdownAnswersDelayedCallsAndWaitsForNoOne(t *testing.T) {
 		stopped := make(chan error)
 		go func() { stopped <- p.stop() }()
 
-		equal(t, p.answer(delayed).status, http.StatusOK)
+		assert.Equal(t, p.answer(delayed).status, http.StatusOK)
 		if err := <-stopped; err != nil || time.Since(start) >= server.RequestTimeout {
 			t.Errorf("stopped after %v with %v", time.Since(start), err)
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // Each client asks for settings of its own, so that no create is a repeat of another.
@@ -52,11 +53,11 @@ func TestOf32ClientsThatWantOneThingOneWins(t *testing.T) {
 		for _, result := range results {
 			counts[result]++
 		}
-		equal(t, counts, map[string]int{"ok": 1, refusal: clients - 1})
+		assert.Equal(t, counts, map[string]int{"ok": 1, refusal: clients - 1})
 	}
 	before := u.State()
 	u.Restart()
-	equal(t, u.State(), before)
+	assert.Equal(t, u.State(), before)
 }
 
 // Were anything to wait for the look-up, that would time out first, and its call would fail.
@@ -94,5 +95,5 @@ func TestAnOpenUpstreamLookUpHoldsUpNothing(t *testing.T) {
 	release()
 	u.must(<-created)
 	u.wantClassics("slow")
-	equal(t, len(testkit.OK(u.listIPSets())(t).IPSets), 1)
+	assert.Equal(t, len(testkit.OK(u.listIPSets())(t).IPSets), 1)
 }

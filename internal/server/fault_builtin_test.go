@@ -15,6 +15,7 @@ import (
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // armBuiltIn arms a built-in script as edit leaves each of its faults.
@@ -25,8 +26,8 @@ func (u *user) armBuiltIn(name string, edit func(*fault.Fault)) {
 	for i := range s.Faults {
 		edit(&s.Faults[i])
 	}
-	equal(u.t, s.Hints(app.APIs(), app.Rules()), nil)
-	equal(u.t, u.Running().Faults.Replace("", s), nil)
+	assert.Equal(u.t, s.Hints(app.APIs(), app.Rules()), nil)
+	assert.Equal(u.t, u.Running().Faults.Replace("", s), nil)
 }
 
 // longLag stands in for the seconds of eventual-consistency, so that a slow machine cannot outwait them.
@@ -40,7 +41,7 @@ func (u *user) armEventualConsistency() {
 // wantLag fails the test unless a call is refused with this code at first, and accepted once the lag is over.
 func (u *user) wantLag(code string, call func() error) {
 	u.t.Helper()
-	equal(u.t, outcome(call()), code)
+	assert.Equal(u.t, outcome(call()), code)
 	u.Advance(longLag)
 	u.must(call())
 }
@@ -69,9 +70,9 @@ func TestEventualConsistencyForClassic(t *testing.T) {
 
 	u.must(u.deleteClassic("web"))
 	deleted := u.send(http.MethodPost, "/", "Action=DeleteSubnet&Version=2016-11-15&SubnetId="+b, signedAs("ec2")...)
-	contains(t, deleted.body, "DependencyViolation")
+	assert.Contains(t, deleted.body, "DependencyViolation")
 	// Before it tries again, Terraform looks for endpoints of GuardDuty's.
-	equal(t, u.send(http.MethodPost, "/", "Action=DescribeVpcEndpoints&Version=2016-11-15", signedAs("ec2")...).status, http.StatusOK)
+	assert.Equal(t, u.send(http.MethodPost, "/", "Action=DescribeVpcEndpoints&Version=2016-11-15", signedAs("ec2")...).status, http.StatusOK)
 	u.wantLag("ResourceInUseException", func() error {
 		return testkit.Err(certificates.DeleteCertificate(ctx, &acm.DeleteCertificateInput{CertificateArn: arn}))
 	})
@@ -109,7 +110,7 @@ func TestAWSThrottlingThroughTheSDK(t *testing.T) {
 	for i := range 10 {
 		u.must(u.createClassic(fmt.Sprint("web-", i)))
 	}
-	equal(t, outcome(u.createClassic("eleventh")), "Throttling")
+	assert.Equal(t, outcome(u.createClassic("eleventh")), "Throttling")
 	u.must(u.describeClassics())
 	u.must(u.retrying(2000 * time.Second).createClassic("eleventh"))
 }

@@ -16,6 +16,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestAScriptedErrorComesInTheServicesOwnShape(t *testing.T) {
@@ -50,7 +51,7 @@ func TestAScriptedErrorComesInTheServicesOwnShape(t *testing.T) {
 			t.Errorf("%s: got status %d, want %d", tc.scripted, response.HTTPStatusCode(), tc.status)
 		}
 	}
-	equal(t, len(u.State().Accounts), 0)
+	assert.Equal(t, len(u.State().Accounts), 0)
 
 	u.arm("{error: {code: CertificateNotFound}}")
 	if _, ok := errors.AsType[*elbtypes.CertificateNotFoundException](classic()); !ok {
@@ -75,7 +76,7 @@ func TestWhichEffectsLetTheWriteHappen(t *testing.T) {
 		t.Run(tc.effect, func(t *testing.T) {
 			u := newUser(t)
 			u.arm("{times: 1, " + tc.effect + "}")
-			equal(t, outcome(u.createClassic("web")), tc.sees)
+			assert.Equal(t, outcome(u.createClassic("web")), tc.sees)
 			u.wantClassics(tc.left...)
 		})
 	}
@@ -85,7 +86,8 @@ func TestAConflictHappensEvenIfTheCallFails(t *testing.T) {
 	u := newUser(t)
 	set := testkit.OK(u.createIPSet("office"))(t).Summary
 	u.arm("{times: 1, conflict: true, stale: 1m, error: {code: Throttling}}")
-	equal(t, outcomes(2, func() error { return u.updateIPSet(set, "192.0.2.0/24") }), []string{"Throttling", "WAFOptimisticLockException"})
+	assert.Equal(t, outcomes(2, func() error { return u.updateIPSet(set, "192.0.2.0/24") }),
+		[]string{"Throttling", "WAFOptimisticLockException"})
 }
 
 func TestATruncatedReplyEndsEarly(t *testing.T) {
@@ -115,8 +117,8 @@ func TestALostReplyToAnIdempotentCreateLeavesOneResource(t *testing.T) {
 	u.must(u.createClassic("web"))
 
 	calls := u.calls("")
-	equal(t, len(calls), 2)
-	equal(t, []int{calls[0].Status, calls[1].Status}, []int{0, http.StatusOK})
+	assert.Equal(t, len(calls), 2)
+	assert.Equal(t, []int{calls[0].Status, calls[1].Status}, []int{0, http.StatusOK})
 	if len(calls[0].Changes) == 0 || len(calls[1].Changes) > 0 {
 		t.Errorf("want the first attempt alone to write: %+v", calls)
 	}
@@ -126,8 +128,8 @@ func TestALostReplyToAnIdempotentCreateLeavesOneResource(t *testing.T) {
 func TestALostReplyToAWAFCreateMakesTheRetryADuplicate(t *testing.T) {
 	u := newUser(t).retrying(0)
 	u.arm("{times: 1, disconnect: true, commit: true}")
-	equal(t, outcome(testkit.Err(u.createIPSet("office"))), "WAFDuplicateItemException")
-	equal(t, len(testkit.OK(u.listIPSets())(t).IPSets), 1)
+	assert.Equal(t, outcome(testkit.Err(u.createIPSet("office"))), "WAFDuplicateItemException")
+	assert.Equal(t, len(testkit.OK(u.listIPSets())(t).IPSets), 1)
 }
 
 // slowRefill is a rate of one token in 100 seconds, which only the server's clock can wait for.
@@ -137,13 +139,13 @@ func TestThrottlingHasABucketForEachAccountAndRegion(t *testing.T) {
 	u := newUser(t)
 	u.arm("{throttle: {burst: 2, " + slowRefill + "}}")
 	for _, each := range []*user{u, u.in(otherAccount, testkit.Region), u.in(testkit.Account, "eu-west-1")} {
-		equal(t, outcomes(3, func() error { return each.describeClassics() }), []string{"ok", "ok", "Throttling"})
+		assert.Equal(t, outcomes(3, func() error { return each.describeClassics() }), []string{"ok", "ok", "Throttling"})
 	}
 	testkit.Refused(t, testkit.Err(u.listIPSets()), "", "ThrottlingException: Rate exceeded")
-	contains(t, u.send(http.MethodPost, "/", "Action=DescribeVpcs&Version=2016-11-15", signedAs("ec2")...).body, "RequestLimitExceeded")
+	assert.Contains(t, u.send(http.MethodPost, "/", "Action=DescribeVpcs&Version=2016-11-15", signedAs("ec2")...).body, "RequestLimitExceeded")
 
 	u.Advance(100 * time.Second)
-	equal(t, outcomes(2, func() error { return u.describeClassics() }), []string{"ok", "Throttling"})
+	assert.Equal(t, outcomes(2, func() error { return u.describeClassics() }), []string{"ok", "Throttling"})
 }
 
 func TestTheSDKsRetryerRidesOutThrottling(t *testing.T) {
@@ -157,7 +159,7 @@ func TestTheSDKsRetryerRidesOutThrottling(t *testing.T) {
 	for _, c := range u.calls("errors") {
 		seen = append(seen, c.Operation+" "+c.Error.Code)
 	}
-	equal(t, seen, []string{
+	assert.Equal(t, seen, []string{
 		"CreateLoadBalancer Throttling", "CreateLoadBalancer Throttling", "CreateIPSet ThrottlingException", "CreateIPSet ThrottlingException",
 	})
 	u.wantClassics("first", "second")
@@ -166,14 +168,14 @@ func TestTheSDKsRetryerRidesOutThrottling(t *testing.T) {
 func TestASequenceGivesOneStepToEachCall(t *testing.T) {
 	u := newUser(t)
 	u.arm("{after: 1, sequence: [{error: {code: Throttling}}, {pass: true}, {disconnect: true}, {delay: 1ms}]}", "{error: {code: Later}}")
-	equal(t, outcomes(6, func() error { return u.describeClassics() }), []string{"Later", "Throttling", "ok", "broken", "ok", "Later"})
+	assert.Equal(t, outcomes(6, func() error { return u.describeClassics() }), []string{"Later", "Throttling", "ok", "broken", "ok", "Later"})
 }
 
 func TestAStaleReadSeesThePast(t *testing.T) {
 	u := newUser(t)
 	u.arm("{match: {operation: Describe*}, stale: 10m}")
 	u.must(u.createClassic("web"))
-	equal(t, outcome(u.describeClassics("web")), "LoadBalancerNotFound")
+	assert.Equal(t, outcome(u.describeClassics("web")), "LoadBalancerNotFound")
 
 	u.Advance(10 * time.Minute)
 	u.must(u.deleteClassic("web"))
@@ -194,14 +196,14 @@ func TestShortPagesStillLeadToEverything(t *testing.T) {
 	for pages := elb.NewDescribeLoadBalancersPaginator(u.elb, &elb.DescribeLoadBalancersInput{}); pages.HasMorePages(); {
 		sizes = append(sizes, len(testkit.OK(pages.NextPage(t.Context()))(t).LoadBalancerDescriptions))
 	}
-	equal(t, sizes, []int{2, 1})
-	lacks(t, string(u.lastCall().Input), "PageSize")
+	assert.Equal(t, sizes, []int{2, 1})
+	assert.Lacks(t, string(u.lastCall().Input), "PageSize")
 
 	shorter := testkit.OK(u.elb.DescribeLoadBalancers(t.Context(), &elb.DescribeLoadBalancersInput{PageSize: new(int32(1))}))(t)
-	equal(t, len(shorter.LoadBalancerDescriptions), 1)
+	assert.Equal(t, len(shorter.LoadBalancerDescriptions), 1)
 	first := testkit.OK(u.listIPSets())(t)
 	rest := testkit.OK(u.waf.ListIPSets(t.Context(), &wafv2.ListIPSetsInput{Scope: waftypes.ScopeRegional, NextMarker: first.NextMarker}))(t)
-	equal(t, []int{len(first.IPSets), len(rest.IPSets)}, []int{2, 1})
+	assert.Equal(t, []int{len(first.IPSets), len(rest.IPSets)}, []int{2, 1})
 }
 
 func TestAConflictReallyChangesTheLockToken(t *testing.T) {
@@ -209,7 +211,7 @@ func TestAConflictReallyChangesTheLockToken(t *testing.T) {
 	set := testkit.OK(u.createIPSet("office"))(t).Summary
 	u.arm("{match: {operation: UpdateIPSet}, times: 1, conflict: true}")
 	update := func() error { return u.updateIPSet(set, "192.0.2.0/24") }
-	equal(t, outcomes(2, update), []string{"WAFOptimisticLockException", "WAFOptimisticLockException"})
+	assert.Equal(t, outcomes(2, update), []string{"WAFOptimisticLockException", "WAFOptimisticLockException"})
 
 	set = &testkit.OK(u.listIPSets())(t).IPSets[0]
 	u.must(update())

@@ -7,6 +7,7 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestProvisioningTakesAndEndsAsScripted(t *testing.T) {
@@ -23,9 +24,9 @@ func TestProvisioningTakesAndEndsAsScripted(t *testing.T) {
 		}
 		return all
 	}
-	equal(t, states(), []string{"provisioning", "provisioning", "failed", "active"})
+	assert.Equal(t, states(), []string{"provisioning", "provisioning", "failed", "active"})
 	u.Advance(time.Hour)
-	equal(t, states(), []string{"active", "failed", "failed", "active"})
+	assert.Equal(t, states(), []string{"active", "failed", "failed", "active"})
 }
 
 func TestLostRepliesLeaveOneOfEachIdempotentResource(t *testing.T) {
@@ -34,11 +35,11 @@ func TestLostRepliesLeaveOneOfEachIdempotentResource(t *testing.T) {
 	u.arm("{sequence: [" + lost + ", " + lost + ", " + lost + ", " + lost + "]}")
 	group := u.createGroup("web")
 	listener := testkit.OK(u.createListener(u.createALB("web"), group))(t)
-	equal(t, outcome(u.createRule(listener, group, 1, "/")), "PriorityInUse") // on AWS too, a rule's create is not idempotent
+	assert.Equal(t, outcome(u.createRule(listener, group, 1, "/")), "PriorityInUse") // on AWS too, a rule's create is not idempotent
 
 	counts := testkit.OK(u.Running().Engine.Store.Counts())(t)
-	equal(t, []int{counts["elbv2/target-groups"], counts["elbv2/load-balancers"], counts["elbv2/listeners"]}, []int{1, 1, 1})
-	equal(t, len(u.calls("errors")), 5)
+	assert.Equal(t, []int{counts["elbv2/target-groups"], counts["elbv2/load-balancers"], counts["elbv2/listeners"]}, []int{1, 1, 1})
+	assert.Equal(t, len(u.calls("errors")), 5)
 }
 
 func TestEventualConsistencyForELBv2(t *testing.T) {
@@ -49,7 +50,7 @@ func TestEventualConsistencyForELBv2(t *testing.T) {
 
 	group := u.createGroup("web")
 	byName := &elbv2.DescribeTargetGroupsInput{Names: []string{"web"}}
-	equal(t, outcome(testkit.Err(u.elbv2.DescribeTargetGroups(ctx, byName))), "TargetGroupNotFound")
+	assert.Equal(t, outcome(testkit.Err(u.elbv2.DescribeTargetGroups(ctx, byName))), "TargetGroupNotFound")
 	var listener *string
 	u.wantLag("TargetGroupNotFound", func() (err error) {
 		listener, err = u.createListener(lb, group)

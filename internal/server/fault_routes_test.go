@@ -11,6 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func (u *user) faults(query string) []fault.Status {
@@ -24,7 +25,7 @@ func (u *user) wantFaults(query string, want ...string) {
 	for _, f := range u.faults(query) {
 		names = append(names, f.Name)
 	}
-	equal(u.t, names, want)
+	assert.Equal(u.t, names, want)
 }
 
 func TestFaultsAreReplacedAppendedAndCleared(t *testing.T) {
@@ -33,7 +34,7 @@ func TestFaultsAreReplacedAppendedAndCleared(t *testing.T) {
 	u.arm("{name: first, delay: 1ms}")
 	u.admin(http.MethodPost, "faults", `{"faults": [{"delay": "1ms"}]}`)
 	u.wantFaults("", "first", "fault-2")
-	equal(t, strings.Join(strings.Fields(u.admin(http.MethodDelete, "faults", "")), ""), `{"faults":[]}`)
+	assert.Equal(t, strings.Join(strings.Fields(u.admin(http.MethodDelete, "faults", "")), ""), `{"faults":[]}`)
 }
 
 func TestAMatchSelectsByEachOfItsKeys(t *testing.T) {
@@ -70,7 +71,7 @@ func TestFaultsOfOneAccountLeaveOthersAlone(t *testing.T) {
 	theirs := mine.in(otherAccount, testkit.Region)
 	mine.arm("{name: shared, pass: true}")
 	mine.admin(http.MethodPut, "faults?account="+testkit.Account, script("{name: mine, error: {code: Mine}}"))
-	equal(t, []string{outcome(mine.describeClassics()), outcome(theirs.describeClassics())}, []string{"Mine", "ok"})
+	assert.Equal(t, []string{outcome(mine.describeClassics()), outcome(theirs.describeClassics())}, []string{"Mine", "ok"})
 
 	theirs.admin(http.MethodPut, "faults?account="+otherAccount, script("{name: theirs, error: {code: Theirs}}"))
 	mine.admin(http.MethodPost, "faults?account="+testkit.Account, script("{name: mine-too, delay: 1ms}"))
@@ -80,7 +81,7 @@ func TestFaultsOfOneAccountLeaveOthersAlone(t *testing.T) {
 
 	mine.admin(http.MethodDelete, "faults?account="+testkit.Account, "")
 	mine.wantFaults("", "theirs", "shared")
-	equal(t, []string{outcome(mine.describeClassics()), outcome(theirs.describeClassics())}, []string{"ok", "Theirs"})
+	assert.Equal(t, []string{outcome(mine.describeClassics()), outcome(theirs.describeClassics())}, []string{"ok", "Theirs"})
 }
 
 func TestVerifyNamesWhatHasNotHappened(t *testing.T) {
@@ -92,8 +93,8 @@ func TestVerifyNamesWhatHasNotHappened(t *testing.T) {
 	)
 	outcomes(2, func() error { return u.describeClassics() })
 	twice := u.faults("")[0]
-	equal(t, []int{twice.Matched, twice.Hits, twice.Pending}, []int{2, 1, 1})
-	equal(t, fault.Verify(u.faults("")).Error(), `the script was not used up: "twice" fired 1 of 2 times; "some-time" never fired`)
+	assert.Equal(t, []int{twice.Matched, twice.Hits, twice.Pending}, []int{2, 1, 1})
+	assert.Equal(t, fault.Verify(u.faults("")).Error(), `the script was not used up: "twice" fired 1 of 2 times; "some-time" never fired`)
 
 	u.must(u.describeClassics())
 	u.must(u.createClassic("web"))
@@ -105,10 +106,10 @@ func TestAFaultForSomeTimeEndsByTheServersClock(t *testing.T) {
 	u.arm("{for: 1h, error: {code: ServiceUnavailable}}")
 	u.Advance(2 * time.Hour) // it counts from the first hit
 	for _, want := range []string{"ServiceUnavailable", "ServiceUnavailable", "ok"} {
-		equal(t, outcome(u.describeClassics()), want)
+		assert.Equal(t, outcome(u.describeClassics()), want)
 		u.admin(http.MethodPost, "clock", `{"advance": "30m"}`)
 	}
-	equal(t, u.faults("")[0].UsedUp, true)
+	assert.Equal(t, u.faults("")[0].UsedUp, true)
 }
 
 func TestARefusedScriptLeavesTheOldOneArmed(t *testing.T) {
@@ -120,7 +121,7 @@ func TestARefusedScriptLeavesTheOldOneArmed(t *testing.T) {
 		u.adminRefuses(method, "faults", "", http.StatusBadRequest, "empty")
 	}
 	u.wantFaults("", "old")
-	equal(t, outcome(u.describeClassics()), "Old")
+	assert.Equal(t, outcome(u.describeClassics()), "Old")
 }
 
 func TestTheRouteTakesAScriptAsLargeAsAFile(t *testing.T) {
@@ -131,5 +132,5 @@ func TestTheRouteTakesAScriptAsLargeAsAFile(t *testing.T) {
 
 func TestABadScriptStopsTheStart(t *testing.T) {
 	_, err := app.New(app.Config{Faults: []app.File{{Name: "mine.yaml", Data: []byte(script("{dealy: 1s}"))}}})
-	equal(t, err.Error(), `mine.yaml: line 1: unknown key "dealy"; the nearest is "delay"`)
+	assert.Equal(t, err.Error(), `mine.yaml: line 1: unknown key "dealy"; the nearest is "delay"`)
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 var freeze = flag.String("freeze", "", "write a database and an export to this folder of fixtures")
@@ -154,7 +155,7 @@ func (u *user) checkFrozen(export string) {
 	t := u.t
 	want := decode[map[string]any](t, export)
 	want["version"] = float64(store.FormatVersion)
-	equal(t, decode[map[string]any](t, u.admin(http.MethodGet, "state", "")), want)
+	assert.Equal(t, decode[map[string]any](t, u.admin(http.MethodGet, "state", "")), want)
 
 	tables := tablesIn(t, export)
 	for table := range tables {

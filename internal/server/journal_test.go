@@ -21,6 +21,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func visibility() *waftypes.VisibilityConfig {
@@ -66,7 +67,7 @@ func (u *user) wantChanged(want ...string) {
 			fields = append(fields, strings.TrimSpace(fmt.Sprintf("%s: %s -> %s", f.Path, brief(f.Old), brief(f.New))))
 		}
 	}
-	equal(u.t, fields, want)
+	assert.Equal(u.t, fields, want)
 }
 
 func TestAWebACLThatIsSentAgainShowsWhatReallyChanged(t *testing.T) {
@@ -74,14 +75,14 @@ func TestAWebACLThatIsSentAgainShowsWhatReallyChanged(t *testing.T) {
 	first, second, added := wafRule("first", 10), wafRule("second", 30), wafRule("added", 20)
 	acl := testkit.OK(u.createWebACL(first, second))(t).Summary
 	created := u.lastCall().Changes[0]
-	equal(t, []string{created.Action, created.Type, created.Resource}, []string{"created", "wafv2/web-acls", *acl.ARN})
+	assert.Equal(t, []string{created.Action, created.Type, created.Resource}, []string{"created", "wafv2/web-acls", *acl.ARN})
 
 	u.updateWebACL(acl, first, second)
-	equal(t, u.lastCall().Changes, nil)
+	assert.Equal(t, u.lastCall().Changes, nil)
 
 	u.updateWebACL(acl, first, added, second)
 	u.wantChanged("rules[added]:  -> {}")
-	contains(t, string(u.lastCall().Changes[0].Fields[0].New), `"GeoMatchStatement"`)
+	assert.Contains(t, string(u.lastCall().Changes[0].Fields[0].New), `"GeoMatchStatement"`)
 
 	second.Priority = 40
 	u.updateWebACL(acl, added, second)
@@ -124,14 +125,14 @@ func TestAnEntrySaysHowTheCallEnded(t *testing.T) {
 	u := newUser(t).in(otherAccount, "eu-west-1")
 	u.arm("{name: slow, delay: 2ms}")
 	u.Advance(time.Hour)
-	equal(t, outcome(u.describeClassics("web")), "LoadBalancerNotFound")
+	assert.Equal(t, outcome(u.describeClassics("web")), "LoadBalancerNotFound")
 
 	got := u.lastCall()
 	if got.DurationMS < 2 || time.Until(got.Time) < 30*time.Minute {
 		t.Errorf("got %v ms at %v, want the delay and the server's time", got.DurationMS, got.Time)
 	}
-	equal(t, decode[map[string][]string](t, string(got.Input)), map[string][]string{"LoadBalancerNames": {"web"}})
-	equal(t, got, journal.Entry{
+	assert.Equal(t, decode[map[string][]string](t, string(got.Input)), map[string][]string{"LoadBalancerNames": {"web"}})
+	assert.Equal(t, got, journal.Entry{
 		ID: 1, Time: got.Time, Account: otherAccount, Region: "eu-west-1", Service: "elb", Operation: "DescribeLoadBalancers",
 		Input: got.Input, Status: 400, DurationMS: got.DurationMS, Rule: "elb.load-balancer.not-found", Fault: "slow",
 		Error: &journal.Error{Code: "LoadBalancerNotFound", Message: "There is no ACTIVE Load Balancer named 'web'"},
@@ -141,7 +142,7 @@ func TestAnEntrySaysHowTheCallEnded(t *testing.T) {
 func TestTheJournalIsFilteredAndCleared(t *testing.T) {
 	u := newUser(t)
 	u.must(u.createClassic("web"))
-	equal(t, outcome(u.describeClassics("api")), "LoadBalancerNotFound")
+	assert.Equal(t, outcome(u.describeClassics("api")), "LoadBalancerNotFound")
 	u.Advance(time.Hour)
 	u.must(testkit.Err(u.in(otherAccount, testkit.Region).listIPSets()))
 	wantIDs := func(query string, want ...int64) {
@@ -150,7 +151,7 @@ func TestTheJournalIsFilteredAndCleared(t *testing.T) {
 		for _, c := range u.calls(query) {
 			ids = append(ids, c.ID)
 		}
-		equal(t, ids, want)
+		assert.Equal(t, ids, want)
 	}
 	wantIDs("errors=false", 1, 2, 3)
 	wantIDs("errors", 2)
@@ -191,8 +192,8 @@ func TestSecretsReachNeitherTheJournalNorTheLog(t *testing.T) {
 	u.send(http.MethodPost, "/", run.Encode()+"&ImageId=ami-1", signedAs("ec2")...)
 
 	calls := u.admin(http.MethodGet, "calls", "")
-	contains(t, calls, `"PrivateKey": "(redacted)"`, `"UserData": "(redacted)"`, `"APIKey": "(redacted)"`)
-	lacks(t, calls+log.String(), privateKey, userData, *key, "Signature=")
+	assert.Contains(t, calls, `"PrivateKey": "(redacted)"`, `"UserData": "(redacted)"`, `"APIKey": "(redacted)"`)
+	assert.Lacks(t, calls+log.String(), privateKey, userData, *key, "Signature=")
 }
 
 func TestTheJournalNamesWhatChangedInAListener(t *testing.T) {
@@ -224,7 +225,7 @@ func TestTheJournalNamesWhatChangedInAListener(t *testing.T) {
 	u.wantChanged("actions[1].ForwardConfig.TargetGroups[" + *green + "].Weight: 1 -> 5")
 	modify(actions("second-secret", 5))
 	u.wantChanged(`(secret): "(redacted)" -> "(redacted)"`)
-	lacks(t, u.admin(http.MethodGet, "calls", "")+log.String(), "first-secret", "second-secret")
+	assert.Lacks(t, u.admin(http.MethodGet, "calls", "")+log.String(), "first-secret", "second-secret")
 
 	u.must(testkit.Err(u.elbv2.ModifyLoadBalancerAttributes(ctx, &elbv2.ModifyLoadBalancerAttributesInput{
 		LoadBalancerArn: lb, Attributes: []types.LoadBalancerAttribute{
@@ -244,8 +245,8 @@ func TestUserDataIsASecretUnderEitherOfItsNames(t *testing.T) {
 		u.send(http.MethodPost, "/", ec2+"ModifyInstanceAttribute&InstanceId="+instance+"&"+parameters+secret+"%3D%3D")
 	}
 	u.send(http.MethodPost, "/", "Version=2011-06-15&Action=AssumeRoleWithWebIdentity&RoleSessionName=ci&RoleArn=x&WebIdentityToken="+secret)
-	equal(t, len(u.calls("")), 6)
-	lacks(t, u.admin(http.MethodGet, "calls", "")+log.String(), secret)
+	assert.Equal(t, len(u.calls("")), 6)
+	assert.Lacks(t, u.admin(http.MethodGet, "calls", "")+log.String(), secret)
 }
 
 func TestWhatIsTakenOnTrustIsInTheJournalAndTheLog(t *testing.T) {
@@ -253,11 +254,11 @@ func TestWhatIsTakenOnTrustIsInTheJournalAndTheLog(t *testing.T) {
 	u := newUser(t, log.asText)
 	wantTrusted := func(want ...string) {
 		t.Helper()
-		equal(t, u.lastCall().Trusted, want)
+		assert.Equal(t, u.lastCall().Trusted, want)
 	}
 	lb := u.createALB("web")
 	wantTrusted("subnet-1", "subnet-2")
-	contains(t, log.String(), "trusted=subnet-1,subnet-2\n")
+	assert.Contains(t, log.String(), "trusted=subnet-1,subnet-2\n")
 	u.must(testkit.Err(u.elbv2.SetSubnets(t.Context(), &elbv2.SetSubnetsInput{
 		LoadBalancerArn: lb, Subnets: []string{"subnet-1", "subnet-3"},
 	})))
@@ -270,7 +271,7 @@ func TestWhatIsTakenOnTrustIsInTheJournalAndTheLog(t *testing.T) {
 		LoadBalancerArn: lb, Protocol: "HTTPS", Port: new(int32(443)), DefaultActions: forwardTo(group),
 		Certificates: []types.Certificate{{CertificateArn: new(certificate)}},
 	})))
-	contains(t, strings.Join(u.lastCall().Trusted, " "), certificate)
+	assert.Contains(t, strings.Join(u.lastCall().Trusted, " "), certificate)
 	u.must(testkit.Err(u.elbv2.ModifyLoadBalancerAttributes(t.Context(), &elbv2.ModifyLoadBalancerAttributesInput{
 		LoadBalancerArn: lb, Attributes: []types.LoadBalancerAttribute{
 			{Key: new("access_logs.s3.enabled"), Value: new("true")}, {Key: new("access_logs.s3.bucket"), Value: new("logs")},

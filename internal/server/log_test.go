@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/app"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // logBuffer keeps what a server logs.
@@ -41,18 +42,18 @@ func TestEachCallHasOneLine(t *testing.T) {
 	var log logBuffer
 	u := newUser(t, log.asText)
 	u.must(u.createClassic("web"))
-	equal(t, outcome(u.describeClassics("api")), "LoadBalancerNotFound")
+	assert.Equal(t, outcome(u.describeClassics("api")), "LoadBalancerNotFound")
 	u.arm("{name: outage, error: {code: InternalFailure}}")
-	equal(t, outcome(u.describeClassics()), "InternalFailure")
+	assert.Equal(t, outcome(u.describeClassics()), "InternalFailure")
 
 	lines := log.lines()
 	if len(lines) != 3 {
 		t.Fatalf("want three lines:\n%s", &log)
 	}
-	contains(t, lines[0], "level=INFO msg=call operation=elb.CreateLoadBalancer account=111122223333 region=us-east-1 status=200 took=")
-	contains(t, lines[1], "level=INFO", "status=400", "code=LoadBalancerNotFound", "rule=elb.load-balancer.not-found")
-	contains(t, lines[2], "level=INFO", "status=500", "fault=outage")
-	lacks(t, log.String(), "hint=")
+	assert.Contains(t, lines[0], "level=INFO msg=call operation=elb.CreateLoadBalancer account=111122223333 region=us-east-1 status=200 took=")
+	assert.Contains(t, lines[1], "level=INFO", "status=400", "code=LoadBalancerNotFound", "rule=elb.load-balancer.not-found")
+	assert.Contains(t, lines[2], "level=INFO", "status=500", "fault=outage")
+	assert.Lacks(t, log.String(), "hint=")
 }
 
 func TestAClientsTextCannotForgeOrFloodALine(t *testing.T) {
@@ -64,6 +65,6 @@ func TestAClientsTextCannotForgeOrFloodALine(t *testing.T) {
 	u.send(http.MethodPost, "/", "Version=2012-06-01&Action="+strings.Repeat("long", 100_000))
 	u.send(http.MethodPost, "/", describeClassics+"&LoadBalancerNames.member.1="+strings.Repeat("long", 100_000))
 
-	equal(t, len(log.lines()), 4)
-	lacks(t, log.String(), "\x1b", strings.Repeat("long", 1000))
+	assert.Equal(t, len(log.lines()), 4)
+	assert.Lacks(t, log.String(), "\x1b", strings.Repeat("long", 1000))
 }

@@ -19,8 +19,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 	"github.com/aws/smithy-go"
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/admin"
@@ -28,6 +26,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestMain(m *testing.M) {
@@ -171,7 +170,7 @@ func (u *user) wantClassics(want ...string) {
 	for _, lb := range testkit.OK(u.elb.DescribeLoadBalancers(u.t.Context(), nil))(u.t).LoadBalancerDescriptions {
 		names = append(names, *lb.LoadBalancerName)
 	}
-	equal(u.t, names, want)
+	assert.Equal(u.t, names, want)
 }
 
 func (u *user) createIPSet(name string, addresses ...string) (*wafv2.CreateIPSetOutput, error) {
@@ -258,29 +257,4 @@ func decode[T any](t *testing.T, document string) (v T) {
 		t.Fatalf("%v in %.500s", err, document)
 	}
 	return v
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in:\n%.3000s", part, text)
-		}
-	}
-}
-
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%.100q is in:\n%.3000s", part, text)
-		}
-	}
 }

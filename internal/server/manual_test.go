@@ -11,6 +11,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // examplesIn returns the YAML blocks of a page of the manual.
@@ -26,15 +27,16 @@ func examplesIn(t *testing.T, page string) (examples []string) {
 var recipes = map[string]func(u *user){
 	"certificate-not-yet-visible": func(u *user) {
 		u.must(u.createClassic("api"))
-		equal(u.t, outcomes(3, func() error { return u.createClassic("web-1") }), []string{"CertificateNotFound", "CertificateNotFound", "ok"})
+		assert.Equal(u.t, outcomes(3, func() error { return u.createClassic("web-1") }),
+			[]string{"CertificateNotFound", "CertificateNotFound", "ok"})
 	},
 	"throttled-then-unavailable": func(u *user) {
 		u.retrying(0).createGroup("web")
-		equal(u.t, len(u.calls("errors")), 3)
+		assert.Equal(u.t, len(u.calls("errors")), 3)
 	},
 	"reply-lost": func(u *user) {
 		group := u.retrying(0).createGroup("web")
-		equal(u.t, u.calls("")[0].Changes[0].Resource, *group)
+		assert.Equal(u.t, u.calls("")[0].Changes[0].Resource, *group)
 	},
 	"not-yet-visible": func(u *user) {
 		in := &elbv2.DescribeTargetGroupsInput{TargetGroupArns: []string{*u.createGroup("web")}}
@@ -44,17 +46,17 @@ var recipes = map[string]func(u *user){
 		u.createGroup("blue")
 		u.createGroup("green")
 		first := testkit.OK(u.elbv2.DescribeTargetGroups(u.t.Context(), nil))(u.t)
-		equal(u.t, []any{len(first.TargetGroups), first.NextMarker != nil}, []any{1, true})
+		assert.Equal(u.t, []any{len(first.TargetGroups), first.NextMarker != nil}, []any{1, true})
 	},
 	"another-writer": func(u *user) {
 		set := testkit.OK(u.createIPSet("office"))(u.t).Summary
-		equal(u.t, outcome(u.updateIPSet(set, "192.0.2.0/24")), "WAFOptimisticLockException")
+		assert.Equal(u.t, outcome(u.updateIPSet(set, "192.0.2.0/24")), "WAFOptimisticLockException")
 	},
 	"provisioning-fails": func(u *user) {
 		u.createALB("web")
-		equal(u.t, u.stateOf("web"), "provisioning")
+		assert.Equal(u.t, u.stateOf("web"), "provisioning")
 		u.Advance(2 * time.Minute)
-		equal(u.t, u.stateOf("web"), "failed")
+		assert.Equal(u.t, u.stateOf("web"), "failed")
 	},
 	"regional-outage": func(u *user) {
 		u.must(u.describeClassics())
@@ -64,7 +66,7 @@ var recipes = map[string]func(u *user){
 
 func TestTheManualsScriptsDoWhatItSays(t *testing.T) {
 	scripts := examplesIn(t, "faults.md")
-	equal(t, len(scripts), len(recipes))
+	assert.Equal(t, len(scripts), len(recipes))
 	for _, text := range scripts {
 		u := newUser(t)
 		u.admin(http.MethodPut, "faults", text)
@@ -79,5 +81,5 @@ func TestTheManualsScriptsDoWhatItSays(t *testing.T) {
 
 func TestTheManualsFixtureLoads(t *testing.T) {
 	u := newUser(t, testkit.KnownReferences, withFixture(examplesIn(t, "cli.md")[0]))
-	contains(t, u.admin(http.MethodGet, "state", ""), `"elbv2/targets"`, "certificate/11111111-2222-3333-4444-555555555555")
+	assert.Contains(t, u.admin(http.MethodGet, "state", ""), `"elbv2/targets"`, "certificate/11111111-2222-3333-4444-555555555555")
 }

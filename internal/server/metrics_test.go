@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // series returns fakelb's own lines of /metrics.
@@ -25,11 +26,11 @@ func TestMetricsCountCallsRefusalsFaultsAndResources(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t, options...)
 			u.arm("{times: 1, delay: 1ms, error: {code: Throttling}}")
-			equal(t, outcomes(2, func() error { return u.createClassic("web") }), []string{"Throttling", "ok"})
+			assert.Equal(t, outcomes(2, func() error { return u.createClassic("web") }), []string{"Throttling", "ok"})
 			u.must(u.in(otherAccount, "eu-west-1").createClassic("web"))
-			equal(t, outcome(u.describeClassics("api")), "LoadBalancerNotFound")
+			assert.Equal(t, outcome(u.describeClassics("api")), "LoadBalancerNotFound")
 
-			contains(t, strings.Join(u.series(), ""),
+			assert.Contains(t, strings.Join(u.series(), ""),
 				`fakelb_calls_total{operation="CreateLoadBalancer",result="ok",service="elb"} 2`,
 				`fakelb_calls_total{operation="CreateLoadBalancer",result="fault",service="elb"} 1`,
 				`fakelb_calls_total{operation="DescribeLoadBalancers",result="refused",service="elb"} 1`,
@@ -49,7 +50,7 @@ func TestNothingThatAClientSendsBecomesALabel(t *testing.T) {
 	pester := func(n int) {
 		word := fmt.Sprint("invented", n)
 		u.arm("{name: " + word + ", match: {operation: DescribeLoadBalancers}, error: {code: " + word + "}}")
-		equal(t, outcome(u.in(fmt.Sprintf("%012d", n), word).describeClassics(word)), word)
+		assert.Equal(t, outcome(u.in(fmt.Sprintf("%012d", n), word).describeClassics(word)), word)
 		u.send(http.MethodPost, "/", "Version=2012-06-01&Action="+word)
 		u.send(http.MethodPost, "/", "Action=Describe&Version="+word)
 		u.send(http.MethodPost, "/", "{}", "X-Amz-Target", word+"."+word)
@@ -60,6 +61,6 @@ func TestNothingThatAClientSendsBecomesALabel(t *testing.T) {
 	for n := range 20 {
 		pester(n)
 	}
-	equal(t, len(u.series()), few)
-	lacks(t, strings.Join(u.series(), ""), "invented")
+	assert.Equal(t, len(u.series()), few)
+	assert.Lacks(t, strings.Join(u.series(), ""), "invented")
 }

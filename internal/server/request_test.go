@@ -12,6 +12,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const (
@@ -63,10 +64,10 @@ func TestRequestsThatReachNoHandler(t *testing.T) {
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			r := u.send(http.MethodPost, "/", tc.body, tc.headers...)
-			equal(t, r.status, http.StatusBadRequest)
-			equal(t, r.header.Get(server.RuleHeader), tc.rule)
-			contains(t, r.body, tc.want)
-			equal(t, u.lastCall().Rule, tc.rule)
+			assert.Equal(t, r.status, http.StatusBadRequest)
+			assert.Equal(t, r.header.Get(server.RuleHeader), tc.rule)
+			assert.Contains(t, r.body, tc.want)
+			assert.Equal(t, u.lastCall().Rule, tc.rule)
 		})
 	}
 }
@@ -78,10 +79,10 @@ func TestS3IsRefusedInItsOwnShape(t *testing.T) {
 	request, reply := httptest.NewRequest(http.MethodPut, "http://localhost/logs", nil), httptest.NewRecorder()
 	request.Header.Set("Authorization", signedAs("s3")[1])
 	server.New(parts).ServeHTTP(reply, request)
-	equal(t, reply.Code, http.StatusBadRequest)
-	equal(t, reply.Header().Get(server.RuleHeader), "request.unknown-service")
-	contains(t, reply.Body.String(), "<Error><Code>InvalidAction</Code><Message>fakelb does not emulate s3")
-	equal(t, u.lastCall().Rule, "request.unknown-service")
+	assert.Equal(t, reply.Code, http.StatusBadRequest)
+	assert.Equal(t, reply.Header().Get(server.RuleHeader), "request.unknown-service")
+	assert.Contains(t, reply.Body.String(), "<Error><Code>InvalidAction</Code><Message>fakelb does not emulate s3")
+	assert.Equal(t, u.lastCall().Rule, "request.unknown-service")
 }
 
 func TestAQueryComesByGETOrPOST(t *testing.T) {
@@ -95,11 +96,11 @@ func TestAQueryComesByGETOrPOST(t *testing.T) {
 		u.send(http.MethodPost, "/behind/a/prefix", describeClassics, signedAs("elasticloadbalancing")...),
 	} {
 		id := r.header.Get("X-Amzn-Requestid")
-		contains(t, r.body, "<LoadBalancerName>web<", "<RequestId>"+id+"<")
-		equal(t, r.header.Get("Content-Type"), "text/xml")
+		assert.Contains(t, r.body, "<LoadBalancerName>web<", "<RequestId>"+id+"<")
+		assert.Equal(t, r.header.Get("Content-Type"), "text/xml")
 		ids[id] = true
 	}
-	equal(t, len(ids), 4)
+	assert.Equal(t, len(ids), 4)
 }
 
 func TestTheCredentialScopeChoosesAccountAndRegion(t *testing.T) {
@@ -120,10 +121,10 @@ func TestTheCredentialScopeChoosesAccountAndRegion(t *testing.T) {
 			u.send(http.MethodGet, whoAmI, "", "Authorization", "AWS4-HMAC-SHA256 Credential="+scope),
 			u.send(http.MethodGet, whoAmI+"&X-Amz-Credential="+url.QueryEscape(scope), ""),
 		} {
-			contains(t, r.body, "<Account>"+want[:12]+"<")
+			assert.Contains(t, r.body, "<Account>"+want[:12]+"<")
 		}
 		for _, c := range u.calls("") {
-			equal(t, c.Account+" "+c.Region, want)
+			assert.Equal(t, c.Account+" "+c.Region, want)
 		}
 		u.admin(http.MethodDelete, "calls", "")
 	}
@@ -135,7 +136,7 @@ func TestAccountsAndRegionsAreApart(t *testing.T) {
 	u.in(otherAccount, testkit.Region).wantClassics()
 	china := u.in(testkit.Account, "cn-north-1")
 	china.wantClassics()
-	contains(t, *testkit.OK(china.createIPSet("office"))(t).Summary.ARN, "arn:aws-cn:wafv2:cn-north-1:111122223333:")
+	assert.Contains(t, *testkit.OK(china.createIPSet("office"))(t).Summary.ARN, "arn:aws-cn:wafv2:cn-north-1:111122223333:")
 }
 
 func TestAMarkerSurvivesTheDeletionOfWhatWasListed(t *testing.T) {
@@ -152,7 +153,7 @@ func TestAMarkerSurvivesTheDeletionOfWhatWasListed(t *testing.T) {
 			u.must(u.deleteClassic(*lb.LoadBalancerName))
 		}
 	}
-	equal(t, listed, want)
+	assert.Equal(t, listed, want)
 
 	for _, marker := range []string{"not base64!", "bm90IG91cnM"} {
 		_, err := u.elb.DescribeLoadBalancers(t.Context(), &elb.DescribeLoadBalancersInput{Marker: &marker})
@@ -169,5 +170,5 @@ func TestAClientsTextStaysTextInAnError(t *testing.T) {
 	if err := xml.Unmarshal([]byte(r.body), &refusal); err != nil {
 		t.Fatal(err)
 	}
-	contains(t, refusal.Message, text)
+	assert.Contains(t, refusal.Message, text)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const classicFixture = `
@@ -36,7 +37,7 @@ func TestAnExportIsImportedWholeOrForOneAccount(t *testing.T) {
 	source.must(source.createClassic("mine"))
 	source.must(source.in(otherAccount, testkit.Region).createClassic("theirs"))
 	export := source.admin(http.MethodGet, "state", "")
-	lacks(t, source.admin(http.MethodGet, "state?account="+testkit.Account, ""), "theirs")
+	assert.Lacks(t, source.admin(http.MethodGet, "state?account="+testkit.Account, ""), "theirs")
 
 	u := newUser(t, testkit.OnDisk)
 	theirs := u.in(otherAccount, testkit.Region)
@@ -47,7 +48,7 @@ func TestAnExportIsImportedWholeOrForOneAccount(t *testing.T) {
 
 	u.admin(http.MethodPut, "state", export)
 	u.Restart()
-	equal(t, u.admin(http.MethodGet, "state", ""), export)
+	assert.Equal(t, u.admin(http.MethodGet, "state", ""), export)
 }
 
 func TestAnExportOfOneAccountReplacesThatAccountAlone(t *testing.T) {
@@ -60,7 +61,7 @@ func TestAnExportOfOneAccountReplacesThatAccountAlone(t *testing.T) {
 	u.must(theirs.createClassic("theirs"))
 
 	got := decode[admin.Replaced](t, u.admin(http.MethodPut, "state", export))
-	equal(t, got, admin.Replaced{Status: "imported", Account: testkit.Account, Removed: 1})
+	assert.Equal(t, got, admin.Replaced{Status: "imported", Account: testkit.Account, Removed: 1})
 	u.wantClassics("web")
 	u.adminRefuses(http.MethodPut, "state?account="+otherAccount, empty, http.StatusBadRequest, "it is of account "+testkit.Account)
 	u.admin(http.MethodPut, "state", empty)
@@ -77,7 +78,7 @@ func TestAResetCountsOnlyWhatTheUserMade(t *testing.T) {
 			query string
 			want  int
 		}{{"?account=" + testkit.Account, 2}, {"", 1}, {"", 0}} {
-			equal(t, decode[admin.Replaced](t, u.admin(http.MethodDelete, "state"+tc.query, "")).Removed, tc.want)
+			assert.Equal(t, decode[admin.Replaced](t, u.admin(http.MethodDelete, "state"+tc.query, "")).Removed, tc.want)
 		}
 	}
 }
@@ -96,7 +97,7 @@ func TestABadImportChangesNothing(t *testing.T) {
 	} {
 		u.adminRefuses(http.MethodPut, "state", body, http.StatusBadRequest, want)
 	}
-	equal(t, u.admin(http.MethodGet, "state", ""), export)
+	assert.Equal(t, u.admin(http.MethodGet, "state", ""), export)
 }
 
 const fixedResponseFixture = `
@@ -128,7 +129,7 @@ func withTraffic(t *testing.T) (option testkit.Option, wantHello func(name strin
 			t.Fatal(err)
 		}
 		defer response.Body.Close()
-		equal(t, string(testkit.OK(io.ReadAll(response.Body))(t)), "hello")
+		assert.Equal(t, string(testkit.OK(io.ReadAll(response.Body))(t)), "hello")
 	}
 }
 
@@ -146,25 +147,25 @@ func TestOneDamagedAccountStopsNoOther(t *testing.T) {
 	u := newUser(t, inFile(path), traffic, func(_ testing.TB, c *app.Config) { c.Logger = nil }) // the damage is logged as an error
 
 	health := decode[admin.Health](t, u.admin(http.MethodGet, "health", ""))
-	equal(t, health.Status, "degraded")
-	equal(t, health.DamagedAccounts, []string{testkit.Account})
+	assert.Equal(t, health.Status, "degraded")
+	assert.Equal(t, health.DamagedAccounts, []string{testkit.Account})
 	r := u.send(http.MethodPost, "/", "Action=DescribeLoadBalancers&Version=2015-12-01", signedAs("elasticloadbalancing")...)
-	equal(t, r.status, http.StatusBadRequest)
-	contains(t, r.body, advice)
+	assert.Equal(t, r.status, http.StatusBadRequest)
+	assert.Contains(t, r.body, advice)
 	u.adminRefuses(http.MethodGet, "state?account="+testkit.Account, "", http.StatusConflict, advice)
 
 	wantHello("theirs")
 	u.in(otherAccount, testkit.Region).createGroup("web")
-	contains(t, u.admin(http.MethodPost, "explain", `{"url": "http://theirs.localhost"}`), "hello")
-	contains(t, u.admin(http.MethodGet, "console/picture", ""), "theirs")
-	equal(t, u.send(http.MethodGet, "/metrics", "").status, http.StatusOK)
+	assert.Contains(t, u.admin(http.MethodPost, "explain", `{"url": "http://theirs.localhost"}`), "hello")
+	assert.Contains(t, u.admin(http.MethodGet, "console/picture", ""), "theirs")
+	assert.Equal(t, u.send(http.MethodGet, "/metrics", "").status, http.StatusOK)
 	export := u.admin(http.MethodGet, "state", "")
-	contains(t, export, "theirs", "damaged_accounts")
-	equal(t, decode[admin.Replaced](t, u.admin(http.MethodPut, "state", export)).Skipped, []string{testkit.Account})
+	assert.Contains(t, export, "theirs", "damaged_accounts")
+	assert.Equal(t, decode[admin.Replaced](t, u.admin(http.MethodPut, "state", export)).Skipped, []string{testkit.Account})
 
 	u.admin(http.MethodDelete, "state?account="+testkit.Account, "")
 	u.createALB("mine")
-	equal(t, decode[admin.Health](t, u.admin(http.MethodGet, "health", "")).Status, "ok")
+	assert.Equal(t, decode[admin.Health](t, u.admin(http.MethodGet, "health", "")).Status, "ok")
 }
 
 func TestAnImportOfHollowRecordsIsAnswered(t *testing.T) {
@@ -220,12 +221,12 @@ func TestNoReaderSeesAResetToTheFixturesHalfDone(t *testing.T) {
 	resets.Go(func() {
 		defer done.Store(true)
 		for range 100 {
-			equal(t, u.send(http.MethodDelete, "/_fakelb/state?fixtures", "").status, http.StatusOK)
+			assert.Equal(t, u.send(http.MethodDelete, "/_fakelb/state?fixtures", "").status, http.StatusOK)
 		}
 	})
 	defer resets.Wait()
 	for !done.Load() && !t.Failed() {
 		u.wantClassics("fixed")
-		equal(t, len(u.State().Accounts), 2)
+		assert.Equal(t, len(u.State().Accounts), 2)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const (
@@ -34,11 +35,11 @@ func TestNoWebPageReadsOrChangesAnything(t *testing.T) {
 		}
 	}
 	// Over plain HTTP to another machine, a browser need not say which page it acts for.
-	contains(t, u.send(http.MethodGet, "/?"+deleteWeb, "", "User-Agent", browser).body, "<Code>AccessDenied</Code>", "another origin")
-	equal(t, len(u.calls("")), 1)
+	assert.Contains(t, u.send(http.MethodGet, "/?"+deleteWeb, "", "User-Agent", browser).body, "<Code>AccessDenied</Code>", "another origin")
+	assert.Equal(t, len(u.calls("")), 1)
 	u.wantClassics("web")
 
-	equal(t, u.send(http.MethodGet, "/?"+deleteWeb, "").status, http.StatusOK)
+	assert.Equal(t, u.send(http.MethodGet, "/?"+deleteWeb, "").status, http.StatusOK)
 	u.wantClassics()
 }
 
@@ -50,7 +51,7 @@ func TestTheConsoleWorksInABrowser(t *testing.T) {
 		"/_fakelb/faults": {"Referer", u.URL + "/_fakelb/"},
 		"/_fakelb/state":  {"Sec-Fetch-Site", "none"}, // the address bar
 	} {
-		equal(t, u.send(http.MethodGet, path, "", append(headers, "User-Agent", browser)...).status, http.StatusOK)
+		assert.Equal(t, u.send(http.MethodGet, path, "", append(headers, "User-Agent", browser)...).status, http.StatusOK)
 	}
 }
 
@@ -69,7 +70,7 @@ func TestOnlyNamesThatAnyoneCouldRegisterAreRefused(t *testing.T) {
 			}
 		}
 	}
-	contains(t, u.send(http.MethodPost, "/", "{}", "Host", "example.com", "X-Amz-Target", "AWSWAF_20190729.ListIPSets").body,
+	assert.Contains(t, u.send(http.MethodPost, "/", "{}", "Host", "example.com", "X-Amz-Target", "AWSWAF_20190729.ListIPSets").body,
 		`"__type":"AccessDenied"`, "--allow-host")
 }
 
@@ -80,6 +81,6 @@ func TestAClientThatUsesTheServerAsItsProxyMayNameAnyHostInAnAWSCall(t *testing.
 		reply, err := transport.RoundTrip(testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://example.com"+path, nil))(t))
 		u.must(err)
 		reply.Body.Close()
-		equal(t, reply.StatusCode, want)
+		assert.Equal(t, reply.StatusCode, want)
 	}
 }

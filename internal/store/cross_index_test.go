@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 var ownersEverywhere = NewCrossIndex(pets, func(p *pet) []string { return []string{p.Owner} })
@@ -29,7 +31,7 @@ func TestACrossIndexFollowsCommitsResetsAndImports(t *testing.T) {
 		put(t, s, abroad, pet{Name: "fifi", Owner: "a"})
 		wantFound(t, s, "a", abroad.at("fifi"), home.at("rex"), neighbour.at("tom"))
 		export, err := s.Export("")
-		must(t, err)
+		assert.NoError(t, err)
 
 		put(t, s, home, pet{Name: "rex", Owner: "b"})
 		write(t, s, abroad, func(tx *Tx) { pets.Delete(tx, "fifi") })
@@ -39,15 +41,15 @@ func TestACrossIndexFollowsCommitsResetsAndImports(t *testing.T) {
 		scratch := s.Scratch()
 		put(t, scratch, home, pet{Name: "ada", Owner: "a"})
 		_, err = s.Adopt(home.Account, scratch)
-		must(t, err)
+		assert.NoError(t, err)
 		wantFound(t, s, "a", home.at("ada"), neighbour.at("tom"))
 		wantFound(t, s, "b")
 
 		_, err = s.Import("", export)
-		must(t, err)
+		assert.NoError(t, err)
 		wantFound(t, s, "a", abroad.at("fifi"), home.at("rex"), neighbour.at("tom"))
 		_, err = s.Adopt("", s.Scratch())
-		must(t, err)
+		assert.NoError(t, err)
 		wantFound(t, s, "a")
 	}
 }
@@ -76,10 +78,10 @@ func TestASnapshotOutlastsWritesAndResets(t *testing.T) {
 	s := InMemory(&schema)
 	put(t, s, home, pet{Name: "rex", Owner: "a"})
 	held, err := s.Snapshot(home)
-	must(t, err)
+	assert.NoError(t, err)
 	put(t, s, home, pet{Name: "ada", Owner: "a"})
 	_, err = s.Adopt("", s.Scratch())
-	must(t, err)
+	assert.NoError(t, err)
 	if got := names(byOwner.Find(held, "a")); got != "rex" {
 		t.Errorf("the snapshot has %q", got)
 	}

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 var flips = flag.Int("flips", 400, "how many bits of a database to flip, one at a time")
@@ -55,9 +57,9 @@ func wantHomeDamaged(t *testing.T, s *Store) {
 	wantPets(t, s, neighbour, "tom")
 	wantFound(t, s, "b", neighbour.at("tom"))
 	export, err := s.Export("")
-	must(t, err)
+	assert.NoError(t, err)
 	counts, err := s.Counts()
-	must(t, err)
+	assert.NoError(t, err)
 	got := fmt.Sprint(s.DamagedAccounts(), export.DamagedAccounts, len(export.Accounts), len(pets.Scopes(s)), counts["test/pets"])
 	if want := fmt.Sprintf("[%s] [%[1]s] 1 1 1", home.Account); got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -82,7 +84,7 @@ func TestADamagedAccountStopsNoOtherAndCanBeRepaired(t *testing.T) {
 				s := open(t, path)
 				put(t, s, home, litter("a")...)
 				put(t, s, neighbour, pet{Name: "tom", Owner: "b"})
-				must(t, s.Close())
+				assert.NoError(t, s.Close())
 				editBytes(t, path, spoil)
 
 				s = open(t, path)
@@ -90,14 +92,14 @@ func TestADamagedAccountStopsNoOtherAndCanBeRepaired(t *testing.T) {
 					t.Errorf("at the start, the damaged accounts are %v", got)
 				}
 				wantHomeDamaged(t, s)
-				must(t, repair(s))
+				assert.NoError(t, repair(s))
 				put(t, s, home, pet{Name: "rex"})
 				for range 2 { // in memory, and then from the disk
 					wantPets(t, s, home, "rex")
 					if got := s.DamagedAccounts(); got != nil {
 						t.Errorf("%v are still damaged", got)
 					}
-					must(t, s.Close())
+					assert.NoError(t, s.Close())
 					s = open(t, path)
 				}
 			})
@@ -110,7 +112,7 @@ func TestInALargeFileAMissingRecordIsFoundOnFirstUse(t *testing.T) {
 	s := open(t, path)
 	put(t, s, home, ballast, pet{Name: "rex"})
 	put(t, s, neighbour, pet{Name: "tom", Owner: "b"})
-	must(t, s.Close())
+	assert.NoError(t, s.Close())
 	editWithBolt(t, path, func(tx *bolt.Tx) error {
 		return tx.Bucket(recordsBucket).Bucket([]byte(home.Account)).Delete(recordKey{home.Region, "test/pets", "rex"}.bytes())
 	})
@@ -119,7 +121,7 @@ func TestInALargeFileAMissingRecordIsFoundOnFirstUse(t *testing.T) {
 
 func TestAnExportThatLacksADamagedAccountDestroysNothing(t *testing.T) {
 	export, err := ParseExport([]byte(exported(t, "")))
-	must(t, err)
+	assert.NoError(t, err)
 	delete(export.Accounts, home.Account)
 	export.DamagedAccounts = []string{home.Account}
 
@@ -131,9 +133,9 @@ func TestAnExportThatLacksADamagedAccountDestroysNothing(t *testing.T) {
 	_, err = s.Import(home.Account, export)
 	wantError(t, err, ErrBadExport, "which was damaged")
 	_, err = s.Import("", export)
-	must(t, err)
+	assert.NoError(t, err)
 	wantFound(t, s, "a", home.at("old"))
-	must(t, s.Close())
+	assert.NoError(t, s.Close())
 
 	s = open(t, path)
 	wantPets(t, s, home, "old")
@@ -146,14 +148,14 @@ func TestNoFlippedBitIsServedOrSilentlyLosesARecord(t *testing.T) {
 	s := open(t, path)
 	put(t, s, home, litter("a")...)
 	put(t, s, abroad, pet{Name: "fifi"})
-	must(t, s.AdvanceClock(home.Account, time.Hour))
+	assert.NoError(t, s.AdvanceClock(home.Account, time.Hour))
 	put(t, s, Scope{Account: "111111111113", Region: home.Region}, pet{Name: "rex"}) // one bit from home's
 	put(t, s, neighbour, litter("b")...)
 	write(t, s, home, func(tx *Tx) { pets.Delete(tx, "a007") })
 	want, err := s.Export("")
-	must(t, errors.Join(err, s.Close()))
+	assert.NoError(t, errors.Join(err, s.Close()))
 	sound, err := os.ReadFile(path)
-	must(t, err)
+	assert.NoError(t, err)
 	var places []int
 	for i := range sound {
 		if len(bytes.Trim(sound[max(i-4, 0):i+1], "\x00")) > 0 {
@@ -167,9 +169,9 @@ func TestNoFlippedBitIsServedOrSilentlyLosesARecord(t *testing.T) {
 		flipped := slices.Clone(sound)
 		flipped[at] ^= bit
 		copied := fmt.Sprint(path, i) // bbolt keeps its lock on a file whose opening made it panic
-		must(t, os.WriteFile(copied, flipped, 0o600))
+		assert.NoError(t, os.WriteFile(copied, flipped, 0o600))
 		outcome, err := outcomeOfOpening(copied, want)
-		must(t, os.Remove(copied))
+		assert.NoError(t, os.Remove(copied))
 		if outcomes[outcome]++; err != nil {
 			t.Errorf("bit %#x of byte %d: %v", bit, at, err)
 		}

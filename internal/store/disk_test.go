@@ -10,17 +10,19 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // descriptorOf finds the descriptor through which this process has path open.
 func descriptorOf(t *testing.T, path string) int {
 	t.Helper()
 	links, err := filepath.Glob("/proc/self/fd/*")
-	must(t, err)
+	assert.NoError(t, err)
 	for _, link := range links {
 		if target, _ := os.Readlink(link); target == path {
 			fd, err := strconv.Atoi(filepath.Base(link))
-			must(t, err)
+			assert.NoError(t, err)
 			return fd
 		}
 	}
@@ -45,10 +47,10 @@ func TestMemoryAndDiskAgreeAfterAFailedWrite(t *testing.T) {
 			}
 			fd := descriptorOf(t, path)
 			healthy, err := unix.Dup(fd)
-			must(t, err)
+			assert.NoError(t, err)
 			failing, err := tc.stand(path)
-			must(t, err)
-			must(t, errors.Join(unix.Dup2(int(failing.Fd()), fd), failing.Close()))
+			assert.NoError(t, err)
+			assert.NoError(t, errors.Join(unix.Dup2(int(failing.Fd()), fd), failing.Close()))
 
 			_, err = s.Update(home, func(tx *Tx) error { pets.Put(tx, "during", &pet{Name: "during"}); return nil })
 			if !errors.Is(err, tc.want) {
@@ -59,9 +61,9 @@ func TestMemoryAndDiskAgreeAfterAFailedWrite(t *testing.T) {
 			}
 			wantPets(t, s, home, "before")
 
-			must(t, errors.Join(unix.Dup2(healthy, fd), unix.Close(healthy)))
+			assert.NoError(t, errors.Join(unix.Dup2(healthy, fd), unix.Close(healthy)))
 			put(t, s, home, pet{Name: "after"})
-			must(t, s.Close())
+			assert.NoError(t, s.Close())
 			wantPets(t, open(t, path), home, "after before")
 		})
 	}

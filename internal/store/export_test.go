@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func exported(t *testing.T, account string) string {
@@ -15,11 +17,11 @@ func exported(t *testing.T, account string) string {
 	s := InMemory(&schema)
 	put(t, s, home, pet{Name: "rex"})
 	put(t, s, neighbour, pet{Name: "tom"})
-	must(t, s.AdvanceClock("", time.Hour))
+	assert.NoError(t, s.AdvanceClock("", time.Hour))
 	export, err := s.Export(account)
-	must(t, err)
+	assert.NoError(t, err)
 	text, err := json.MarshalIndent(export, "", " ")
-	must(t, err)
+	assert.NoError(t, err)
 	return string(text)
 }
 
@@ -34,7 +36,7 @@ func importText(s *Store, account, text string) error {
 
 func TestImportReplacesWhatItIsAskedTo(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(exported(t, ""))
-	must(t, err)
+	assert.NoError(t, err)
 	for name, tc := range map[string]struct{ account, text, wantNeighbour string }{
 		"all":                      {"", exported(t, ""), "tom"},
 		"one account of many":      {home.Account, exported(t, ""), "old"},
@@ -48,7 +50,7 @@ func TestImportReplacesWhatItIsAskedTo(t *testing.T) {
 			for _, scope := range []Scope{home, abroad, neighbour} {
 				put(t, s, scope, pet{Name: "old"})
 			}
-			must(t, importText(s, tc.account, tc.text))
+			assert.NoError(t, importText(s, tc.account, tc.text))
 			for range 2 { // in memory, and then from the disk
 				wantPets(t, s, home, "rex")
 				wantPets(t, s, abroad, "")
@@ -56,7 +58,7 @@ func TestImportReplacesWhatItIsAskedTo(t *testing.T) {
 				if s.Clocks().Of(home.Account) != time.Hour {
 					t.Errorf("the clock is %s ahead", s.Clocks().Of(home.Account))
 				}
-				must(t, s.Close())
+				assert.NoError(t, s.Close())
 				s = open(t, path)
 			}
 		})

@@ -9,27 +9,29 @@ import (
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func editWithBolt(t *testing.T, path string, edit func(*bolt.Tx) error) {
 	t.Helper()
 	db, err := bolt.Open(path, 0o600, nil)
-	must(t, err)
-	must(t, errors.Join(db.Update(edit), db.Close()))
+	assert.NoError(t, err)
+	assert.NoError(t, errors.Join(db.Update(edit), db.Close()))
 }
 
 func editBytes(t *testing.T, path string, edit func([]byte) []byte) {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	must(t, err)
-	must(t, os.WriteFile(path, edit(data), 0o600))
+	assert.NoError(t, err)
+	assert.NoError(t, os.WriteFile(path, edit(data), 0o600))
 }
 
 // wantRefused fails the test unless the file is refused, and left byte for byte as it was.
 func wantRefused(t *testing.T, path string, want error, text string) {
 	t.Helper()
 	before, err := os.ReadFile(path)
-	must(t, err)
+	assert.NoError(t, err)
 	_, err = Open(path, &schema)
 	wantError(t, err, want, text)
 	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
@@ -79,7 +81,7 @@ func TestABadFileIsRefusedAndLeftUntouched(t *testing.T) {
 					pets.Put(tx, fmt.Sprint(i), &pet{Name: "rex"})
 				}
 			})
-			must(t, s.Close())
+			assert.NoError(t, s.Close())
 			tc.spoil(t, path)
 			wantRefused(t, path, tc.want, path)
 		})
@@ -88,7 +90,7 @@ func TestABadFileIsRefusedAndLeftUntouched(t *testing.T) {
 
 func TestAnEmptyFileIsANewDatabase(t *testing.T) {
 	path := tempPath(t)
-	must(t, os.WriteFile(path, nil, 0o600))
+	assert.NoError(t, os.WriteFile(path, nil, 0o600))
 	s := open(t, path)
 	put(t, s, home, pet{Name: "rex"})
 	wantPets(t, s, home, "rex")
@@ -111,7 +113,7 @@ func TestAnythingUnknownInAFileIsNewer(t *testing.T) {
 		path := tempPath(t)
 		s := open(t, path)
 		put(t, s, home, pet{Name: "rex"})
-		must(t, s.Close())
+		assert.NoError(t, s.Close())
 		editWithBolt(t, path, edit)
 		wantRefused(t, path, ErrNewer, want)
 	}
@@ -137,16 +139,16 @@ func TestALargeFileIsNewerOnlyOnceItUsesWhatIsNew(t *testing.T) {
 		path := tempPath(t)
 		asLater := func(fn func(*Tx)) {
 			s, err := Open(path, &later)
-			must(t, err)
+			assert.NoError(t, err)
 			write(t, s, home, fn)
-			must(t, s.Close())
+			assert.NoError(t, s.Close())
 		}
 		asLater(func(tx *Tx) {
 			laterPets.Put(tx, "rex", &laterPet{Name: "rex", Owner: ballast.Owner, Toys: []laterToy{{toy: toy{Kind: "ball"}}}})
 		})
 		s := open(t, path)
 		wantPets(t, s, home, "rex")
-		must(t, s.Close())
+		assert.NoError(t, s.Close())
 
 		asLater(use)
 		wantRefused(t, path, ErrNewer, want)
@@ -159,12 +161,12 @@ func TestALargeFileIsSearchedWithoutLoadingAnAccount(t *testing.T) {
 	put(t, s, home, ballast, pet{Name: "rex", Owner: "a"})
 	put(t, s, abroad, pet{Name: "fifi", Owner: "a"})
 	write(t, s, neighbour, func(tx *Tx) { strays.Put(tx, "tom", &pet{Owner: "a"}) })
-	must(t, s.Close())
+	assert.NoError(t, s.Close())
 
 	s = open(t, path)
 	wantFound(t, s, "a", abroad.at("fifi"), home.at("rex"))
 	counts, err := s.Counts()
-	if must(t, err); counts["test/pets"] != 3 {
+	if assert.NoError(t, err); counts["test/pets"] != 3 {
 		t.Errorf("counts are %v", counts)
 	}
 	for _, wantLoaded := range []bool{false, true} {

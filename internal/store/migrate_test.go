@@ -7,6 +7,8 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func putFormat1(tx *bolt.Tx, in Scope, table, key, data string) error {
@@ -18,17 +20,17 @@ func format1File(t *testing.T) string {
 	path := tempPath(t)
 	editWithBolt(t, path, func(tx *bolt.Tx) error {
 		_, err := tx.CreateBucket(recordsBucket)
-		must(t, err)
+		assert.NoError(t, err)
 		meta, err := tx.CreateBucket(metaBucket)
-		must(t, err)
+		assert.NoError(t, err)
 		for key, value := range map[string]string{"format_version": "1", "clock_offset": "1h", "clock_offset/" + neighbour.Account: "1h"} {
-			must(t, meta.Put([]byte(key), []byte(value)))
+			assert.NoError(t, meta.Put([]byte(key), []byte(value)))
 		}
 		for in, all := range map[Scope][]pet{home: litter("a"), abroad: nil, neighbour: {{Name: "tom", Owner: "b"}}} {
-			must(t, putFormat1(tx, in, "", "", "{}"))
+			assert.NoError(t, putFormat1(tx, in, "", "", "{}"))
 			for _, p := range all {
 				data, err := json.Marshal(p)
-				must(t, errors.Join(err, putFormat1(tx, in, "test/pets", p.Name, string(data))))
+				assert.NoError(t, errors.Join(err, putFormat1(tx, in, "test/pets", p.Name, string(data))))
 			}
 		}
 		return nil
@@ -46,7 +48,7 @@ func TestAMigrationKeepsRecordsClocksAndEmptiedRegions(t *testing.T) {
 		if found, clocks := len(ownersEverywhere.Find(s, "a")), s.Clocks(); found != 100 || clocks.Of(neighbour.Account) != 2*time.Hour {
 			t.Errorf("it has %d pets at home, and the clocks %v", found, clocks.Offsets)
 		}
-		must(t, s.Close())
+		assert.NoError(t, s.Close())
 	}
 }
 
@@ -65,11 +67,11 @@ func TestAMigrationGoesPastADamagedAccountAndDoesNotBlessIt(t *testing.T) {
 			for range 2 {
 				s := open(t, path)
 				wantHomeDamaged(t, s)
-				must(t, s.Close())
+				assert.NoError(t, s.Close())
 			}
 			s := open(t, path)
 			_, err := s.Adopt(home.Account, s.Scratch())
-			must(t, errors.Join(err, s.Close()))
+			assert.NoError(t, errors.Join(err, s.Close()))
 			wantPets(t, open(t, path), home, "")
 		})
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 type pet struct {
@@ -35,13 +37,6 @@ var (
 	neighbour = Scope{Account: "222222222222", Region: home.Region}
 )
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func wantError(t testing.TB, err, want error, text string) {
 	t.Helper()
 	if !errors.Is(err, want) || !strings.Contains(err.Error(), text) {
@@ -56,15 +51,15 @@ func tempPath(t testing.TB) string {
 func open(t testing.TB, path string, more ...*Schema) *Store {
 	t.Helper()
 	s, err := Open(path, append(more, &schema)...)
-	must(t, err)
-	t.Cleanup(func() { must(t, s.Close()) })
+	assert.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, s.Close()) })
 	return s
 }
 
 func write(t testing.TB, s *Store, scope Scope, fn func(*Tx)) []Change {
 	t.Helper()
 	changes, err := s.Update(scope, func(tx *Tx) error { fn(tx); return nil })
-	must(t, err)
+	assert.NoError(t, err)
 	return changes
 }
 
@@ -80,7 +75,7 @@ func put(t testing.TB, s *Store, scope Scope, all ...pet) {
 func read(t testing.TB, s *Store, scope Scope, fn func(*Tx)) {
 	t.Helper()
 	tx, err := s.Snapshot(scope)
-	must(t, err)
+	assert.NoError(t, err)
 	fn(tx)
 }
 
@@ -107,8 +102,8 @@ func TestAccountsAndRegionsAreApartAcrossARestart(t *testing.T) {
 	put(t, s, home, pet{Name: "rex", Owner: "a"}, pet{Name: "ada", Owner: "a"})
 	put(t, s, abroad, pet{Name: "fifi"})
 	write(t, s, home, func(tx *Tx) { strays.Put(tx, "tom", &pet{Name: "tom"}) })
-	must(t, s.AdvanceClock("", time.Hour))
-	must(t, s.Close())
+	assert.NoError(t, s.AdvanceClock("", time.Hour))
+	assert.NoError(t, s.Close())
 
 	s = open(t, path)
 	wantPets(t, s, home, "ada rex")
@@ -235,7 +230,7 @@ func TestSeedsAreNotPlantedAgainOnceDeleted(t *testing.T) {
 	wantPets(t, s, neighbour, "seed")
 	write(t, s, home, func(tx *Tx) { pets.Delete(tx, "seed") })
 	put(t, s, abroad, pet{Name: "fifi"})
-	must(t, s.Close())
+	assert.NoError(t, s.Close())
 
 	s = open(t, path, seeds)
 	wantPets(t, s, home, "")

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 var errTaken = errors.New("the name is taken")
@@ -58,7 +60,7 @@ func together(s *Store, fns ...func(*Tx) error) []error {
 
 func commits(t *testing.T, s *Store) (n int) {
 	t.Helper()
-	must(t, s.file.read(func(tx *bolt.Tx) error { n = tx.ID(); return nil }))
+	assert.NoError(t, s.file.read(func(tx *bolt.Tx) error { n = tx.ID(); return nil }))
 	return n
 }
 
@@ -74,7 +76,7 @@ func TestWaitingUpdatesShareACommitButNotTheirFates(t *testing.T) {
 		t.Errorf("it took %d commits", n)
 	}
 	wantPets(t, s, home, "rex tom")
-	must(t, s.Close())
+	assert.NoError(t, s.Close())
 	wantPets(t, open(t, path), home, "rex tom")
 }
 
@@ -85,11 +87,11 @@ func TestABusyAccountHoldsUpNoOther(t *testing.T) {
 	write(t, s, home, func(*Tx) {
 		put(t, s, neighbour, pet{Name: "tom", Owner: "a"})
 		export, err := s.Export(neighbour.Account)
-		must(t, err)
+		assert.NoError(t, err)
 		_, err = s.Adopt(neighbour.Account, s.Scratch())
-		must(t, err)
+		assert.NoError(t, err)
 		_, err = s.Import("", export)
-		must(t, errors.Join(err, s.AdvanceClock("", 1), s.AdvanceClock(home.Account, 1)))
+		assert.NoError(t, errors.Join(err, s.AdvanceClock("", 1), s.AdvanceClock(home.Account, 1)))
 		wantFound(t, s, "a", home.at("rex"), neighbour.at("tom"))
 		wantPets(t, s, home, "rex")
 		if scopes := pets.Scopes(s); len(scopes) != 2 {
@@ -101,7 +103,7 @@ func TestABusyAccountHoldsUpNoOther(t *testing.T) {
 func TestAFailedCommitFailsAllItsUpdates(t *testing.T) {
 	s := open(t, tempPath(t))
 	put(t, s, home, pet{Name: "before"})
-	must(t, s.Close())
+	assert.NoError(t, s.Close())
 	for i, err := range together(s, adopt("rex"), adopt("rex"), adopt("tom")) {
 		if err == nil || errors.Is(err, errTaken) {
 			t.Errorf("update %d: got %v, want the file's error", i, err)
@@ -123,7 +125,7 @@ func TestAPanicAcknowledgesNothingAndFreesTheAccount(t *testing.T) {
 
 func TestAnAccountThatCannotBeReadFailsEachUpdate(t *testing.T) {
 	s := open(t, tempPath(t))
-	must(t, s.Close())
+	assert.NoError(t, s.Close())
 	for range 2 {
 		if _, err := s.Update(home, adopt("rex")); err == nil {
 			t.Error("the update was acknowledged")

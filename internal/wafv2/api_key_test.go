@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestLifeOfAnAPIKey(t *testing.T) {
@@ -25,11 +26,11 @@ func TestLifeOfAnAPIKey(t *testing.T) {
 	c.server.Restart()
 	get := &sdk.GetDecryptedAPIKeyInput{Scope: c.scope, APIKey: key}
 	got := testkit.OK(c.GetDecryptedAPIKey(ctx, get))(t)
-	equal(t, slices.Sorted(slices.Values(got.TokenDomains)), domains)
-	equal(t, list(c.scope).APIKeySummaries, []types.APIKeySummary{
+	assert.Equal(t, slices.Sorted(slices.Values(got.TokenDomains)), domains)
+	assert.Equal(t, list(c.scope).APIKeySummaries, []types.APIKeySummary{
 		{APIKey: key, TokenDomains: got.TokenDomains, CreationTimestamp: got.CreationTimestamp, Version: 1},
 	})
-	equal(t, list("CLOUDFRONT").APIKeySummaries, []types.APIKeySummary{})
+	assert.Equal(t, list("CLOUDFRONT").APIKeySummaries, []types.APIKeySummary{})
 
 	testkit.OK(c.DeleteAPIKey(ctx, &sdk.DeleteAPIKeyInput{Scope: c.scope, APIKey: key}))(t)
 	missing(t, testkit.Err(c.GetDecryptedAPIKey(ctx, get)))

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const (
@@ -50,12 +51,12 @@ func TestOtherServicesResourcesAreTakenOnTrust(t *testing.T) {
 			owner = c.global()
 		}
 		acl := owner.webACL(string(kind))
-		must(t, c.associate(acl, resource))
-		equal(t, c.resourcesOf(acl, kind), []string{resource})
-		equal(t, c.resourcesOf(acl, ""), []string{})
+		assert.NoError(t, c.associate(acl, resource))
+		assert.Equal(t, c.resourcesOf(acl, kind), []string{resource})
+		assert.Equal(t, c.resourcesOf(acl, ""), []string{})
 		inUse(t, owner.deleteWebACL(acl))
-		must(t, c.disassociate(resource))
-		must(t, owner.deleteWebACL(acl))
+		assert.NoError(t, c.disassociate(resource))
+		assert.NoError(t, owner.deleteWebACL(acl))
 	}
 
 	known := newClient(t, testkit.KnownReferences)
@@ -97,41 +98,41 @@ func (c client) loadBalancers(names ...string) (arns []string) {
 
 func (c client) deleteLoadBalancer(arn string) {
 	in := &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: &arn}
-	must(c.t, testkit.Err(elbv2.NewFromConfig(c.server.Config()).DeleteLoadBalancer(c.t.Context(), in)))
+	assert.NoError(c.t, testkit.Err(elbv2.NewFromConfig(c.server.Config()).DeleteLoadBalancer(c.t.Context(), in)))
 }
 
 func TestALoadBalancerHasOneWebACL(t *testing.T) {
 	c := newClient(t, testkit.OnDisk)
 	first, second, lb := c.webACL("first"), c.webACL("second", rulesOf(geo())...), c.loadBalancers("web")[0]
-	equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, nil)
-	must(t, c.disassociate(lb))
+	assert.Equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, nil)
+	assert.NoError(t, c.disassociate(lb))
 
-	must(t, c.associate(first, lb))
-	must(t, c.associate(first, lb))
-	equal(t, c.resourcesOf(first, ""), []string{lb})
+	assert.NoError(t, c.associate(first, lb))
+	assert.NoError(t, c.associate(first, lb))
+	assert.Equal(t, c.resourcesOf(first, ""), []string{lb})
 	inUse(t, c.deleteWebACL(first))
 
-	must(t, c.associate(second, lb))
+	assert.NoError(t, c.associate(second, lb))
 	c.server.Restart()
-	equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, c.getWebACL(second).WebACL)
-	equal(t, c.resourcesOf(first, ""), []string{})
-	must(t, c.deleteWebACL(first))
+	assert.Equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, c.getWebACL(second).WebACL)
+	assert.Equal(t, c.resourcesOf(first, ""), []string{})
+	assert.NoError(t, c.deleteWebACL(first))
 
-	must(t, c.disassociate(lb))
-	equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, nil)
-	must(t, c.deleteWebACL(second))
+	assert.NoError(t, c.disassociate(lb))
+	assert.Equal(t, testkit.OK(c.webACLOf(lb))(t).WebACL, nil)
+	assert.NoError(t, c.deleteWebACL(second))
 }
 
 func TestAnAssociationEndsWithItsLoadBalancer(t *testing.T) {
 	c := newClient(t)
 	acl, lb := c.webACL("acl"), c.loadBalancers("web")[0]
-	must(t, c.associate(acl, lb))
+	assert.NoError(t, c.associate(acl, lb))
 	c.deleteLoadBalancer(lb)
 
-	equal(t, c.resourcesOf(acl, ""), []string{})
+	assert.Equal(t, c.resourcesOf(acl, ""), []string{})
 	missing(t, testkit.Err(c.webACLOf(lb)))
 	unavailable(t, c.associate(acl, lb))
-	must(t, c.deleteWebACL(acl))
+	assert.NoError(t, c.deleteWebACL(acl))
 }
 
 func TestALoadBalancerOfAnotherRegionIsOutOfReach(t *testing.T) {
@@ -144,12 +145,12 @@ func TestOnlyLiveLoadBalancersCountAgainstTheQuota(t *testing.T) {
 	c := newClient(t, testkit.Quota("wafv2-load-balancers-of-web-acl", 2))
 	acl, lbs := c.webACL("acl"), c.loadBalancers("a", "b", "c")
 	for _, resource := range []string{stage, lbs[0], lbs[1], lbs[1]} {
-		must(t, c.associate(acl, resource))
+		assert.NoError(t, c.associate(acl, resource))
 	}
 	testkit.Refused(t, c.associate(acl, lbs[2]), "wafv2.quota.exceeded", "NUM_LOAD_BALANCERS_OF_WEB_ACL")
 	c.deleteLoadBalancer(lbs[0])
-	must(t, c.associate(acl, lbs[2]))
-	equal(t, c.resourcesOf(acl, ""), lbs[1:])
+	assert.NoError(t, c.associate(acl, lbs[2]))
+	assert.Equal(t, c.resourcesOf(acl, ""), lbs[1:])
 }
 
 func TestANewLoadBalancerIsUnavailableUnderAStaleFault(t *testing.T) {
@@ -160,5 +161,5 @@ func TestANewLoadBalancerIsUnavailableUnderAStaleFault(t *testing.T) {
 	lb := c.loadBalancers("web")[0]
 	unavailable(t, c.associate(acl, lb))
 	c.server.Advance(2 * time.Minute)
-	must(t, c.associate(acl, lb))
+	assert.NoError(t, c.associate(acl, lb))
 }

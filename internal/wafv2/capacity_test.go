@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const overCapacity = "Error reason: You exceeded the capacity limit for a rule group or web ACL., field: "
@@ -90,9 +91,9 @@ func TestCapacity(t *testing.T) {
 		), 1498},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			equal(t, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: tt.rules}))(t).Capacity, tt.want)
+			assert.Equal(t, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: tt.rules}))(t).Capacity, tt.want)
 			acl.LockToken = testkit.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl, tt.rules...)))(t).NextLockToken
-			equal(t, c.getWebACL(acl).WebACL.Capacity, tt.want)
+			assert.Equal(t, c.getWebACL(acl).WebACL.Capacity, tt.want)
 		})
 	}
 }
@@ -104,7 +105,7 @@ func TestWebACLHoldsUpTo5000(t *testing.T) {
 
 	testkit.Refused(t, c.tryWebACL("over", over...), "wafv2.web-acl.capacity", overCapacity+"WEB_ACL, parameter: 5001")
 	testkit.Refused(t, testkit.Err(c.UpdateWebACL(t.Context(), c.updateInput(acl, over...))), "wafv2.web-acl.capacity", "5001")
-	equal(t, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: over}))(t).Capacity, 5001)
+	assert.Equal(t, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: over}))(t).Capacity, 5001)
 }
 
 func TestRuleGroupStaysWithinItsCapacity(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func absentARN(kind string) *string {
@@ -27,14 +28,14 @@ type kind struct {
 // make creates a resource, and returns it as its list does.
 func (k kind) make(c client, name string) summary {
 	c.t.Helper()
-	must(c.t, k.create(c, name))
+	assert.NoError(c.t, k.create(c, name))
 	return k.find(c, name)
 }
 
 func (k kind) find(c client, name string) summary {
 	c.t.Helper()
 	all, _, err := k.list(c, nil, nil)
-	must(c.t, err)
+	assert.NoError(c.t, err)
 	for _, s := range all {
 		if *s.Name == name {
 			return s
@@ -125,19 +126,19 @@ func TestLifeOfAResource(t *testing.T) {
 	forEachKind(t, func(t *testing.T, k kind) {
 		c := newClient(t, testkit.OnDisk)
 		first := k.make(c, "one")
-		equal(t, *first.ARN, "arn:aws:wafv2:us-east-1:111122223333:regional/"+k.name+"/one/"+*first.Id)
-		equal(t, first.Description, new(""))
+		assert.Equal(t, *first.ARN, "arn:aws:wafv2:us-east-1:111122223333:regional/"+k.name+"/one/"+*first.Id)
+		assert.Equal(t, first.Description, new(""))
 		testkit.Refused(t, k.create(c, "one"), "wafv2.resource.duplicate", "WAFDuplicateItemException")
 
-		must(t, k.update(c, first))
+		assert.NoError(t, k.update(c, first))
 		c.server.Restart()
 		stale(t, k.update(c, first))
 		stale(t, k.delete(c, first))
-		must(t, k.delete(c, k.find(c, "one")))
+		assert.NoError(t, k.delete(c, k.find(c, "one")))
 		missing(t, k.update(c, first))
 		missing(t, k.delete(c, first))
 
-		must(t, k.get(c, k.make(c, "one")))
+		assert.NoError(t, k.get(c, k.make(c, "one")))
 		missing(t, k.get(c, first))
 	})
 }
@@ -178,9 +179,9 @@ func TestOnlyAnEmptyPageHasNoMarker(t *testing.T) {
 			marker *string
 		}{{[]summary{upper, a}, a.Name}, {[]summary{b}, b.Name}, {[]summary{}, nil}} {
 			page, next, err := k.list(c, marker, new(int32(2)))
-			must(t, err)
-			equal(t, page, want.page)
-			equal(t, next, want.marker)
+			assert.NoError(t, err)
+			assert.Equal(t, page, want.page)
+			assert.Equal(t, next, want.marker)
 			marker = next
 		}
 	})
@@ -191,9 +192,9 @@ func TestEachScopeHasItsOwnQuota(t *testing.T) {
 		c := newClient(t, testkit.Quota(k.quota, 1))
 		only := k.make(c, "one")
 		exceeded(t, k.create(c, "two"), "NUM_")
-		must(t, k.create(c.global(), "two"))
-		must(t, k.delete(c, only))
-		must(t, k.create(c, "two"))
+		assert.NoError(t, k.create(c.global(), "two"))
+		assert.NoError(t, k.delete(c, only))
+		assert.NoError(t, k.create(c, "two"))
 	})
 }
 
@@ -215,7 +216,7 @@ func TestOneLockTokenHasOneWinner(t *testing.T) {
 				stale(t, err)
 			}
 		}
-		equal(t, winners, 1)
+		assert.Equal(t, winners, 1)
 	})
 }
 
@@ -228,7 +229,7 @@ func TestConflictFaultReallyChangesTheToken(t *testing.T) {
 			c.script(`{match: {operation: [Update*, Delete*]}, times: 1, conflict: true}`)
 			stale(t, write(c, read))
 			stale(t, write(c, read))
-			must(t, write(c, k.find(c, "one")))
+			assert.NoError(t, write(c, k.find(c, "one")))
 		}
 	})
 }
@@ -262,11 +263,11 @@ func TestReferencesBlockDeletes(t *testing.T) {
 	inUse(t, c.deleteIPSet(addresses))
 	inUse(t, c.deleteRuleGroup(group))
 	testkit.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl)))(t)
-	must(t, c.deleteIPSet(addresses))
+	assert.NoError(t, c.deleteIPSet(addresses))
 
 	inUse(t, c.deleteRegexSet(patterns))
-	must(t, c.deleteRuleGroup(group))
-	must(t, c.deleteRegexSet(patterns))
+	assert.NoError(t, c.deleteRuleGroup(group))
+	assert.NoError(t, c.deleteRegexSet(patterns))
 }
 
 func TestReferencesMustResolve(t *testing.T) {
@@ -293,9 +294,9 @@ func TestReferencesLagUnderAStaleFault(t *testing.T) {
 	c.server.Advance(2 * time.Minute)
 	acl := c.webACL("acl", rulesOf(inIPSet(set.ARN))...)
 	c.server.Advance(2 * time.Minute)
-	must(t, c.deleteWebACL(acl))
+	assert.NoError(t, c.deleteWebACL(acl))
 	inUse(t, c.deleteIPSet(set))
 
 	c.server.Advance(2 * time.Minute)
-	must(t, c.deleteIPSet(set))
+	assert.NoError(t, c.deleteIPSet(set))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const bucket = "arn:aws:s3:::aws-waf-logs-example"
@@ -40,9 +41,9 @@ func TestLifeOfALoggingConfiguration(t *testing.T) {
 	)
 	want := *sent
 	want.LogScope, want.LogType, want.RedactedFields = "CUSTOMER", "WAF_LOGS", []field{method, queryString, header("authorization")}
-	equal(t, testkit.OK(c.putLogging(sent))(t).LoggingConfiguration, &want)
+	assert.Equal(t, testkit.OK(c.putLogging(sent))(t).LoggingConfiguration, &want)
 	c.server.Restart()
-	equal(t, testkit.OK(c.GetLoggingConfiguration(t.Context(), get))(t).LoggingConfiguration, &want)
+	assert.Equal(t, testkit.OK(c.GetLoggingConfiguration(t.Context(), get))(t).LoggingConfiguration, &want)
 
 	for _, destination := range []string{
 		"arn:aws:logs:us-east-1:111122223333:log-group:aws-waf-logs-a",
@@ -52,7 +53,7 @@ func TestLifeOfALoggingConfiguration(t *testing.T) {
 	} {
 		testkit.OK(c.putLogging(loggingTo(acl, destination)))(t)
 		want.LogDestinationConfigs, want.RedactedFields, want.LoggingFilter = []string{destination}, nil, nil
-		equal(t, testkit.OK(c.GetLoggingConfiguration(t.Context(), get))(t).LoggingConfiguration, &want)
+		assert.Equal(t, testkit.OK(c.GetLoggingConfiguration(t.Context(), get))(t).LoggingConfiguration, &want)
 	}
 
 	testkit.OK(c.DeleteLoggingConfiguration(t.Context(), remove))(t)
@@ -78,13 +79,13 @@ func TestLoggingIsListedByScopeAndOwnerAndGoesWithItsWebACL(t *testing.T) {
 			}
 		}
 	}
-	equal(t, list("REGIONAL", ""), []*string{a.ARN, b.ARN})
-	equal(t, list("REGIONAL", "SECURITY_LAKE"), []*string{b.ARN})
-	equal(t, list("CLOUDFRONT", ""), []*string{global.ARN})
+	assert.Equal(t, list("REGIONAL", ""), []*string{a.ARN, b.ARN})
+	assert.Equal(t, list("REGIONAL", "SECURITY_LAKE"), []*string{b.ARN})
+	assert.Equal(t, list("CLOUDFRONT", ""), []*string{global.ARN})
 
-	must(t, c.deleteWebACL(b))
-	equal(t, list("REGIONAL", ""), []*string{a.ARN})
-	equal(t, list("REGIONAL", "SECURITY_LAKE"), nil)
+	assert.NoError(t, c.deleteWebACL(b))
+	assert.Equal(t, list("REGIONAL", ""), []*string{a.ARN})
+	assert.Equal(t, list("REGIONAL", "SECURITY_LAKE"), nil)
 }
 
 func TestBadLoggingConfigurations(t *testing.T) {

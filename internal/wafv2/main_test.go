@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"reflect"
 	"strings"
 	"testing"
 
 	sdk "github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
@@ -167,23 +166,9 @@ func (c client) script(faults string) {
 	body := strings.NewReader("faults: [" + faults + "]")
 	request := testkit.OK(http.NewRequestWithContext(c.t.Context(), http.MethodPut, c.server.URL+"/_fakelb/faults", body))(c.t)
 	reply, err := c.server.Config().HTTPClient.Do(request)
-	must(c.t, err)
+	assert.NoError(c.t, err)
 	defer reply.Body.Close()
-	equal(c.t, reply.StatusCode, http.StatusOK)
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t testing.TB, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("(-got +want):\n%s", cmp.Diff(got, want, cmp.Exporter(func(reflect.Type) bool { return true })))
-	}
+	assert.Equal(c.t, reply.StatusCode, http.StatusOK)
 }
 
 func missing(t testing.TB, err error) {

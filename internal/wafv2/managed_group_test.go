@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func (c client) describeManaged(name string, version *string) (*sdk.DescribeManagedRuleGroupOutput, error) {
@@ -31,18 +32,18 @@ func TestEveryListedGroupAndVersionCanBeUsed(t *testing.T) {
 			break
 		}
 	}
-	equal(t, len(groups), 15)
+	assert.Equal(t, len(groups), 15)
 
 	for _, g := range groups {
 		described := testkit.OK(c.describeManaged(*g.Name, nil))(t)
 		listed := testkit.OK(c.ListAvailableManagedRuleGroupVersions(t.Context(), &sdk.ListAvailableManagedRuleGroupVersionsInput{
 			Scope: c.scope, VendorName: g.VendorName, Name: g.Name,
 		}))(t)
-		equal(t, len(listed.Versions) > 0, g.VersioningSupported)
-		equal(t, listed.CurrentDefaultVersion, described.VersionName)
+		assert.Equal(t, len(listed.Versions) > 0, g.VersioningSupported)
+		assert.Equal(t, listed.CurrentDefaultVersion, described.VersionName)
 		for _, version := range append(listed.Versions, types.ManagedRuleGroupVersion{}) {
 			in := &sdk.CheckCapacityInput{Scope: c.scope, Rules: rulesOf(versioned(*g.Name, version.Name))}
-			equal(t, testkit.OK(c.CheckCapacity(t.Context(), in))(t).Capacity, *described.Capacity)
+			assert.Equal(t, testkit.OK(c.CheckCapacity(t.Context(), in))(t).Capacity, *described.Capacity)
 		}
 	}
 }
@@ -51,14 +52,14 @@ func TestDescribeManagedRuleGroup(t *testing.T) {
 	c := newClient(t)
 	list := testkit.OK(c.describeManaged("AWSManagedRulesAnonymousIpList", nil))(t)
 	block := &types.RuleAction{Block: &types.BlockAction{}}
-	equal(t, list.Rules, []types.RuleSummary{
+	assert.Equal(t, list.Rules, []types.RuleSummary{
 		{Name: new("AnonymousIPList"), Action: block}, {Name: new("HostingProviderIPList"), Action: block},
 	})
-	equal(t, []*string{list.VersionName, list.SnsTopicArn, list.LabelNamespace}, []*string{nil, nil, nil})
+	assert.Equal(t, []*string{list.VersionName, list.SnsTopicArn, list.LabelNamespace}, []*string{nil, nil, nil})
 
 	bot := testkit.OK(c.describeManaged(botControl, new("Version_3.2")))(t)
-	equal(t, bot.VersionName, new("Version_3.2"))
-	equal(t, bot.LabelNamespace, new("awswaf:managed:aws:bot-control:"))
+	assert.Equal(t, bot.VersionName, new("Version_3.2"))
+	assert.Equal(t, bot.LabelNamespace, new("awswaf:managed:aws:bot-control:"))
 	for _, label := range []string{"bot:category:advertising", "CategoryAdvertising"} {
 		if !slices.ContainsFunc(bot.AvailableLabels, func(l types.LabelSummary) bool { return *l.Name == *bot.LabelNamespace+label }) {
 			t.Errorf("Bot Control lacks the label %s", label)
@@ -78,9 +79,9 @@ func TestManagedProducts(t *testing.T) {
 		return testkit.OK(c.DescribeManagedProductsByVendor(t.Context(), in))(t).ManagedProducts
 	}
 	all := testkit.OK(c.DescribeAllManagedProducts(t.Context(), &sdk.DescribeAllManagedProductsInput{Scope: c.scope}))(t).ManagedProducts
-	equal(t, len(all), 15)
-	equal(t, byVendor("AWS"), all)
-	equal(t, byVendor("Other"), []types.ManagedProductDescriptor{})
+	assert.Equal(t, len(all), 15)
+	assert.Equal(t, byVendor("AWS"), all)
+	assert.Equal(t, byVendor("Other"), []types.ManagedProductDescriptor{})
 }
 
 func TestAMarketplaceGroupIsTakenOnTrust(t *testing.T) {
@@ -88,7 +89,7 @@ func TestAMarketplaceGroupIsTakenOnTrust(t *testing.T) {
 		return rulesOf(changed(managed("all_rules"), func(s statement) { s.ManagedRuleGroupStatement.VendorName = &vendor }))
 	}
 	c, known := newClient(t), newClient(t, testkit.KnownReferences)
-	must(t, c.tryWebACL("subscribed", soldBy("Vendor")...))
+	assert.NoError(t, c.tryWebACL("subscribed", soldBy("Vendor")...))
 	testkit.Refused(t, c.tryWebACL("mistyped", soldBy("aws")...), "wafv2.managed-group.unknown", "WAFNonexistentItemException")
 	testkit.Refused(t, known.tryWebACL("subscribed", soldBy("Vendor")...), "wafv2.managed-group.unknown", "WAFNonexistentItemException")
 }
@@ -122,7 +123,7 @@ func TestBadManagedStatements(t *testing.T) {
 
 func TestResponseInspection(t *testing.T) {
 	c := newClient(t).global()
-	must(t, c.tryWebACL("good", rulesOf(takeover(statusInspection(200, 401)))...))
+	assert.NoError(t, c.tryWebACL("good", rulesOf(takeover(statusInspection(200, 401)))...))
 	testkit.Refused(t, c.tryWebACL("bad", rulesOf(takeover(statusInspection(302, 302)))...),
 		"wafv2.managed-group.duplicate-response-indicator", "parameter: 302")
 
@@ -133,7 +134,7 @@ func TestResponseInspection(t *testing.T) {
 
 func TestAnOrdinaryAccountIsNoVendor(t *testing.T) {
 	c, ctx, name, id := newClient(t), t.Context(), new("set"), new(unknownID)
-	equal(t, testkit.OK(c.ListManagedRuleSets(ctx, &sdk.ListManagedRuleSetsInput{Scope: c.scope}))(t).ManagedRuleSets,
+	assert.Equal(t, testkit.OK(c.ListManagedRuleSets(ctx, &sdk.ListManagedRuleSetsInput{Scope: c.scope}))(t).ManagedRuleSets,
 		[]types.ManagedRuleSetSummary{})
 	missing(t, testkit.Err(c.GetManagedRuleSet(ctx, &sdk.GetManagedRuleSetInput{Scope: c.scope, Name: name, Id: id})))
 	missing(t, testkit.Err(c.PutManagedRuleSetVersions(ctx,

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const (
@@ -61,7 +62,7 @@ func TestMonetizationConfigs(t *testing.T) {
 			in := c.webACLInput(tt.name, monetize...)
 			in.MonetizationConfig = tt.config
 			if err := testkit.Err(c.CreateWebACL(t.Context(), in)); tt.id == "" {
-				must(t, err)
+				assert.NoError(t, err)
 			} else {
 				testkit.Refused(t, err, "wafv2.monetization."+tt.id, "WAFInvalidParameterException")
 			}
@@ -88,20 +89,20 @@ func TestMonetizationIsForCloudFront(t *testing.T) {
 
 func TestThereIsNoRevenue(t *testing.T) {
 	c, ctx, quarter := newClient(t).global(), t.Context(), window(-90*24*time.Hour, 0)
-	equal(t, testkit.OK(c.ListSettlementRecords(ctx, &sdk.ListSettlementRecordsInput{
+	assert.Equal(t, testkit.OK(c.ListSettlementRecords(ctx, &sdk.ListSettlementRecordsInput{
 		Scope: c.scope, Currency: "USDC", TimeWindow: quarter,
 		Filters: []types.MonetizationFilter{
 			{Name: new("ChainName"), Values: []string{"BASE"}}, {Name: new("SettlementStatus"), Values: []string{"FAILED"}},
 			{Name: new("HttpSourceName"), Values: []string{"CF"}}, {Name: new("Intent"), Values: []string{"any text"}},
 		},
 	}))(t).Settlements, []types.SettlementRecord{})
-	equal(t, testkit.OK(c.GetRevenueStatistics(ctx, &sdk.GetRevenueStatisticsInput{
+	assert.Equal(t, testkit.OK(c.GetRevenueStatistics(ctx, &sdk.GetRevenueStatisticsInput{
 		Scope: c.scope, Currency: "USDC", TimeWindow: quarter, StatisticType: "TOP_PATHS_BY_REVENUE",
 	}))(t).RevenuePathStatistics, []types.RevenuePathStatistics{})
-	equal(t, testkit.OK(c.GetRevenueStatisticsTimeSeries(ctx, &sdk.GetRevenueStatisticsTimeSeriesInput{
+	assert.Equal(t, testkit.OK(c.GetRevenueStatisticsTimeSeries(ctx, &sdk.GetRevenueStatisticsTimeSeriesInput{
 		Scope: c.scope, Currency: "USDC", TimeWindow: quarter, StatisticType: "DATE_HISTOGRAM", Interval: "DAILY",
 	}))(t).DataPoints, []types.DataPointEntry{})
-	equal(t, testkit.OK(c.GetRevenueStatisticsSummary(ctx, &sdk.GetRevenueStatisticsSummaryInput{
+	assert.Equal(t, testkit.OK(c.GetRevenueStatisticsSummary(ctx, &sdk.GetRevenueStatisticsSummaryInput{
 		Scope: c.scope, Currency: "USDC", TimeWindow: quarter,
 	}))(t).RevenueBreakdown.TotalAmount, new("0"))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func exceeded(t testing.TB, err error, limit string) {
@@ -101,7 +102,7 @@ func TestQuotasHoldAtTheLimitAndRefuseAbove(t *testing.T) {
 	} {
 		t.Run(tt.limit, func(t *testing.T) {
 			c := newClient(t)
-			must(t, tt.try(c, "full", tt.allowed))
+			assert.NoError(t, tt.try(c, "full", tt.allowed))
 			exceeded(t, tt.try(c, "over", tt.allowed+1), tt.limit)
 		})
 	}

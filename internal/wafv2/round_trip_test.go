@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestRandomRulesSurviveARestartUnchanged(t *testing.T) {
@@ -29,11 +30,11 @@ func TestRandomRulesSurviveARestartUnchanged(t *testing.T) {
 
 	for acl, rules := range inACLs {
 		got := c.getWebACL(acl).WebACL
-		equal(t, got.Rules, rules)
-		equal(t, got.Capacity, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: rules}))(t).Capacity)
+		assert.Equal(t, got.Rules, rules)
+		assert.Equal(t, got.Capacity, testkit.OK(c.CheckCapacity(t.Context(), &sdk.CheckCapacityInput{Scope: c.scope, Rules: rules}))(t).Capacity)
 	}
 	for group, rules := range inGroups {
-		equal(t, testkit.OK(c.GetRuleGroup(t.Context(), &sdk.GetRuleGroupInput{ARN: group.ARN}))(t).RuleGroup.Rules, rules)
+		assert.Equal(t, testkit.OK(c.GetRuleGroup(t.Context(), &sdk.GetRuleGroupInput{ARN: group.ARN}))(t).RuleGroup.Rules, rules)
 	}
 	for _, union := range []reflect.Type{reflect.TypeFor[statement](), reflect.TypeFor[field](), reflect.TypeFor[customKey]()} {
 		for member := range union.Fields() {

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestRuleGroupListsItsLabels(t *testing.T) {
@@ -23,11 +24,11 @@ func TestRuleGroupListsItsLabels(t *testing.T) {
 		AvailableLabels: []types.LabelSummary{{Name: new("awswaf:111122223333:rulegroup:group:geo:home")}},
 		ConsumedLabels:  []types.LabelSummary{{Name: new("seen")}, {Name: new("trusted:")}},
 	}
-	equal(t, get(), want)
+	assert.Equal(t, get(), want)
 
 	testkit.OK(c.updateRuleGroup(g))(t)
 	want.Rules, want.AvailableLabels, want.ConsumedLabels = []types.Rule{}, nil, nil
-	equal(t, get(), want)
+	assert.Equal(t, get(), want)
 }
 
 func TestRuleGroupHoldsNoGroup(t *testing.T) {
@@ -40,7 +41,7 @@ func TestRuleGroupHoldsNoGroup(t *testing.T) {
 func TestOverridesNameRulesOfOwnGroups(t *testing.T) {
 	c := newClient(t)
 	arn := c.ruleGroup("group", 1, rulesOf(geo())...).ARN
-	must(t, c.tryWebACL("right", rulesOf(ownGroup(arn, counted("r0")))...))
+	assert.NoError(t, c.tryWebACL("right", rulesOf(ownGroup(arn, counted("r0")))...))
 	testkit.Refused(t, c.tryWebACL("wrong", rulesOf(ownGroup(arn, counted("R0")))...),
 		"wafv2.rule-group.override-name", "references., field: RULE_GROUP_REFERENCE_STATEMENT, parameter: R0")
 }
@@ -65,10 +66,10 @@ func TestLifeOfAPermissionPolicy(t *testing.T) {
 	missing(t, c.putPolicy(absentARN("rulegroup"), sharingPolicy))
 	testkit.Refused(t, c.putPolicy(c.webACL("acl").ARN, sharingPolicy), "wafv2.resource.arn", "webacl/acl")
 
-	must(t, c.putPolicy(g.ARN, strings.NewReplacer(`[{`, `{`, `}]`, `}`, `, "wafv2:GetRuleGroup"`, ``).Replace(sharingPolicy)))
-	must(t, c.putPolicy(g.ARN, sharingPolicy))
+	assert.NoError(t, c.putPolicy(g.ARN, strings.NewReplacer(`[{`, `{`, `}]`, `}`, `, "wafv2:GetRuleGroup"`, ``).Replace(sharingPolicy)))
+	assert.NoError(t, c.putPolicy(g.ARN, sharingPolicy))
 	testkit.OK(c.updateRuleGroup(g))(t)
-	equal(t, *testkit.OK(c.GetPermissionPolicy(t.Context(), get))(t).Policy, sharingPolicy)
+	assert.Equal(t, *testkit.OK(c.GetPermissionPolicy(t.Context(), get))(t).Policy, sharingPolicy)
 
 	testkit.OK(c.DeletePermissionPolicy(t.Context(), remove))(t)
 	missing(t, testkit.Err(c.DeletePermissionPolicy(t.Context(), remove)))

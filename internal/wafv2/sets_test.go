@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestAddressesComeBackAsASet(t *testing.T) {
@@ -25,7 +26,7 @@ func TestAddressesComeBackAsASet(t *testing.T) {
 		set := testkit.OK(c.tryIPSet(tt.name, tt.version, tt.sent...))(t).Summary
 		got := testkit.OK(c.GetIPSet(t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t).IPSet
 		slices.Sort(got.Addresses)
-		equal(t, got, &types.IPSet{
+		assert.Equal(t, got, &types.IPSet{
 			ARN: set.ARN, Id: set.Id, Name: set.Name, Description: new(""), IPAddressVersion: tt.version, Addresses: tt.want,
 		})
 	}
@@ -34,7 +35,7 @@ func TestAddressesComeBackAsASet(t *testing.T) {
 func TestAddressOrderIsStableButNotAsSent(t *testing.T) {
 	c := newClient(t, testkit.OnDisk)
 	set, sent := c.ipSet("set"), numbered("10.%d.0.0/16", 20)
-	must(t, c.updateIPSet(set, sent...))
+	assert.NoError(t, c.updateIPSet(set, sent...))
 	get := func() []string {
 		return testkit.OK(c.GetIPSet(t.Context(), &sdk.GetIPSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t).IPSet.Addresses
 	}
@@ -43,7 +44,7 @@ func TestAddressOrderIsStableButNotAsSent(t *testing.T) {
 		t.Errorf("got %v, want the same addresses in another order", first)
 	}
 	c.server.Restart()
-	equal(t, get(), first)
+	assert.Equal(t, get(), first)
 }
 
 func TestBadAddresses(t *testing.T) {
@@ -67,9 +68,9 @@ func TestBadAddresses(t *testing.T) {
 func TestPatternsKeepTheirOrder(t *testing.T) {
 	c := newClient(t)
 	set, patterns := c.regexSet("set"), []string{"zzz.*", `^[(?!]\(?=(a|b)\d+`, "mmm"}
-	must(t, c.updateRegexSet(set, patterns...))
+	assert.NoError(t, c.updateRegexSet(set, patterns...))
 	got := testkit.OK(c.GetRegexPatternSet(t.Context(), &sdk.GetRegexPatternSetInput{Scope: c.scope, Name: set.Name, Id: set.Id}))(t)
-	equal(t, got.RegexPatternSet.RegularExpressionList, regexes(patterns...))
+	assert.Equal(t, got.RegexPatternSet.RegularExpressionList, regexes(patterns...))
 }
 
 func TestABadPatternWinsOverATakenName(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
@@ -40,11 +41,11 @@ func refusedEverywhere(t *testing.T, tests []badRules) {
 				testkit.Refused(t, err, tt.id, tt.want)
 			}
 			if entry, _ := wafv2.Rules.Find(tt.id); !entry.Fixed {
-				must(t, lenient.tryWebACL(numbered("acl%d", len(tests))[i], tt.rules...))
+				assert.NoError(t, lenient.tryWebACL(numbered("acl%d", len(tests))[i], tt.rules...))
 			}
 		})
 	}
-	equal(t, c.server.State(), before)
+	assert.Equal(t, c.server.State(), before)
 }
 
 const (
@@ -208,7 +209,7 @@ func TestRulesAtTheEdgeOfValid(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			acl := testkit.OK(c.CreateWebACL(t.Context(), c.webACLInput(name, rules...)))(t).Summary
-			equal(t, c.getWebACL(*acl).WebACL.Rules, rules)
+			assert.Equal(t, c.getWebACL(*acl).WebACL.Rules, rules)
 		})
 	}
 }
@@ -218,7 +219,7 @@ func TestInvalidParameterHasItsMembers(t *testing.T) {
 	if !ok {
 		t.Fatal("the SDK does not see a WAFInvalidParameterException")
 	}
-	equal(t, refusal, &types.WAFInvalidParameterException{
+	assert.Equal(t, refusal, &types.WAFInvalidParameterException{
 		Message: new(exactlyOne + "FIELD_TO_MATCH, parameter: FieldToMatch"), Field: "FIELD_TO_MATCH", Parameter: new("FieldToMatch"),
 		Reason: new("You have used none or multiple values for a field that requires exactly one value."),
 	})

@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func tagsOf(keys ...string) []types.Tag {
@@ -26,14 +27,14 @@ func TestTagsOutliveUpdatesAndLeaveTheTokenAlone(t *testing.T) {
 	forEachKind(t, func(t *testing.T, k kind) {
 		c := newClient(t)
 		s := k.make(c, "one")
-		equal(t, c.tags(s.ARN), tagsOf())
+		assert.Equal(t, c.tags(s.ARN), tagsOf())
 
 		team := types.Tag{Key: new("team"), Value: new("web")}
-		must(t, c.tag(s.ARN, tagsOf("team", "old", "env")...))
-		must(t, c.tag(s.ARN, team))
+		assert.NoError(t, c.tag(s.ARN, tagsOf("team", "old", "env")...))
+		assert.NoError(t, c.tag(s.ARN, team))
 		testkit.OK(c.UntagResource(t.Context(), &sdk.UntagResourceInput{ResourceARN: s.ARN, TagKeys: []string{"old", "never"}}))(t)
-		must(t, k.update(c, s))
-		equal(t, c.tags(s.ARN), append(tagsOf("env"), team))
+		assert.NoError(t, k.update(c, s))
+		assert.Equal(t, c.tags(s.ARN), append(tagsOf("env"), team))
 
 		missing(t, c.tag(absentARN(k.name), team))
 	})
@@ -48,9 +49,9 @@ func TestTagsComeInPages(t *testing.T) {
 	first := testkit.OK(c.ListTagsForResource(t.Context(), list))(t)
 	list.NextMarker = first.NextMarker
 	last := testkit.OK(c.ListTagsForResource(t.Context(), list))(t)
-	equal(t, first.TagInfoForResource.TagList, tagsOf("a", "b"))
-	equal(t, last.TagInfoForResource.TagList, tagsOf("c"))
-	equal(t, last.NextMarker, new(""))
+	assert.Equal(t, first.TagInfoForResource.TagList, tagsOf("a", "b"))
+	assert.Equal(t, last.TagInfoForResource.TagList, tagsOf("c"))
+	assert.Equal(t, last.NextMarker, new(""))
 }
 
 func TestBadTags(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestSamplesReachBackThreeHours(t *testing.T) {
@@ -20,11 +21,11 @@ func TestSamplesReachBackThreeHours(t *testing.T) {
 	}
 	hour := window(-time.Hour, 0)
 	got := testkit.OK(samples(c.scope, hour))(t)
-	equal(t, got.SampledRequests, []types.SampledHTTPRequest{})
-	equal(t, got.TimeWindow, hour)
+	assert.Equal(t, got.SampledRequests, []types.SampledHTTPRequest{})
+	assert.Equal(t, got.TimeWindow, hour)
 
 	cut := testkit.OK(samples(c.scope, window(-24*time.Hour, 0)))(t).TimeWindow
-	equal(t, cut.EndTime.Sub(*cut.StartTime).Round(time.Hour), 3*time.Hour)
+	assert.Equal(t, cut.EndTime.Sub(*cut.StartTime).Round(time.Hour), 3*time.Hour)
 
 	testkit.Refused(t, testkit.Err(samples(c.scope, window(-5*time.Hour, -4*time.Hour))), "wafv2.samples.retention",
 		"WAFInvalidParameterException: Start time and end time must be strictly after current time - 3 hours")
@@ -37,7 +38,7 @@ func TestNoBotHasVisitedAnyPath(t *testing.T) {
 		Scope: c.scope, WebAclArn: c.webACL("acl").ARN, TimeWindow: window(-time.Hour, 0),
 		Limit: new(int32(10)), NumberOfTopTrafficBotsPerPath: new(int32(1)),
 	}
-	equal(t, testkit.OK(c.GetTopPathStatisticsByTraffic(t.Context(), in))(t).PathStatistics, []types.PathStatistics{})
+	assert.Equal(t, testkit.OK(c.GetTopPathStatisticsByTraffic(t.Context(), in))(t).PathStatistics, []types.PathStatistics{})
 	in.WebAclArn = absentARN("webacl")
 	missing(t, testkit.Err(c.GetTopPathStatisticsByTraffic(t.Context(), in)))
 }
@@ -53,8 +54,8 @@ func TestManagedKeysAreForRulesThatCountAddresses(t *testing.T) {
 	}
 	for _, groupRule := range []*string{nil, new("r2")} {
 		got := testkit.OK(keys(groupRule, "r0"))(t)
-		equal(t, got.ManagedKeysIPV4, &types.RateBasedStatementManagedKeysIPSet{IPAddressVersion: "IPV4", Addresses: []string{}})
-		equal(t, got.ManagedKeysIPV6, &types.RateBasedStatementManagedKeysIPSet{IPAddressVersion: "IPV6", Addresses: []string{}})
+		assert.Equal(t, got.ManagedKeysIPV4, &types.RateBasedStatementManagedKeysIPSet{IPAddressVersion: "IPV4", Addresses: []string{}})
+		assert.Equal(t, got.ManagedKeysIPV6, &types.RateBasedStatementManagedKeysIPSet{IPAddressVersion: "IPV6", Addresses: []string{}})
 	}
 	testkit.Refused(t, testkit.Err(keys(nil, "r1")), "wafv2.rate.managed-keys-type", "WAFUnsupportedAggregateKeyTypeException")
 	missing(t, testkit.Err(keys(nil, "r2")))

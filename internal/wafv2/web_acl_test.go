@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // plainWebACL is what Get returns for a web ACL that has only what it must have.
@@ -52,7 +53,7 @@ func TestWebACLKeepsEverySettingUntilAnUpdateOmitsIt(t *testing.T) {
 	acl := *testkit.OK(c.CreateWebACL(t.Context(), in))(t).Summary
 	c.server.Restart()
 
-	equal(t, c.getWebACL(acl).WebACL, &types.WebACL{
+	assert.Equal(t, c.getWebACL(acl).WebACL, &types.WebACL{
 		ARN: acl.ARN, Id: acl.Id, Name: in.Name, Capacity: 50, LabelNamespace: plainWebACL(acl).LabelNamespace,
 		Description: in.Description, TokenDomains: in.TokenDomains, Rules: in.Rules, VisibilityConfig: in.VisibilityConfig,
 		DefaultAction: in.DefaultAction, CustomResponseBodies: in.CustomResponseBodies,
@@ -65,8 +66,8 @@ func TestWebACLKeepsEverySettingUntilAnUpdateOmitsIt(t *testing.T) {
 	next := testkit.OK(c.UpdateWebACL(t.Context(), c.updateInput(acl)))(t).NextLockToken
 	got, want := c.getWebACL(acl), plainWebACL(acl)
 	want.ApplicationConfig = in.ApplicationConfig
-	equal(t, got.WebACL, want)
-	equal(t, got.LockToken, next)
+	assert.Equal(t, got.WebACL, want)
+	assert.Equal(t, got.LockToken, next)
 }
 
 func TestApplicationConfigCannotChange(t *testing.T) {
@@ -86,7 +87,7 @@ func TestRulesAreNormalized(t *testing.T) {
 	sent := rulesOf(not(contains(header("User-Agent"))), xss(argument("UserName")), rate("IP"))
 	want := rulesOf(not(contains(header("user-agent"))), xss(argument("username")), rate("IP"))
 	want[2].Statement.RateBasedStatement.EvaluationWindowSec = 300
-	equal(t, c.getWebACL(c.webACL("acl", sent[2], sent[0], sent[1])).WebACL.Rules, want)
+	assert.Equal(t, c.getWebACL(c.webACL("acl", sent[2], sent[0], sent[1])).WebACL.Rules, want)
 }
 
 func TestBadWebACLSettings(t *testing.T) {
@@ -140,7 +141,7 @@ func TestBadWebACLSettings(t *testing.T) {
 
 func TestIntegrationURLNeedsAGroupWithAClientSDK(t *testing.T) {
 	c := newClient(t)
-	equal(t, c.getWebACL(c.webACL("plain", rulesOf(bots("COMMON"))...)).ApplicationIntegrationURL, nil)
+	assert.Equal(t, c.getWebACL(c.webACL("plain", rulesOf(bots("COMMON"))...)).ApplicationIntegrationURL, nil)
 	url := c.getWebACL(c.webACL("login", rulesOf(takeover(nil))...)).ApplicationIntegrationURL
 	if url == nil || !strings.Contains(*url, ".us-east-1.sdk.awswaf.com/") {
 		t.Errorf("got the URL %v", url)
@@ -164,6 +165,6 @@ func TestDeletingFirewallManagerGroupsOnlyTurnsTheToken(t *testing.T) {
 	stale(t, testkit.Err(c.DeleteFirewallManagerRuleGroups(t.Context(), in)))
 
 	got := c.getWebACL(acl)
-	equal(t, got.LockToken, next)
-	equal(t, got.WebACL, plainWebACL(acl))
+	assert.Equal(t, got.LockToken, next)
+	assert.Equal(t, got.WebACL, plainWebACL(acl))
 }

@@ -7,6 +7,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/elbv2"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func act(r *routing.Request, actions ...api.Action) routing.Decision {
@@ -30,15 +31,15 @@ func TestRedirectLocation(t *testing.T) {
 		{"/a?b", api.RedirectActionConfig{Query: new("")}, "http://example.com:80/a"},
 		{"/#{host}", api.RedirectActionConfig{Port: new("81")}, "http://example.com:81/#{host}"},
 	} {
-		equal(t, act(get(c.uri, "Host: example.com:8080"), redirect(c.config)).Reply.Header.Get("Location"), c.want)
+		assert.Equal(t, act(get(c.uri, "Host: example.com:8080"), redirect(c.config)).Reply.Header.Get("Location"), c.want)
 	}
 }
 
 func TestRedirectStatus(t *testing.T) {
 	permanent := act(get("/"), redirect(api.RedirectActionConfig{StatusCode: "HTTP_301"})).Reply
-	equal(t, []any{permanent.Status, permanent.Phrase}, []any{301, "Moved Permanently"})
+	assert.Equal(t, []any{permanent.Status, permanent.Phrase}, []any{301, "Moved Permanently"})
 	temporary := act(get("/"), redirect(api.RedirectActionConfig{StatusCode: "HTTP_302"})).Reply
-	equal(t, []any{temporary.Status, temporary.Phrase, len(temporary.Body)}, []any{302, "Moved Temporarily", 110})
+	assert.Equal(t, []any{temporary.Status, temporary.Phrase, len(temporary.Body)}, []any{302, "Moved Temporarily", 110})
 }
 
 func TestFixedResponse(t *testing.T) {
@@ -47,11 +48,11 @@ func TestFixedResponse(t *testing.T) {
 			StatusCode: status, ContentType: new("text/plain"), MessageBody: new("gone fishing"),
 		}}).Reply
 	}
-	equal(t, respond("503"), &routing.Reply{
+	assert.Equal(t, respond("503"), &routing.Reply{
 		Status: 503, Phrase: "Service Temporarily Unavailable", Body: "gone fishing",
 		Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}},
 	})
-	equal(t, respond("99").Status, 500)
+	assert.Equal(t, respond("99").Status, 500)
 }
 
 // guarded runs an action before a forward, although it comes second in the list.
@@ -69,11 +70,12 @@ func TestAuthenticateWithoutASession(t *testing.T) {
 		}})
 	}
 	const callback = "redirect_uri=https%3A%2F%2Fexample.com%2Foauth2%2Fidpresponse&response_type=code&scope=openid"
-	equal(t, oidc("authenticate").Reply.Header.Get("Location"), "https://id.example.com/auth?tenant=1&client_id=app&prompt=login&"+callback)
-	equal(t, oidc("deny").Reply.Status, 401)
+	assert.Equal(t, oidc("authenticate").Reply.Header.Get("Location"),
+		"https://id.example.com/auth?tenant=1&client_id=app&prompt=login&"+callback)
+	assert.Equal(t, oidc("deny").Reply.Status, 401)
 	allowed := oidc("allow")
-	equal(t, allowed.Action, api.ActionTypeEnumForward)
-	equal(t, allowed.Notes, []string{"authenticate-oidc lets the request pass without a session"})
+	assert.Equal(t, allowed.Action, api.ActionTypeEnumForward)
+	assert.Equal(t, allowed.Notes, []string{"authenticate-oidc lets the request pass without a session"})
 
 	cognito := guarded(get("/"), api.Action{
 		Type: api.ActionTypeEnumAuthenticateCognito,
@@ -81,13 +83,14 @@ func TestAuthenticateWithoutASession(t *testing.T) {
 			UserPoolArn: "arn:aws:cognito-idp:eu-west-1:111122223333:userpool/p", UserPoolDomain: "shop", UserPoolClientId: "app",
 		},
 	})
-	equal(t, cognito.Reply.Header.Get("Location"), "https://shop.auth.eu-west-1.amazoncognito.com/oauth2/authorize?client_id=app&"+callback)
+	assert.Equal(t, cognito.Reply.Header.Get("Location"),
+		"https://shop.auth.eu-west-1.amazoncognito.com/oauth2/authorize?client_id=app&"+callback)
 }
 
 func TestJWTValidationAsksOnlyForAToken(t *testing.T) {
 	jwt := api.Action{Type: api.ActionTypeEnumJwtValidation}
-	equal(t, guarded(get("/"), jwt).Reply.Status, 401)
+	assert.Equal(t, guarded(get("/"), jwt).Reply.Status, 401)
 	passed := guarded(get("/", "Authorization: Bearer abc"), jwt)
-	equal(t, passed.Action, api.ActionTypeEnumForward)
-	equal(t, len(passed.Notes), 1)
+	assert.Equal(t, passed.Action, api.ActionTypeEnumForward)
+	assert.Equal(t, len(passed.Notes), 1)
 }

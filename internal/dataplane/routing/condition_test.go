@@ -8,6 +8,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func paths(values ...string) api.RuleCondition {
@@ -103,12 +104,12 @@ func TestConditions(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			miss := strings.TrimPrefix(cmp.Or(missed(c.request, rule(1, c.condition), rule(0))...), "1: ")
-			equal(t, miss, c.miss)
+			assert.Equal(t, miss, c.miss)
 		})
 	}
 }
 
 func TestMatchingDoesNotAlterThePath(t *testing.T) {
 	d := route(get("/x/../%61?q"), rule(1, paths("/a")))
-	equal(t, d.Forward.Request.URI(), "/x/../%61?q")
+	assert.Equal(t, d.Forward.Request.URI(), "/x/../%61?q")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/service/view"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestForwardedHeaders(t *testing.T) {
@@ -26,8 +27,8 @@ func TestForwardedHeaders(t *testing.T) {
 	} {
 		out := c.request.Header.Clone()
 		routing.SetForwarded(out, c.request, c.headers)
-		equal(t, out["X-Forwarded-For"], c.want)
-		equal(t, append(out["X-Forwarded-Proto"], out["X-Forwarded-Port"]...), []string{"http", "80"})
+		assert.Equal(t, out["X-Forwarded-For"], c.want)
+		assert.Equal(t, append(out["X-Forwarded-Proto"], out["X-Forwarded-Port"]...), []string{"http", "80"})
 	}
 }
 
@@ -45,7 +46,7 @@ func TestTargetHost(t *testing.T) {
 		{"example.com:81", 8080, view.Headers{}, "example.com:81"},
 		{"Example.com:8080", 80, preserve, "Example.com:8080"},
 	} {
-		equal(t, routing.TargetHost(&routing.Request{Host: c.host, Port: c.port}, c.headers), c.want)
+		assert.Equal(t, routing.TargetHost(&routing.Request{Host: c.host, Port: c.port}, c.headers), c.want)
 	}
 }
 
@@ -58,16 +59,16 @@ func TestTraceID(t *testing.T) {
 	} {
 		out := http.Header{"X-Amzn-Trace-Id": {sent}}
 		routing.SetTraceID(out, "own")
-		equal(t, out.Get("X-Amzn-Trace-Id"), want)
+		assert.Equal(t, out.Get("X-Amzn-Trace-Id"), want)
 	}
 }
 
 func TestInvalidHeadersAreDroppedOnRequest(t *testing.T) {
 	out := http.Header{"X-Fine-1": {"a"}, "X_Underscore": {"b"}}
 	routing.DropInvalid(out, view.Headers{})
-	equal(t, len(out), 2)
+	assert.Equal(t, len(out), 2)
 	routing.DropInvalid(out, view.Headers{DropInvalid: true})
-	equal(t, out, http.Header{"X-Fine-1": {"a"}})
+	assert.Equal(t, out, http.Header{"X-Fine-1": {"a"}})
 }
 
 func TestTLSHeaders(t *testing.T) {
@@ -80,8 +81,8 @@ func TestTLSHeaders(t *testing.T) {
 	} {
 		out, state := http.Header{}, &tls.ConnectionState{Version: tls.VersionTLS12, CipherSuite: suite}
 		routing.SetTLS(out, state, view.Headers{})
-		equal(t, out, http.Header{})
+		assert.Equal(t, out, http.Header{})
 		routing.SetTLS(out, state, named)
-		equal(t, out, http.Header{"X-Amzn-Tls-Version": {"TLSv1.2"}, "Cipher": {want}})
+		assert.Equal(t, out, http.Header{"X-Amzn-Tls-Version": {"TLSv1.2"}, "Cipher": {want}})
 	}
 }

@@ -7,11 +7,12 @@ import (
 
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestErrorPagesHaveTheLengthsOfAWS(t *testing.T) {
-	equal(t, len(routing.Error(403, "").Body), 118)
-	equal(t, len(routing.Error(502, "").Body), 122)
+	assert.Equal(t, len(routing.Error(403, "").Body), 118)
+	assert.Equal(t, len(routing.Error(502, "").Body), 122)
 }
 
 func TestScreening(t *testing.T) {
@@ -36,8 +37,8 @@ func TestScreening(t *testing.T) {
 		"a long method":        {method(strings.Repeat("A", 128)), 0, 405},
 	} {
 		t.Run(name, func(t *testing.T) {
-			equal(t, opt.Value(routing.Screen(c.request)).Status, c.application)
-			equal(t, opt.Value(routing.ScreenClassic(c.request)).Status, c.classic)
+			assert.Equal(t, opt.Value(routing.Screen(c.request)).Status, c.application)
+			assert.Equal(t, opt.Value(routing.ScreenClassic(c.request)).Status, c.classic)
 		})
 	}
 }

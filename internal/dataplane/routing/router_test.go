@@ -9,11 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/elbv2"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // get returns a request to a listener on port 80. Headers are as in "Name: value".
@@ -53,28 +52,21 @@ func missed(r *routing.Request, rules ...elbv2.RuleView) (all []string) {
 	return all
 }
 
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
-}
-
 func TestTheFirstRuleThatMatchesWins(t *testing.T) {
 	r, rules := get("/api/users"), []elbv2.RuleView{
 		rule(3, paths("/img/*", "/css/*")), rule(9, paths("/api/*"), hosts("api.example.com")),
 		rule(20, paths("/api/*")), rule(100, paths("/*")), rule(0),
 	}
-	equal(t, route(r, rules...).Forward.Groups, []routing.Share{{ARN: "group 20", Weight: 1}})
-	equal(t, missed(r, rules...), []string{
+	assert.Equal(t, route(r, rules...).Forward.Groups, []routing.Share{{ARN: "group 20", Weight: 1}})
+	assert.Equal(t, missed(r, rules...), []string{
 		`3: path "/api/users" does not match "/img/*" or "/css/*"`,
 		`9: host "example.com" does not match "api.example.com"`,
 	})
 }
 
 func TestRulesThatNeverAnswerGive503(t *testing.T) {
-	equal(t, route(get("/")).Reply.Status, 503)
-	equal(t, route(get("/"), elbv2.RuleView{}).Reply.Status, 503)
+	assert.Equal(t, route(get("/")).Reply.Status, 503)
+	assert.Equal(t, route(get("/"), elbv2.RuleView{}).Reply.Status, 503)
 }
 
 func TestForwardCarriesWeightsAndStickiness(t *testing.T) {
@@ -85,6 +77,6 @@ func TestForwardCarriesWeightsAndStickiness(t *testing.T) {
 		},
 		TargetGroupStickinessConfig: &api.TargetGroupStickinessConfig{Enabled: new(true), DurationSeconds: new(int32(60))},
 	}})
-	equal(t, d.Forward.Groups, []routing.Share{{ARN: "blue", Weight: 9}, {ARN: "green"}})
-	equal(t, d.Forward.Sticky, time.Minute)
+	assert.Equal(t, d.Forward.Groups, []routing.Share{{ARN: "blue", Weight: 9}, {ARN: "green"}})
+	assert.Equal(t, d.Forward.Sticky, time.Minute)
 }

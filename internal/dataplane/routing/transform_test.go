@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func rewriteURL(regex, replace string) api.RuleTransform {
@@ -36,11 +37,11 @@ func TestTransforms(t *testing.T) {
 			r, transforming := get(c.uri, "Host: example.com:8080"), rule(1)
 			transforming.Transforms = []api.RuleTransform{c.transform}
 			if d := route(r, transforming); d.Forward != nil {
-				equal(t, d.Forward.Request.Host+d.Forward.Request.URI(), c.want)
+				assert.Equal(t, d.Forward.Request.Host+d.Forward.Request.URI(), c.want)
 			} else {
-				equal(t, []any{d.Reply.Status, d.Reply.Reason}, []any{500, c.want})
+				assert.Equal(t, []any{d.Reply.Status, d.Reply.Reason}, []any{500, c.want})
 			}
-			equal(t, r.Host+r.URI(), "example.com:8080"+c.uri)
+			assert.Equal(t, r.Host+r.URI(), "example.com:8080"+c.uri)
 		})
 	}
 }

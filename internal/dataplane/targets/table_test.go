@@ -8,23 +8,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const (
 	account = "111122223333"
 	other   = "444455556666"
 )
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
-}
 
 func mappings(t *testing.T, texts ...string) (e targets.Entries) {
 	t.Helper()
@@ -49,7 +41,7 @@ func TestParseMapping(t *testing.T) {
 		"2001:db8::1=app:80":      {ID: "2001:db8::1"},
 		"[2001:db8::1]:81=app:80": {ID: "2001:db8::1", Port: 81},
 	} {
-		equal(t, mappings(t, text).Mappings[0], targets.Mapping{Selector: want, Address: "app:80"})
+		assert.Equal(t, mappings(t, text).Mappings[0], targets.Mapping{Selector: want, Address: "app:80"})
 	}
 	for _, text := range []string{"", "i-1", "i-1=", "i-1:http=app:80", "i-1:0=app:80", "i-1:65536=app:80"} {
 		if _, err := targets.ParseMapping(text); err == nil {
@@ -60,8 +52,8 @@ func TestParseMapping(t *testing.T) {
 
 func TestTheMappingThatSaysMostWins(t *testing.T) {
 	var table targets.Table
-	equal(t, table.Merge("", mappings(t, "i-1=any:1", "i-1:80=port:1", "2001:DB8:0::1=v6:1")), nil)
-	equal(t, table.Merge(account, mappings(t, "i-1=account:1", "i-1:81=both:1")), nil)
+	assert.Equal(t, table.Merge("", mappings(t, "i-1=any:1", "i-1:80=port:1", "2001:DB8:0::1=v6:1")), nil)
+	assert.Equal(t, table.Merge(account, mappings(t, "i-1=account:1", "i-1:81=both:1")), nil)
 	for target, want := range map[targets.Selector]string{
 		{Account: other, ID: "i-1", Port: 81}:         "any:1",
 		{Account: other, ID: "i-1", Port: 80}:         "port:1",
@@ -71,7 +63,7 @@ func TestTheMappingThatSaysMostWins(t *testing.T) {
 		{Account: account, ID: "i-2", Port: 80}:       "",
 	} {
 		address, _ := table.Address(target)
-		equal(t, address, want)
+		assert.Equal(t, address, want)
 	}
 }
 
@@ -87,27 +79,27 @@ func TestReplaceAndMergeLeaveTheRestAlone(t *testing.T) {
 		}
 		return all
 	}
-	equal(t, table.Merge(other, mappings(t, "i-1=app:1")), nil)
-	equal(t, table.Merge(account, mappings(t, "i-1=app:1", "i-2=app:1")), nil)
-	equal(t, table.Merge(account, override(targets.Override{
+	assert.Equal(t, table.Merge(other, mappings(t, "i-1=app:1")), nil)
+	assert.Equal(t, table.Merge(account, mappings(t, "i-1=app:1", "i-2=app:1")), nil)
+	assert.Equal(t, table.Merge(account, override(targets.Override{
 		Selector: targets.Selector{ID: "i-9"}, Verdict: health.Verdict{State: health.Initial},
 	})), nil)
 
-	equal(t, table.Replace(account, mappings(t, "i-3=app:1", "i-4=app:1")), nil)
-	equal(t, list(), []string{account + "/i-3", account + "/i-4", other + "/i-1", "i-9 initial"})
+	assert.Equal(t, table.Replace(account, mappings(t, "i-3=app:1", "i-4=app:1")), nil)
+	assert.Equal(t, list(), []string{account + "/i-3", account + "/i-4", other + "/i-1", "i-9 initial"})
 
-	equal(t, table.Merge(account, targets.Entries{Mappings: []targets.Mapping{{Selector: targets.Selector{ID: "i-3"}}}}), nil)
+	assert.Equal(t, table.Merge(account, targets.Entries{Mappings: []targets.Mapping{{Selector: targets.Selector{ID: "i-3"}}}}), nil)
 	table.ClearHealth(other)
-	equal(t, list(), []string{account + "/i-4", other + "/i-1", "i-9 initial"})
+	assert.Equal(t, list(), []string{account + "/i-4", other + "/i-1", "i-9 initial"})
 
 	table.ClearHealth(account)
-	equal(t, table.Replace("", targets.Entries{Mappings: []targets.Mapping{}}), nil)
-	equal(t, list(), nil)
+	assert.Equal(t, table.Replace("", targets.Entries{Mappings: []targets.Mapping{}}), nil)
+	assert.Equal(t, list(), nil)
 }
 
 func TestARefusedEntryChangesNothing(t *testing.T) {
 	table := targets.Table{Own: &net.TCPAddr{IP: net.IPv4zero, Port: 8080}}
-	equal(t, table.Merge("", mappings(t, "i-1=app:1")), nil)
+	assert.Equal(t, table.Merge("", mappings(t, "i-1=app:1")), nil)
 	before := table.Entries("")
 	selecting := func(s targets.Selector) targets.Entries { return override(targets.Override{Selector: s}) }
 	judging := func(v health.Verdict) targets.Entries {
@@ -128,7 +120,7 @@ func TestARefusedEntryChangesNothing(t *testing.T) {
 		if err := table.Replace(account, entries); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
-		equal(t, table.Entries(""), before)
+		assert.Equal(t, table.Entries(""), before)
 	}
 }
 
@@ -138,7 +130,7 @@ func TestHealthByHandCanBeLimitedToAGroup(t *testing.T) {
 	for group, state := range map[string]health.State{
 		"": health.Initial, "web": health.Unhealthy, prefix + "targetgroup/web/2": health.Healthy,
 	} {
-		equal(t, table.Merge("", override(targets.Override{
+		assert.Equal(t, table.Merge("", override(targets.Override{
 			Selector: targets.Selector{ID: "i-1"}, Group: group, Verdict: health.Verdict{State: state},
 		})), nil)
 	}
@@ -147,10 +139,10 @@ func TestHealthByHandCanBeLimitedToAGroup(t *testing.T) {
 		"loadbalancer/web": health.Unhealthy, "targetgroup/web/2": health.Healthy,
 	} {
 		verdict, _ := table.Verdict(health.Target{Group: prefix + group, ID: "i-1", Port: 80})
-		equal(t, verdict.State, want)
+		assert.Equal(t, verdict.State, want)
 	}
 	_, judged := table.Verdict(health.Target{Group: prefix + "targetgroup/web/1", ID: "i-2"})
-	equal(t, judged, false)
+	assert.Equal(t, judged, false)
 }
 
 func TestOnlyAMappedAddressIsDialled(t *testing.T) {
@@ -159,12 +151,12 @@ func TestOnlyAMappedAddressIsDialled(t *testing.T) {
 		dialled = append(dialled, address)
 		return nil, errors.New("refused")
 	}}
-	equal(t, table.Merge("", mappings(t, "10.0.1.5:80=app:3000")), nil)
+	assert.Equal(t, table.Merge("", mappings(t, "10.0.1.5:80=app:3000")), nil)
 	dial := func(port int32) string {
 		_, err := table.Dial(t.Context(), targets.Link{Target: targets.Selector{ID: "10.0.1.5", Port: port}, IdleTimeout: time.Minute})
 		return err.Error()
 	}
-	equal(t, dial(80), "target 10.0.1.5:80 at app:3000: refused")
-	equal(t, dial(81), "target 10.0.1.5:81 is not mapped: say where it listens with --target 10.0.1.5:81=HOST:PORT")
-	equal(t, dialled, []string{"app:3000"})
+	assert.Equal(t, dial(80), "target 10.0.1.5:80 at app:3000: refused")
+	assert.Equal(t, dial(81), "target 10.0.1.5:81 is not mapped: say where it listens with --target 10.0.1.5:81=HOST:PORT")
+	assert.Equal(t, dialled, []string{"app:3000"})
 }

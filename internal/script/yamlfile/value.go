@@ -103,7 +103,7 @@ func (v value) Text(t reflect.Type) (string, error) {
 	switch {
 	case !ok:
 	case decoded.CanInt():
-		if v.node.Decode(&number) != nil || number == math.Trunc(number) {
+		if isFraction := v.node.Decode(&number) == nil && number != math.Trunc(number); !isFraction {
 			return strconv.FormatInt(decoded.Int(), 10), nil
 		}
 	case !decoded.CanFloat() || math.Abs(decoded.Float()) <= math.MaxFloat64:

@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/fakelb/fakelb/internal/base/list"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -15,6 +13,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // zone is known as "NAME@SERIAL" and keyed by its name. Its records are its children.
@@ -87,13 +86,6 @@ func (a *account) want(message string, handle func(*call.Context) error) {
 
 func errOf[T any](_ T, err error) error { return err }
 
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
 func TestEveryLookUpRefusesInTheKindsWords(t *testing.T) {
 	a, tags := newAccount(t), resource.PartOf(zones, func(z *zone) *resource.Tags { return &z.Tags })
 	for id, message := range map[string]string{"a@1": "", "c@1": "no zone c@1", "a@2": "no zone a@2", "a": "malformed"} {
@@ -108,7 +100,7 @@ func TestEveryLookUpRefusesInTheKindsWords(t *testing.T) {
 			a.want(message, lookUp)
 		}
 		a.want("", func(c *call.Context) error {
-			equal(t, zones.Has(c, id), message == "")
+			assert.Equal(t, zones.Has(c, id), message == "")
 			return c.Err()
 		})
 	}
@@ -132,7 +124,10 @@ func TestAChangeNeverReachesTheRecordThatOthersHold(t *testing.T) {
 	scribble := func(z *zone) { z.Servers[0], z.Tags["team"] = "ns2", "db" }
 	for name, change := range map[string]func(*call.Context, *zone) error{
 		"Update": func(c *call.Context, z *zone) error { return zones.Update(c, z.ID, scribble) },
-		"Change": func(c *call.Context, z *zone) error { zones.Change(c, z, scribble); return nil },
+		"Change": func(c *call.Context, z *zone) error { //nolint:unparam // the table's type
+			zones.Change(c, z, scribble)
+			return nil
+		},
 		"Edit": func(c *call.Context, z *zone) error {
 			z, err := zones.Edit(c, z.ID)
 			scribble(z)
@@ -148,8 +143,8 @@ func TestAChangeNeverReachesTheRecordThatOthersHold(t *testing.T) {
 				held, _ := zones.Lookup(c, "a@1")
 				err := change(c, held)
 				stored, _ := zones.Lookup(c, "a@1")
-				equal(t, held, &zone{"a@1", []string{"ns1"}, resource.Tags{"team": "web"}})
-				equal(t, stored, &zone{"a@1", []string{"ns2"}, resource.Tags{"team": "db"}})
+				assert.Equal(t, held, &zone{"a@1", []string{"ns1"}, resource.Tags{"team": "web"}})
+				assert.Equal(t, stored, &zone{"a@1", []string{"ns2"}, resource.Tags{"team": "db"}})
 				return err
 			})
 		})
@@ -169,7 +164,7 @@ func TestDeleteChecksARecordAndRemovesItsChildren(t *testing.T) {
 	a.want("", func(c *call.Context) error { return zones.Delete(c, "a@1", nil) })
 	a.want("no zone a@1", func(c *call.Context) error {
 		left, _ := records.List(c, resource.PageAt(c, nil, nil), nil)
-		equal(t, list.Map(left, records.ID), []string{"b@1/x", "b@1/y", "b@1/z"})
+		assert.Equal(t, list.Map(left, records.ID), []string{"b@1/x", "b@1/y", "b@1/z"})
 		return zones.Delete(c, "a@1", nil)
 	})
 }
@@ -179,8 +174,8 @@ func TestListUnderPagesThroughOneParentsChildren(t *testing.T) {
 	newAccount(t).want("", func(c *call.Context) error {
 		first, marker := records.ListUnder(c, paging.At(c, nil, nil), "a@1/", notY)
 		second, end := records.ListUnder(c, paging.At(c, marker, nil), "a@1/", notY)
-		equal(t, list.Map(append(first, second...), records.ID), []string{"a@1/x", "a@1/z"})
-		equal(t, []*string{marker, end}, []*string{new("x"), nil})
+		assert.Equal(t, list.Map(append(first, second...), records.ID), []string{"a@1/x", "a@1/z"})
+		assert.Equal(t, []*string{marker, end}, []*string{new("x"), nil})
 		return nil
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/resource"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 func TestPagesHoldEachItemOnceInOrder(t *testing.T) {
@@ -45,8 +46,8 @@ func TestEachPagingHasItsOwnSizeAndMarkers(t *testing.T) {
 		{(&resource.Paging{Size: 100, LastKey: true}).At(c, new("009"), nil), 100, new("109")},
 	} {
 		page, marker := resource.Cut(tc.page, items, strings.ToUpper)
-		equal(t, len(page), tc.size)
-		equal(t, marker, tc.marker)
+		assert.Equal(t, len(page), tc.size)
+		assert.Equal(t, marker, tc.marker)
 	}
 }
 

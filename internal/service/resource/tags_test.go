@@ -7,6 +7,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/resource"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // tagging writes a tag as "key=value".
@@ -22,10 +23,10 @@ var tagging = resource.Tagging[string]{
 func TestTagsAreAddedAndRemovedOnCopies(t *testing.T) {
 	current := resource.Tags{"b": "old", "c": "3"}
 	added := tagging.Add(new(call.Context), current, []string{"b=2", "a=1"})
-	equal(t, tagging.List(added.Without("c", "absent")), []string{"a=1", "b=2"})
-	equal(t, tagging.List(added), []string{"a=1", "b=2", "c=3"})
-	equal(t, tagging.List(current), []string{"b=old", "c=3"})
-	equal(t, tagging.List(nil), []string{})
+	assert.Equal(t, tagging.List(added.Without("c", "absent")), []string{"a=1", "b=2"})
+	assert.Equal(t, tagging.List(added), []string{"a=1", "b=2", "c=3"})
+	assert.Equal(t, tagging.List(current), []string{"b=old", "c=3"})
+	assert.Equal(t, tagging.List(nil), []string{})
 }
 
 func TestTagsAreRefusedInAWSsOrder(t *testing.T) {

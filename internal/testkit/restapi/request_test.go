@@ -12,6 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/wire"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 	"github.com/fakelb/fakelb/internal/testkit/restapi/apigatewayapi"
 	"github.com/fakelb/fakelb/internal/testkit/restapi/s3api"
 )
@@ -123,24 +124,24 @@ func TestRequestsThatReachNoHandler(t *testing.T) {
 		if r.status/100 != 4 || r.header.Get(server.RuleHeader) != "request."+tc.rule || !strings.Contains(r.body, tc.want) {
 			t.Errorf("%s %.50s: got %d %s, want the rule %s and %q", tc.line, tc.body, r.status, r.body, tc.rule, tc.want)
 		}
-		equal(t, s.received().input, nil)
+		assert.Equal(t, s.received().input, nil)
 	}
 }
 
 func TestReplies(t *testing.T) {
 	s := newRESTServer(t, httptest.NewServer)
 	const namespace = ` xmlns="http://s3.amazonaws.com/doc/2006-03-01/">`
-	equal(t, s.send("s3", "GET /", "").body, xml.Header+"<ListAllMyBucketsResult"+namespace+"</ListAllMyBucketsResult>")
-	equal(t, s.send("s3", "GET /logs?location", "").body, xml.Header+"<LocationConstraint"+namespace+"</LocationConstraint>")
-	equal(t, s.send("s3", "PUT /logs/a", "").body, "")
-	equal(t, s.send("lambda", configure, "{").header.Get("X-Amzn-Errortype"), "SerializationException")
+	assert.Equal(t, s.send("s3", "GET /", "").body, xml.Header+"<ListAllMyBucketsResult"+namespace+"</ListAllMyBucketsResult>")
+	assert.Equal(t, s.send("s3", "GET /logs?location", "").body, xml.Header+"<LocationConstraint"+namespace+"</LocationConstraint>")
+	assert.Equal(t, s.send("s3", "PUT /logs/a", "").body, "")
+	assert.Equal(t, s.send("lambda", configure, "{").header.Get("X-Amzn-Errortype"), "SerializationException")
 
 	s.answerWith(&s3api.GetBucketAclOutput{Grants: []s3api.Grant{{Grantee: &s3api.Grantee{Type: `"><`}}}})
-	contains(t, s.send("s3", "GET /logs?acl", "").body,
+	assert.Contains(t, s.send("s3", "GET /logs?acl", "").body,
 		`<Grantee xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:type="&#34;&gt;&lt;"></Grantee>`)
 
 	s.answerWith(&apigatewayapi.GetResourcesOutput{Items: []apigatewayapi.Resource{{Path: new("/")}}})
-	equal(t, s.send("apigateway", "GET /restapis/a/resources", "").body, `{"item":[{"path":"/"}]}`)
+	assert.Equal(t, s.send("apigateway", "GET /restapis/a/resources", "").body, `{"item":[{"path":"/"}]}`)
 }
 
 func TestAUsersTextStaysText(t *testing.T) {
@@ -150,9 +151,9 @@ func TestAUsersTextStaysText(t *testing.T) {
 		Metadata: map[string]string{"a\r\nX-Injected": "b"},
 	})
 	r := s.send("s3", "GET /logs/a", "")
-	equal(t, r.header.Get("ETag"), "=?UTF-8?q?a=0D=0AX-Injected:_b=00?=")
-	equal(t, r.header.Get("X-Injected"), "")
-	equal(t, r.header.Get("Content-Security-Policy"), "sandbox")
+	assert.Equal(t, r.header.Get("ETag"), "=?UTF-8?q?a=0D=0AX-Injected:_b=00?=")
+	assert.Equal(t, r.header.Get("X-Injected"), "")
+	assert.Equal(t, r.header.Get("Content-Security-Policy"), "sandbox")
 }
 
 func TestFaultsAndMetricsNameTheOperation(t *testing.T) {
@@ -164,10 +165,10 @@ faults:
 	if r := s.send("", "PUT /_fakelb/faults", script); r.status != http.StatusOK {
 		t.Fatal(r.body)
 	}
-	equal(t, s.send("s3", "GET /logs/idle", "").status, http.StatusOK)
-	equal(t, s.send("s3", "GET /logs/busy", "").status, http.StatusServiceUnavailable)
+	assert.Equal(t, s.send("s3", "GET /logs/idle", "").status, http.StatusOK)
+	assert.Equal(t, s.send("s3", "GET /logs/busy", "").status, http.StatusServiceUnavailable)
 	if _, err := lambda.NewFromConfig(s.config).GetPolicy(t.Context(), &lambda.GetPolicyInput{FunctionName: new("web")}); err == nil {
 		t.Error("the reply was not lost")
 	}
-	contains(t, s.send("", "GET /metrics", "").body, `operation="GetPolicy",result="fault",service="lambda"}`)
+	assert.Contains(t, s.send("", "GET /metrics", "").body, `operation="GetPolicy",result="fault",service="lambda"}`)
 }

@@ -20,6 +20,7 @@ import (
 
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 	"github.com/fakelb/fakelb/internal/testkit/restapi/lambdaapi"
 	"github.com/fakelb/fakelb/internal/testkit/restapi/route53api"
 	"github.com/fakelb/fakelb/internal/testkit/restapi/s3api"
@@ -42,7 +43,7 @@ func TestRoute53(t *testing.T) {
 		HostedZone:    route53api.HostedZone{Id: "/hostedzone/Z1", Name: "example.com.", ResourceRecordSetCount: new(int64(2))},
 		DelegationSet: route53api.DelegationSet{NameServers: []string{"ns-1", "ns-2"}},
 	})
-	equal(t, s.received().entry.Status, http.StatusCreated)
+	assert.Equal(t, s.received().entry.Status, http.StatusCreated)
 
 	roundTrip(s, client.ChangeResourceRecordSets, &route53.ChangeResourceRecordSetsInput{
 		HostedZoneId: new("Z1"), ChangeBatch: &dns.ChangeBatch{Changes: []dns.Change{
@@ -85,7 +86,7 @@ func TestLambda(t *testing.T) {
 
 	roundTrip(s, client.UntagResource, &lambda.UntagResourceInput{Resource: new(arn), TagKeys: []string{"a+", "b c"}},
 		&lambdaapi.UntagResourceOutput{})
-	equal(t, s.received().entry.Status, http.StatusNoContent)
+	assert.Equal(t, s.received().entry.Status, http.StatusNoContent)
 }
 
 func TestS3Buckets(t *testing.T) {
@@ -141,9 +142,9 @@ func TestS3Objects(t *testing.T) {
 				Bucket: new("logs"), Key: new(awkward), Body: strings.NewReader(content), ContentType: new("text/html"),
 				ContentEncoding: new("br"), Metadata: map[string]string{"Team": "web"}, ObjectLockRetainUntilDate: &moment,
 			}))(t)
-			equal(t, strings.Contains(strings.Join(s.received().header["Content-Encoding"], ","), "aws-chunked"), tc.chunked)
+			assert.Equal(t, strings.Contains(strings.Join(s.received().header["Content-Encoding"], ","), "aws-chunked"), tc.chunked)
 			put := s.received().input.(*s3api.PutObjectInput)
-			equal(t, put, &s3api.PutObjectInput{
+			assert.Equal(t, put, &s3api.PutObjectInput{
 				Bucket: "logs", Key: awkward, Body: []byte(content), ContentLength: new(int64(len(content))), ContentType: new("text/html"),
 				ContentEncoding: new("br"), Metadata: map[string]string{"team": "web"}, ObjectLockRetainUntilDate: &moment,
 				ChecksumCRC32: new("ct2KGw=="),
@@ -152,8 +153,8 @@ func TestS3Objects(t *testing.T) {
 			s.answerWith(&s3api.GetObjectOutput{Body: put.Body, ContentType: put.ContentType, ChecksumCRC32: put.ChecksumCRC32})
 			got := testkit.OK(client.GetObject(t.Context(), &s3.GetObjectInput{Bucket: new("logs"), Key: new(awkward)}))(t)
 			defer got.Body.Close()
-			equal(t, string(testkit.OK(io.ReadAll(got.Body))(t)), content)
-			equal(t, got.ContentType, put.ContentType)
+			assert.Equal(t, string(testkit.OK(io.ReadAll(got.Body))(t)), content)
+			assert.Equal(t, got.ContentType, put.ContentType)
 		})
 	}
 }
@@ -182,7 +183,8 @@ func TestClientsReadErrors(t *testing.T) {
 		if !isRefusal || !wasSent || sent.ServiceRequestID() == "" {
 			t.Fatalf("got %v, want %s with a request ID", err, code)
 		}
-		equal(t, []any{refusal.ErrorCode(), refusal.ErrorMessage(), sent.HTTPStatusCode()}, []any{string(code), awkward, http.StatusNotFound})
+		assert.Equal(t, []any{refusal.ErrorCode(), refusal.ErrorMessage(), sent.HTTPStatusCode()},
+			[]any{string(code), awkward, http.StatusNotFound})
 	}
 
 	s.answerWith(&awserr.Error{Code: s3api.ErrNoSuchKey, Rule: "test.rule"})

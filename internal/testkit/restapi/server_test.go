@@ -14,13 +14,13 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	gocmp "github.com/google/go-cmp/cmp"
 
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 	"github.com/fakelb/fakelb/internal/testkit/restapi"
 )
 
@@ -122,8 +122,8 @@ func roundTrip[In, Out, Option any](s *restServer, method func(context.Context, 
 	s.answerWith(output)
 	result := testkit.OK(method(s.t.Context(), input))(s.t)
 	got := s.received().input
-	equal(s.t, got, convert(s.t, input, got))
-	equal(s.t, convert(s.t, result, output), output)
+	assert.Equal(s.t, got, convert(s.t, input, got))
+	assert.Equal(s.t, convert(s.t, result, output), output)
 }
 
 // convert returns one of the SDK's structs as the generated type of like, whose members have the same names.
@@ -133,18 +133,4 @@ func convert(t *testing.T, sdk, like any) any {
 		t.Fatal(err)
 	}
 	return converted
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := gocmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
-}
-
-func contains(t *testing.T, text, want string) {
-	t.Helper()
-	if !strings.Contains(text, want) {
-		t.Errorf("%.500q lacks %q", text, want)
-	}
 }
