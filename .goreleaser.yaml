@@ -18,6 +18,7 @@ archives:
     files:
       - README*
       - CHANGELOG.md
+      - CONTRIBUTING.md
       - LICENSE*
       - docs/*
       - examples/*/*.{tf,py}
