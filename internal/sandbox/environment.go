@@ -22,9 +22,9 @@ type Client struct {
 }
 
 // overriding matches the variables that would win over those of Client.Isolated, and so could lead to real AWS.
-var overriding = regexp.MustCompile(`^(AWS_ENDPOINT_URL_\w+|(TF_)?AWS_\w+_ENDPOINT|AWS_IGNORE_CONFIGURED_ENDPOINT_URLS|` +
+const overriding = `^(AWS_ENDPOINT_URL_\w+|(TF_)?AWS_\w+_ENDPOINT|AWS_IGNORE_CONFIGURED_ENDPOINT_URLS|` +
 	`AWS_(DEFAULT_)?PROFILE|AWS_(SESSION|SECURITY)_TOKEN|AWS_(ACCESS|SECRET)_KEY|AWS_ROLE_\w+|AWS_WEB_IDENTITY_\w+|` +
-	`AWS_CONTAINER_\w+|AWS_CREDENTIAL_EXPIRATION|AWS_ACCOUNT_ID)$`)
+	`AWS_CONTAINER_\w+|AWS_CREDENTIAL_EXPIRATION|AWS_ACCOUNT_ID)$`
 
 // Basic returns all that a client needs if its user has no AWS set-up.
 func (c Client) Basic() []Variable {
@@ -42,8 +42,9 @@ func (c Client) Basic() []Variable {
 func (c Client) Isolated() (set []Variable, unset []string) {
 	// A profile can hold credentials, a role and endpoints of its own, so the files that hold profiles are hidden.
 	hidden := []Variable{{"AWS_CONFIG_FILE", os.DevNull}, {"AWS_SHARED_CREDENTIALS_FILE", os.DevNull}}
+	overrides := regexp.MustCompile(overriding).MatchString
 	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); overriding.MatchString(name) {
+		if name, _, _ := strings.Cut(pair, "="); overrides(name) {
 			unset = append(unset, name)
 		}
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/gorilla/mux"
 
@@ -14,15 +15,25 @@ func (s *Server) route() *mux.Router {
 	router := mux.NewRouter().SkipClean(true) // an S3 key for the upstream may hold "//"
 	toConsole := http.RedirectHandler(admin.Prefix+"/", http.StatusFound)
 
+	aws := s.guardAWSCall(http.HandlerFunc(s.serveAWS))
+	router.Path("/").Methods(http.MethodPost).Handler(aws) // first, since nearly every request is one
+
 	own := router.NewRoute().Subrouter()
 	own.Use(s.guardOwnRoute)
 	own.Path("/").Methods(http.MethodGet, http.MethodHead).MatcherFunc(isBrowsersVisit).Handler(toConsole)
 	own.Path("/metrics").MatcherFunc(isUnsigned).Handler(s.metrics)
 	own.Path("/favicon.ico").MatcherFunc(isUnsigned).HandlerFunc(admin.NotFound)
 	own.Path(admin.Prefix).Handler(toConsole)
-	s.Admin.Route(own.PathPrefix(admin.Prefix).Subrouter())
+	adminRouter := sync.OnceValue(s.routeAdmin) // compiling its routes would add to every start
+	own.PathPrefix(admin.Prefix).HandlerFunc(func(w http.ResponseWriter, r *http.Request) { adminRouter().ServeHTTP(w, r) })
 
-	router.NewRoute().Handler(s.guardAWSCall(http.HandlerFunc(s.serveAWS)))
+	router.NewRoute().Handler(aws)
+	return router
+}
+
+func (s *Server) routeAdmin() *mux.Router {
+	router := mux.NewRouter().SkipClean(true)
+	s.Admin.Route(router.PathPrefix(admin.Prefix).Subrouter())
 	return router
 }
 

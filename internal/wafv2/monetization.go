@@ -38,8 +38,8 @@ var (
 var (
 	walletPrice     = regexp.MustCompile(`^\d{1,9}(\.\d+)?$`)
 	accountPrice    = regexp.MustCompile(`^\d{1,6}(\.\d{1,2})?$`)
-	ethereumAddress = regexp.MustCompile(`^0[xX][[:xdigit:]]{40}$`)
-	solanaAddress   = regexp.MustCompile(`^[1-9A-HJ-NP-Za-km-z]{32,44}$`)
+	ethereumAddress = regexp.MustCompile(`^0[xX][[:xdigit:]]+$`)
+	base58          = regexp.MustCompile(`^[1-9A-HJ-NP-Za-km-z]+$`)
 )
 
 func checkMonetization(c *call.Context, scope api.Scope, config *api.MonetizationConfig) {
@@ -97,7 +97,7 @@ func checkConnectedAccount(c *call.Context, account api.ConnectedAccountConfig, 
 func checkWallet(c *call.Context, w api.PaymentNetwork) {
 	valid := isEthereumAddress
 	if w.Chain == api.BlockchainChainSolana || w.Chain == api.BlockchainChainSolanaDevnet {
-		valid = solanaAddress.MatchString
+		valid = isSolanaAddress
 	}
 	if !valid(w.WalletAddress) {
 		c.Refuse(badWallet, w.WalletAddress)
@@ -113,9 +113,13 @@ func isTestChain(chain api.BlockchainChain) bool {
 	return chain == api.BlockchainChainBaseSepolia || chain == api.BlockchainChainSolanaDevnet
 }
 
+func isSolanaAddress(address string) bool {
+	return len(address) >= 32 && len(address) <= 44 && base58.MatchString(address)
+}
+
 // isEthereumAddress also checks the EIP-55 checksum, which an address in mixed case carries in the case of its letters.
 func isEthereumAddress(address string) bool {
-	if !ethereumAddress.MatchString(address) {
+	if len(address) != len("0x")+40 || !ethereumAddress.MatchString(address) {
 		return false
 	}
 	digits := address[len("0x"):]

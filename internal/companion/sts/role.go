@@ -42,7 +42,9 @@ var (
 )
 
 // roleResource matches a role's part of its ARN, and captures the name without the path.
-var roleResource = regexp.MustCompile(`^role/(?:.*/)?([\w+=,.@-]{1,64})$`)
+var roleResource = regexp.MustCompile(`^role/(?:.*/)?([\w+=,.@-]+)$`)
+
+const maxRoleName = 64
 
 // assume takes a role on trust, since fakelb holds none, and returns a session of it.
 func assume(c *call.Context, operation, roleARN, sessionName string) (principal, error) {
@@ -51,7 +53,7 @@ func assume(c *call.Context, operation, roleARN, sessionName string) (principal,
 		return principal{}, c.Refuse(malformedARN, roleARN)
 	}
 	name := roleResource.FindStringSubmatch(parsed.Resource)
-	if parsed.Service != "iam" || !accounts.IsID(parsed.AccountID) || name == nil {
+	if parsed.Service != "iam" || !accounts.IsID(parsed.AccountID) || name == nil || len(name[1]) > maxRoleName {
 		return principal{}, c.Refuse(notARole, callerOf(c).arn(), operation, roleARN)
 	}
 	c.Trust(roleARN)

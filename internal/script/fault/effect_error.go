@@ -22,14 +22,17 @@ type Error struct {
 	Status  int    `yaml:"status,omitempty"`
 }
 
-var codePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9._]{0,99}$`)
+var codePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9._]*$`)
+
+const maxCodeLength = 100
 
 func (ErrorEffect) name() string { return "error" }
 
 func (e ErrorEffect) check(checking) error {
 	status := e.Error.Status
 	return yamlfile.At(cmp.Or(
-		require(codePattern.MatchString(e.Error.Code), "code", "must be an AWS error code, such as Throttling"),
+		require(len(e.Error.Code) <= maxCodeLength && codePattern.MatchString(e.Error.Code), "code",
+			"must be an AWS error code, such as Throttling"),
 		require(status == 0 || status >= http.StatusBadRequest && status <= 599, "status", "must be from 400 to 599"),
 	), "error")
 }

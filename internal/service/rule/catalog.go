@@ -3,12 +3,14 @@ package rule
 import (
 	"cmp"
 	"slices"
+
+	"github.com/fakelb/fakelb/internal/base/list"
 )
 
 // Catalog lists the rules and quotas of a service. Package-level declarations fill it, and nothing changes it later.
 type Catalog struct {
-	entries []Entry
-	quotas  []*Quota
+	rules  []*Rule
+	quotas []*Quota
 }
 
 // Entry is a rule as users see it listed.
@@ -25,15 +27,15 @@ type Entry struct {
 
 // Add declares a rule that users may disable.
 func (c *Catalog) Add(r Rule) *Rule {
-	c.list(r, false)
+	c.rules = append(c.rules, &r)
 	return &r
 }
 
 // AddFixed declares a rule that cannot be switched off, because a call could not go on without it:
 // not found, duplicate, in use.
 func (c *Catalog) AddFixed(r Rule) *Rule {
-	c.list(r, true)
-	return &r
+	r.fixed = true
+	return c.Add(r)
 }
 
 // AddQuota declares a quota with AWS's default.
@@ -43,21 +45,19 @@ func (c *Catalog) AddQuota(name string, limit int) *Quota {
 	return q
 }
 
-func (c *Catalog) list(r Rule, fixed bool) {
+func (r *Rule) entry() Entry {
 	sets := r.Only
 	if sets == nil {
 		sets = Sets()
 	}
-	c.entries = append(c.entries, Entry{
-		ID: r.ID, Code: string(r.Code), Message: r.Message, Sets: sets, Evidence: r.Evidence, Fixed: fixed, Inputs: r.Inputs,
-	})
+	return Entry{ID: r.ID, Code: string(r.Code), Message: r.Message, Sets: sets, Evidence: r.Evidence, Fixed: r.fixed, Inputs: r.Inputs}
 }
 
 // Join returns one catalog with the contents of all.
 func Join(all ...*Catalog) *Catalog {
 	var joined Catalog
 	for _, c := range all {
-		joined.entries = append(joined.entries, c.entries...)
+		joined.rules = append(joined.rules, c.rules...)
 		joined.quotas = append(joined.quotas, c.quotas...)
 	}
 	return &joined
@@ -65,7 +65,7 @@ func Join(all ...*Catalog) *Catalog {
 
 // Entries returns the rules, ordered by ID.
 func (c *Catalog) Entries() []Entry {
-	return slices.SortedFunc(slices.Values(c.entries), func(a, b Entry) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.SortedFunc(slices.Values(list.Map(c.rules, (*Rule).entry)), func(a, b Entry) int { return cmp.Compare(a.ID, b.ID) })
 }
 
 // Quotas returns the quotas, ordered by name.
@@ -75,8 +75,8 @@ func (c *Catalog) Quotas() []*Quota {
 
 // Find returns the rule with this ID.
 func (c *Catalog) Find(id string) (Entry, bool) {
-	if i := slices.IndexFunc(c.entries, func(e Entry) bool { return e.ID == id }); i >= 0 {
-		return c.entries[i], true
+	if i := slices.IndexFunc(c.rules, func(r *Rule) bool { return r.ID == id }); i >= 0 {
+		return c.rules[i].entry(), true
 	}
 	return Entry{}, false
 }
@@ -95,9 +95,5 @@ func (c *Catalog) LiftedBy(id string) (_ Set, lifted bool) {
 
 // IDs returns the ID of every rule.
 func (c *Catalog) IDs() []string {
-	ids := make([]string, len(c.entries))
-	for i, e := range c.entries {
-		ids[i] = e.ID
-	}
-	return ids
+	return list.Map(c.rules, func(r *Rule) string { return r.ID })
 }

@@ -61,6 +61,8 @@ type Rule struct {
 	Only []Set
 	// Details, if set, derives further members of the error's body from the message's arguments.
 	Details func(args []any) []awserr.Detail
+
+	fixed bool
 }
 
 // Refusal returns the error with which r refuses a call. It is for code that has no call.Context to Refuse with.
