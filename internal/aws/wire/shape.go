@@ -145,7 +145,10 @@ func (l learner) shape(t reflect.Type, tag reflect.StructTag, prefix string) sha
 
 // in returns the member's value in a struct, unless it is absent.
 func (m *member) in(parent reflect.Value) (reflect.Value, bool) {
-	v := parent.FieldByIndex(m.index)
+	v := parent.Field(m.index[0])
+	for _, i := range m.index[1:] { // FieldByIndex slows the writing of a long reply by a fifth
+		v = v.Field(i)
+	}
 	switch {
 	case m.pointer:
 		v = v.Elem()
