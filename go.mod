@@ -49,10 +49,19 @@ require (
 	github.com/aws/aws-sdk-go-v2/internal/configsources v1.5.19 // indirect
 	github.com/aws/aws-sdk-go-v2/internal/endpoints/v2 v2.8.19 // indirect
 	github.com/aws/aws-sdk-go-v2/internal/v4a v1.5.19 // indirect
+	github.com/aws/aws-sdk-go-v2/service/apigateway v1.52.2 // indirect
+	github.com/aws/aws-sdk-go-v2/service/autoscaling v1.84.2 // indirect
+	github.com/aws/aws-sdk-go-v2/service/cognitoidentityprovider v1.80.2 // indirect
+	github.com/aws/aws-sdk-go-v2/service/ecs v1.109.1 // indirect
+	github.com/aws/aws-sdk-go-v2/service/firehose v1.52.12 // indirect
 	github.com/aws/aws-sdk-go-v2/service/internal/accept-encoding v1.13.31 // indirect
 	github.com/aws/aws-sdk-go-v2/service/internal/checksum v1.11.20 // indirect
 	github.com/aws/aws-sdk-go-v2/service/internal/presigned-url v1.14.19 // indirect
 	github.com/aws/aws-sdk-go-v2/service/internal/s3shared v1.21.1 // indirect
+	github.com/aws/aws-sdk-go-v2/service/resourcegroupstaggingapi v1.42.0 // indirect
+	github.com/aws/aws-sdk-go-v2/service/s3control v1.79.4 // indirect
+	github.com/aws/aws-sdk-go-v2/service/shield v1.43.5 // indirect
+	github.com/aws/aws-sdk-go-v2/service/ssm v1.86.2 // indirect
 	github.com/beorn7/perks v1.0.1 // indirect
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/companion/upstream"
 	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/script/fault"
@@ -18,7 +17,6 @@ import (
 	"github.com/fakelb/fakelb/internal/server/journal"
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
-	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -83,7 +81,7 @@ func open(cfg Config) (*App, error) {
 		Engine: &engine.Engine{Settings: cfg.Settings}, Faults: new(fault.Injector), Journal: new(journal.Journal),
 		AllowedHosts: cfg.AllowedHosts, Log: cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), OnCall: cfg.OnCall,
 	}
-	directories := service.Directories{Network: ec2.Directory{}, Certificates: certificate.Local{}}
+	directories := ownDirectories()
 	if cfg.Upstream != nil {
 		p.Upstream = upstream.New(cfg.Upstream)
 		directories.Network, directories.Certificates = p.Upstream, p.Upstream

@@ -1,6 +1,15 @@
 package app
 
 import (
+	"github.com/fakelb/fakelb/internal/companion/apigateway"
+	"github.com/fakelb/fakelb/internal/companion/autoscaling"
+	"github.com/fakelb/fakelb/internal/companion/cognito"
+	"github.com/fakelb/fakelb/internal/companion/ecs"
+	"github.com/fakelb/fakelb/internal/companion/firehose"
+	"github.com/fakelb/fakelb/internal/companion/lambda"
+	"github.com/fakelb/fakelb/internal/companion/route53"
+	"github.com/fakelb/fakelb/internal/companion/s3"
+
 	"slices"
 
 	"github.com/fakelb/fakelb/internal/base/list"
@@ -18,6 +27,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -29,7 +39,7 @@ func services(d service.Directories, traffic wafv2.Traffic) []service.Definition
 	return []service.Definition{
 		elbv2.Define(d),
 		elb.Define(d),
-		wafv2.Define(&wafv2.Service{Traffic: traffic, HasLogGroup: logs.HasGroup}),
+		wafv2.Define(&wafv2.Service{Directories: d, Traffic: traffic}),
 
 		sts.Define(),
 		ec2.Define(),
@@ -37,13 +47,31 @@ func services(d service.Directories, traffic wafv2.Traffic) []service.Definition
 		iam.Define(),
 		logs.Define(),
 		ssm.Define(),
+		s3.Define(),
+		s3.DefineControl(),
+		route53.Define(),
+		lambda.Define(d.Buckets),
+		autoscaling.Define(d),
+		ecs.Define(d),
+		firehose.Define(),
+		cognito.Define(),
+		apigateway.Define(),
 
 		// What is declared on behalf of several services.
 		{Rules: &server.Rules},
 		{Rules: &resource.Rules},
 		{Tables: &certificate.Tables},
+		{Tables: &neighbour.Tables},
 		{Tables: &fixture.Tables},
 		{Rules: &upstream.Rules, Tables: &upstream.Tables},
+	}
+}
+
+// ownDirectories are those of a server that has no upstream.
+func ownDirectories() service.Directories {
+	return service.Directories{
+		Network: ec2.Directory{}, Certificates: certificate.Local{}, Buckets: s3.Directory{}, Functions: lambda.Directory{},
+		UserPools: cognito.Directory{}, Stages: apigateway.Directory{}, Streams: firehose.Directory{}, LogGroups: logs.Directory{},
 	}
 }
 

@@ -6,7 +6,9 @@ import (
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/health"
+	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/network"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -18,15 +20,23 @@ type Definition struct {
 	// Rules and Tables are nil if there are none.
 	Rules  *rule.Catalog
 	Tables *store.Schema
+	// Tagged are the types of resource that the tagging API finds.
+	Tagged []resource.TagSource
 	// Companion marks a slice of a service, with only the operations that load balancers and web ACLs need.
 	Companion bool
 	// KeepsFromUpstream, if set, picks the calls that a companion answers itself even when an upstream emulator replaces it.
 	KeepsFromUpstream func(operation string, session *credential.Session) bool
 }
 
-// Directories are what load balancers learn from outside their own service.
+// Directories are what load balancers and web ACLs learn from outside their own service.
 type Directories struct {
 	Network      network.Directory
 	Certificates certificate.Directory
 	Health       health.Source
+	Buckets      neighbour.Buckets
+	Functions    neighbour.Functions
+	UserPools    neighbour.UserPools
+	Stages       neighbour.Stages
+	Streams      neighbour.Streams
+	LogGroups    neighbour.LogGroups
 }

@@ -52,7 +52,7 @@ func (s *Service) PutLoggingConfiguration(
 		return nil, err
 	}
 	for _, arn := range config.Destinations {
-		if !s.HasLogGroup(c, arn) {
+		if !s.LogGroups.Has(c, arn) {
 			c.Trust(arn)
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/service"
-	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -23,9 +22,8 @@ var (
 
 // Service implements api.Handler.
 type Service struct {
+	service.Directories
 	Traffic Traffic
-	// HasLogGroup reports whether fakelb holds the log group with this ARN.
-	HasLogGroup func(c *call.Context, arn string) bool
 }
 
 // Define returns the service.

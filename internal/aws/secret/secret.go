@@ -17,6 +17,8 @@ var names = []string{
 	"ClientSecret", "client_secret",
 	"PrivateKey", "private_key",
 	"UserData", "user_data",
+	"Variables", "variables", "environment", "ZipFile",
+	"KeyMaterial", "AccessKey", "Password", "HECToken",
 	"TokenCode", "WebIdentityToken", "ContextAssertion",
 }
 

@@ -61,8 +61,11 @@ func nameIn(c *call.Context, identifier string) string {
 	return strings.TrimPrefix(identifier, arnOf(c, ""))
 }
 
-// HasGroup reports whether an ARN, with or without its final ":*", is that of a log group.
-func HasGroup(c *call.Context, arn string) bool {
+// Directory implements neighbour.LogGroups.
+type Directory struct{}
+
+// Has reports whether an ARN, with or without its final ":*", is that of a log group.
+func (Directory) Has(c *call.Context, arn string) bool {
 	return groups.Has(c, strings.TrimSuffix(arn, ":*"))
 }
 

@@ -22,6 +22,13 @@ type Settings struct {
 	KnownReferences bool
 	// AWSTiming gives provisioning, first health checks and draining their real durations.
 	AWSTiming bool
+	// Upstream names the services that another emulator answers in fakelb's place.
+	Upstream []string
+}
+
+// IsUpstream reports whether another emulator answers a service, named as in API.
+func (s *Settings) IsUpstream(service string) bool {
+	return slices.Contains(s.Upstream, service)
 }
 
 // Provisioning says how a new load balancer comes up.

@@ -1,0 +1,4 @@
+package neighbour
+
+// Functions answers for Lambda.
+type Functions any

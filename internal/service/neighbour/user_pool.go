@@ -1,0 +1,4 @@
+package neighbour
+
+// UserPools answers for Cognito.
+type UserPools any
