@@ -30,6 +30,8 @@ type Call struct {
 	Rule string `json:"rule,omitzero"`
 	// Fault is the name of the fault that hit the call.
 	Fault string `json:"fault,omitzero"`
+	// Upstream marks a call that was passed to the emulator of [WithUpstream].
+	Upstream bool `json:"upstream,omitzero"`
 	// Trusted holds the IDs and ARNs that the call took on trust.
 	Trusted []string `json:"trusted,omitzero"`
 	Changes []Change `json:"changes,omitzero"`

@@ -92,6 +92,11 @@ func WithUpstream(endpoint *url.URL) Option {
 	return change(func(s *settings) { s.Upstream = endpoint })
 }
 
+// WithUpstreamOnly is --upstream-only: of all services, [WithUpstream] sends away only these.
+func WithUpstreamOnly(services ...string) Option {
+	return change(func(s *settings) { s.UpstreamOnly = append(s.UpstreamOnly, services...) })
+}
+
 // WithTraffic is --traffic on a free port, [Server.TrafficURL]. Each target is a --target: "ID[:PORT]=HOST:PORT".
 func WithTraffic(targets ...string) Option {
 	return change(func(s *settings) { s.traffic, s.Traffic.Targets = true, append(s.Traffic.Targets, targets...) })

@@ -44,6 +44,11 @@ func actAsChild(steps []string) int {
 			if reply, err := http.Post(os.Getenv("AWS_ENDPOINT_URL"), "application/x-www-form-urlencoded", strings.NewReader(step)); err == nil {
 				_ = reply.Body.Close()
 			}
+		case step == "cloudformation":
+			scope := "key/20250101/us-east-1/cloudformation/aws4_request"
+			if reply, err := http.Get(os.Getenv("AWS_ENDPOINT_URL") + "/?Action=CreateStack&X-Amz-Credential=" + scope); err == nil {
+				_ = reply.Body.Close()
+			}
 		case step == "echo":
 			_, _ = io.Copy(os.Stdout, os.Stdin)
 		case step == "await-sigterm":
@@ -155,6 +160,7 @@ func TestExecSaysHowTheRunMayDifferFromOneOnAWS(t *testing.T) {
 	execs(t, "--memory --fixtures "+shop, lacking).fails(0, "no call went to the fixtures, which are in account "+testkit.Account)
 
 	s := serve(t, "--memory")
+	execs(t, "--memory --upstream "+s.url, "cloudformation").fails(0, "makes fakelb's load balancers and web ACLs: cloudformation\n")
 	execs(t, "--endpoint "+s.url, steps...).fails(3, want...)
 	// Neither earlier calls nor those of other accounts are this command's.
 	for flags, step := range map[string]string{"": "health", "--account " + otherAccount: lacking} {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -20,22 +19,23 @@ import (
 
 // serverFlags are those of serve and exec. A repeatable flag also takes a list with commas, as its variable does.
 type serverFlags struct {
-	Listen      string
-	AllowHost   []string
-	Data        string
-	Memory      bool
-	Rules       string
-	DisableRule []string
-	References  string
-	Timing      string
-	Quota       map[string]int
-	Fixtures    []string
-	Faults      []string
-	Upstream    string
-	Traffic     string
-	Target      []string
-	LogLevel    slog.Level
-	LogFormat   string
+	Listen       string
+	AllowHost    []string
+	Data         string
+	Memory       bool
+	Rules        string
+	DisableRule  []string
+	References   string
+	Timing       string
+	Quota        map[string]int
+	Fixtures     []string
+	Faults       []string
+	Upstream     string
+	UpstreamOnly []string
+	Traffic      string
+	Target       []string
+	LogLevel     slog.Level
+	LogFormat    string
 
 	declared *pflag.FlagSet
 }
@@ -58,6 +58,7 @@ func (f *serverFlags) declare(into *pflag.FlagSet) {
 	flags.StringSliceVar(&f.Fixtures, "fixtures", nil, "a `FILE` of resources that exist at start")
 	flags.StringSliceVar(&f.Faults, "faults", nil, "a fault script's `FILE`, or one of "+builtInScripts())
 	flags.StringVar(&f.Upstream, "upstream", "", "the `URL` of another emulator, for the services other than ELB and WAF")
+	flags.StringSliceVar(&f.UpstreamOnly, "upstream-only", nil, "send only this `SERVICE` to --upstream, and keep the rest here")
 	flags.StringVar(&f.Traffic, "traffic", "", "carry real traffic through the load balancers, on this `ADDR`")
 	flags.StringSliceVar(&f.Target, "target", nil, "where a registered target really listens, as `ID[:PORT]=HOST:PORT`")
 	flags.TextVar(&f.LogLevel, "log-level", f.LogLevel, "the least `LEVEL` to log: debug, info, warn or error")
@@ -106,7 +107,7 @@ func (f *serverFlags) check() error {
 	if err := f.readVariables(); err != nil {
 		return err
 	}
-	if _, err := f.upstream(); err != nil {
+	if err := f.setUpstream(new(app.Config)); err != nil {
 		return err
 	}
 	if f.Listen == "" {
@@ -127,11 +128,14 @@ func (f *serverFlags) policy() *rule.Policy {
 	return &rule.Policy{Set: rule.Set(f.Rules), Disabled: f.DisableRule, Quotas: f.Quota}
 }
 
-func (f *serverFlags) upstream() (*url.URL, error) {
-	if f.Upstream == "" {
-		return nil, nil
+func (f *serverFlags) setUpstream(cfg *app.Config) (err error) {
+	if cfg.UpstreamOnly = f.UpstreamOnly; f.Upstream != "" {
+		if cfg.Upstream, err = parseURL("--upstream", f.Upstream); err != nil {
+			return err
+		}
 	}
-	return parseURL("--upstream", f.Upstream)
+	_, err = cfg.ChooseUpstream()
+	return err
 }
 
 func (f *serverFlags) logger(w io.Writer) *slog.Logger {
@@ -151,7 +155,7 @@ func (f *serverFlags) config(c cli) (cfg app.Config, err error) {
 	if !f.Memory {
 		cfg.Data = f.Data
 	}
-	if cfg.Upstream, err = f.upstream(); err != nil {
+	if err = f.setUpstream(&cfg); err != nil {
 		return cfg, err
 	}
 	if cfg.Fixtures, err = readAll(f.Fixtures, c.readFixture); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/fakelb/fakelb/internal/app"
+	"github.com/fakelb/fakelb/internal/companion/upstream"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
@@ -31,11 +32,15 @@ type summary struct {
 	// refusals holds the operations that each rule refused.
 	refusals map[string]map[string]bool
 	trusted  map[string]bool
-	homes    map[admin.Home]bool
+	// bypassing holds the upstream's services that were called, and that cannot see what fakelb holds.
+	bypassing map[string]bool
+	homes     map[admin.Home]bool
 }
 
 func newSummary() *summary {
-	return &summary{refusals: map[string]map[string]bool{}, trusted: map[string]bool{}, homes: map[admin.Home]bool{}}
+	return &summary{
+		refusals: map[string]map[string]bool{}, trusted: map[string]bool{}, bypassing: map[string]bool{}, homes: map[admin.Home]bool{},
+	}
 }
 
 func (s *summary) add(e journal.Entry) {
@@ -44,6 +49,9 @@ func (s *summary) add(e journal.Entry) {
 	s.homes[admin.Home{Account: e.Account, Region: e.Region}] = true
 	for _, id := range e.Trusted {
 		s.trusted[id] = true
+	}
+	if e.Upstream && upstream.Bypasses(e.Service) {
+		s.bypassing[e.Service] = true
 	}
 	if e.Rule != "" {
 		if s.refusals[e.Rule] == nil {
@@ -81,6 +89,9 @@ func (s *summary) print(c cli) {
 	}
 	if len(lacking) > 0 {
 		c.warn("calls that fakelb lacks, and that --upstream URL can pass to another emulator: " + listOf(lacking))
+	}
+	if len(s.bypassing) > 0 {
+		c.warn("answered by the upstream emulator, which neither sees nor makes fakelb's load balancers and web ACLs: " + listOf(s.bypassing))
 	}
 	if len(s.trusted) > 0 {
 		c.warn("taken on trust, so not checked as AWS would: " + listOf(s.trusted))

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
-	"slices"
 
 	"github.com/fakelb/fakelb/internal/companion/upstream"
 	"github.com/fakelb/fakelb/internal/dataplane"
@@ -29,13 +28,26 @@ type Config struct {
 	Settings call.Settings
 	// Fixtures are loaded, and Faults armed, in order.
 	Fixtures, Faults []File
-	// Upstream, if set, gets the calls for services other than ELB and WAF.
-	Upstream *url.URL
-	Traffic  dataplane.Config
-	Logger   *slog.Logger
+	// Upstream, if set, gets the calls for the services in UpstreamOnly, or else for all but ELB and WAF.
+	Upstream     *url.URL
+	UpstreamOnly []string
+	Traffic      dataplane.Config
+	Logger       *slog.Logger
 	// AllowedHosts and OnCall are as in server.Parts.
 	AllowedHosts []string
 	OnCall       func(journal.Entry)
+}
+
+// ChooseUpstream returns which services go to the upstream emulator, or what is wrong with UpstreamOnly.
+func (cfg *Config) ChooseUpstream() (upstream.Choice, error) {
+	switch {
+	case cfg.Upstream != nil:
+		return upstream.Choose(cfg.UpstreamOnly, withAPI(services(service.Directories{}, nil)))
+	case len(cfg.UpstreamOnly) > 0:
+		return upstream.Choice{}, errors.New("--upstream-only needs --upstream URL")
+	default:
+		return upstream.Choice{}, nil
+	}
 }
 
 // File is a user's file, with the name that errors call it by.
@@ -82,9 +94,15 @@ func open(cfg Config) (*App, error) {
 		AllowedHosts: cfg.AllowedHosts, Log: cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), OnCall: cfg.OnCall,
 	}
 	directories := ownDirectories()
+	choice, err := cfg.ChooseUpstream()
+	if err != nil {
+		return nil, err
+	}
 	if cfg.Upstream != nil {
-		p.Upstream = upstream.New(cfg.Upstream)
-		directories.Network, directories.Certificates = p.Upstream, p.Upstream
+		p.Upstream = upstream.New(cfg.Upstream, choice)
+		if directories.Certificates = p.Upstream; choice.Serves("ec2") {
+			directories.Network = p.Upstream
+		}
 	}
 	plane, err := dataplane.New(cfg.Traffic, p.Engine, directories.Network, p.Log)
 	if err != nil {
@@ -94,9 +112,12 @@ func open(cfg Config) (*App, error) {
 
 	all := services(directories, plane.Recorder)
 	p.Catalog = rule.Join(collect(all, rulesOf)...)
-	p.Services = slices.DeleteFunc(slices.Clone(all), func(d service.Definition) bool {
-		return d.API == nil || p.Upstream != nil && upstream.Replaces(d)
-	})
+	p.Services = withAPI(all)
+	for _, d := range p.Services {
+		if p.Upstream != nil && choice.Serves(d.API.SigningName) {
+			p.Engine.Settings.Upstream = append(p.Engine.Settings.Upstream, d.API.Name)
+		}
+	}
 	p.Admin = &admin.Backend{
 		Engine: p.Engine, Faults: p.Faults, Journal: p.Journal, Plane: plane, Log: p.Log, APIs: collect(all, apiOf), Rules: p.Catalog,
 	}
@@ -121,9 +142,14 @@ func openStore(path string, schemas []*store.Schema) (*store.Store, error) {
 	return store.Open(path, schemas...)
 }
 
-// APIs returns those that the app answers itself, bound to their handlers.
+// APIs returns those that the app answers itself, at least in part, bound to their handlers.
 func (a *App) APIs() []*call.API {
-	return collect(a.Services, apiOf)
+	return collect(a.Services, func(d service.Definition) *call.API {
+		if a.Engine.Settings.IsUpstream(d.API.Name) && d.KeepsFromUpstream == nil {
+			return nil
+		}
+		return d.API
+	})
 }
 
 // Close stops the data plane and releases the database. Call it once no request is in progress.

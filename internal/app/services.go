@@ -9,6 +9,8 @@ import (
 	"github.com/fakelb/fakelb/internal/companion/lambda"
 	"github.com/fakelb/fakelb/internal/companion/route53"
 	"github.com/fakelb/fakelb/internal/companion/s3"
+	"github.com/fakelb/fakelb/internal/companion/shield"
+	"github.com/fakelb/fakelb/internal/companion/tagging"
 
 	"slices"
 
@@ -36,7 +38,7 @@ import (
 
 // services is the one list of them.
 func services(d service.Directories, traffic wafv2.Traffic) []service.Definition {
-	return []service.Definition{
+	all := []service.Definition{
 		elbv2.Define(d),
 		elb.Define(d),
 		wafv2.Define(&wafv2.Service{Directories: d, Traffic: traffic}),
@@ -56,6 +58,7 @@ func services(d service.Directories, traffic wafv2.Traffic) []service.Definition
 		firehose.Define(),
 		cognito.Define(),
 		apigateway.Define(),
+		shield.Define(),
 
 		// What is declared on behalf of several services.
 		{Rules: &server.Rules},
@@ -65,6 +68,7 @@ func services(d service.Directories, traffic wafv2.Traffic) []service.Definition
 		{Tables: &fixture.Tables},
 		{Rules: &upstream.Rules, Tables: &upstream.Tables},
 	}
+	return append(all, tagging.Define(all))
 }
 
 // ownDirectories are those of a server that has no upstream.
@@ -83,6 +87,10 @@ func APIs() []*call.API {
 // Rules returns the rules and quotas of every service.
 func Rules() *rule.Catalog {
 	return rule.Join(collect(services(service.Directories{}, nil), rulesOf)...)
+}
+
+func withAPI(all []service.Definition) []service.Definition {
+	return slices.DeleteFunc(slices.Clone(all), func(d service.Definition) bool { return d.API == nil })
 }
 
 func apiOf(d service.Definition) *call.API        { return d.API }

@@ -21,5 +21,5 @@ type Service struct {
 
 // Define returns the service.
 func Define(d service.Directories) service.Definition {
-	return service.Definition{API: elbapi.Bind(&Service{d}), Rules: &Rules, Tables: &Tables}
+	return service.Definition{API: elbapi.Bind(&Service{d}), Rules: &Rules, Tables: &Tables, Tagged: tagged}
 }

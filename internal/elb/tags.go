@@ -35,6 +35,10 @@ var tagging = resource.Tagging[api.Tag]{
 	}),
 }
 
+var tagged = []resource.TagSource{
+	resource.Tagged(loadBalancers, func(lb *loadBalancer, c *call.Context) (string, resource.Tags) { return lb.arn(c), lb.Tags }),
+}
+
 func (s *Service) AddTags(c *call.Context, in *api.AddTagsInput) (*api.AddTagsOutput, error) {
 	return &api.AddTagsOutput{}, retag(c, in.LoadBalancerNames, func(lb *loadBalancer) { lb.Tags = tagging.Add(c, lb.Tags, in.Tags) })
 }

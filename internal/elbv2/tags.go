@@ -41,6 +41,14 @@ var taggable = map[arnForm]*resource.Part[resource.Tags]{
 	trustStoreForm:   resource.PartOf(trustStores, (*trustStore).tags),
 }
 
+var tagged = []resource.TagSource{
+	resource.Tagged(targetGroups, (*targetGroup).arnAndTags), resource.Tagged(loadBalancers, (*loadBalancer).arnAndTags),
+	resource.Tagged(listeners, (*listener).arnAndTags), resource.Tagged(listenerRules, (*listenerRule).arnAndTags),
+	resource.Tagged(trustStores, (*trustStore).arnAndTags),
+}
+
+func (r *identity) arnAndTags(*call.Context) (string, resource.Tags) { return r.ARN, r.Tags }
+
 // kindOf returns the kind that an ARN's form belongs to.
 func kindOf(c *call.Context, arn string) (*resource.Part[resource.Tags], error) {
 	for form, kind := range taggable {

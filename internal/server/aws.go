@@ -23,6 +23,7 @@ type exchange struct {
 	api       *call.API
 	op        *call.Operation
 	operation string
+	forwarded bool // to the upstream emulator
 
 	// From perform.
 	input   []byte // as JSON, without its secrets
@@ -64,7 +65,7 @@ func (s *Server) perform(ctx context.Context, x *exchange) (err error) {
 		return err
 	}
 
-	by := engine.Caller{Account: x.account, Region: x.region, Session: x.session}
+	by := x.caller()
 	if firing := s.Faults.Decide(&fault.Call{API: x.api, Operation: x.op, Caller: by, Input: input, Clocks: x.clocks}); firing != nil {
 		x.fault = *firing
 		x.Outcome, err = firing.Perform(ctx, s.Engine, s.Catalog)
@@ -72,4 +73,8 @@ func (s *Server) perform(ctx context.Context, x *exchange) (err error) {
 		x.Outcome, err = s.Engine.Call(ctx, by, x.op, input)
 	}
 	return err
+}
+
+func (x *exchange) caller() engine.Caller {
+	return engine.Caller{Account: x.account, Region: x.region, Session: x.session}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ var errBodyTooLarge = &wire.InputError{
 // can tell, for a call that belongs to the upstream emulator.
 func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 	x.signature = signatureOf(r)
-	if s.Upstream != nil && !s.mayBeOurs(r, x.signingName) {
+	if s.Upstream != nil && s.goesUpstreamUnread(r, x.signingName) {
 		return false
 	}
 
@@ -35,9 +36,13 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 	}
 	if x.api = selected.API; x.api != nil {
 		x.op, _ = x.api.Operation(x.operation)
+		if json, ok := x.api.Protocol.(wire.JSON); ok && speaksCBOR(r) {
+			x.api = new(*x.api)
+			x.api.Protocol = wire.CBOR{JSON: json}
+		}
 	}
 	switch {
-	case s.Upstream != nil && x.request.Body != nil && s.isForUpstream(x, selected):
+	case s.Upstream != nil && x.request.Body != nil && s.goesUpstream(r.Context(), x, selected):
 		r.Body, x.op = io.NopCloser(bytes.NewReader(x.request.Body)), nil
 		return false
 	case x.api == nil:
@@ -45,7 +50,7 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 	case x.op == nil:
 		code := x.api.Protocol.Codes().UnknownOperation
 		if selected.Companion {
-			x.err = cmp.Or[error](x.err, refusal(unknownCompanionOperation, code, x.operation, x.api.Name))
+			x.err = cmp.Or[error](x.err, refusal(unknownCompanionOperation, code, x.operation, x.api.Name, s.upstreamAdvice(x.api.SigningName)))
 		} else {
 			x.err = cmp.Or[error](x.err, refusal(unknownOperation, code, x.operation, selector))
 		}
@@ -53,40 +58,29 @@ func (s *Server) identify(r *http.Request, x *exchange) (ours bool) {
 	return true
 }
 
-// readOperation reads the name that a JSON or a query request gives its operation, and returns the selector beside it.
+// readOperation reads the name that a JSON, CBOR or query request gives its operation, and returns the selector beside it.
 func (x *exchange) readOperation(r *http.Request) (selector string) {
-	if target := r.Header.Get("X-Amz-Target"); target != "" {
-		selector, x.operation = splitTarget(target)
-	} else if x.err == nil {
+	if selector, x.operation = targetOf(r); x.operation == "" && x.err == nil {
 		x.request.Form, x.err = wire.ParseForm(r.URL.RawQuery + "&" + string(x.request.Body))
 		selector, x.operation = x.request.Form.Get("Version"), x.request.Form.Get("Action")
 	}
 	return selector
 }
 
-// splitTarget splits an X-Amz-Target header, "SELECTOR.OPERATION". A selector may have dots of its own.
-func splitTarget(target string) (selector, operation string) {
+// targetOf reads the header "SELECTOR.OPERATION" of a JSON request, or the path "/service/SELECTOR/operation/OPERATION"
+// of a CBOR one. A selector may have dots of its own.
+func targetOf(r *http.Request) (selector, operation string) {
+	if speaksCBOR(r) {
+		before, operation, _ := strings.Cut(r.URL.Path, "/operation/")
+		return path.Base(before), operation
+	}
+	target := r.Header.Get("X-Amz-Target")
 	dot := strings.LastIndexByte(target, '.')
 	return target[:max(dot, 0)], target[dot+1:]
 }
 
-// isForUpstream judges a request whose body has been read. selected is the zero Definition if it selects no service.
-func (s *Server) isForUpstream(x *exchange, selected service.Definition) bool {
-	if selected.API == nil {
-		selected = s.signedAs(x.signingName)
-	}
-	if keeps := selected.KeepsFromUpstream; keeps != nil {
-		return x.op == nil || !keeps(x.op.Name, x.session)
-	}
-	return selected.API == nil
-}
-
-// mayBeOurs judges from the headers alone, so that an upload for S3 is streamed and has no size limit.
-func (s *Server) mayBeOurs(r *http.Request, signingName string) bool {
-	if signingName == "" {
-		return r.URL.Path == "/"
-	}
-	return s.signedAs(signingName).API != nil
+func speaksCBOR(r *http.Request) bool {
+	return r.Header.Get(wire.CBORHeader) == wire.CBORName
 }
 
 // findService returns the zero Definition if no service has the selector.
@@ -119,7 +113,7 @@ func (s *Server) identifyStranger(r *http.Request, x *exchange, selector string)
 		x.api, err = foreignAPI(r, x), noOperation.Refusal()
 	default:
 		x.api = foreignAPI(r, x)
-		err = unknownService.Refusal(strings.TrimSpace(cmp.Or(x.signingName, selector) + " " + x.operation))
+		err = unknownService.Refusal(strings.TrimSpace(cmp.Or(x.signingName, selector)+" "+x.operation), s.upstreamAdvice(x.signingName))
 	}
 	x.err = cmp.Or(x.err, err)
 }
@@ -128,6 +122,8 @@ func (s *Server) identifyStranger(r *http.Request, x *exchange, selector string)
 func foreignAPI(r *http.Request, x *exchange) *call.API {
 	api := &call.API{Protocol: wire.JSON{}}
 	switch {
+	case speaksCBOR(r):
+		api.Protocol = wire.CBOR{}
 	case r.Header.Get("X-Amz-Target") != "":
 	case x.signingName == "s3":
 		api.Protocol = wire.S3{}

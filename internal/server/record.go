@@ -25,7 +25,7 @@ func (s *Server) record(ctx context.Context, x *exchange) {
 	took := time.Since(x.clocks.Wall)
 	entry := journal.Entry{
 		Time: x.clocks.Now(x.account), Account: x.account, Region: x.region, Service: x.api.Name, Input: x.input,
-		Status: x.status, DurationMS: float64(took.Microseconds()) / 1000, Fault: x.fault.Name,
+		Status: x.status, DurationMS: float64(took.Microseconds()) / 1000, Fault: x.fault.Name, Upstream: x.forwarded,
 	}
 	observed := metrics.Call{
 		Service: cmp.Or(x.api.Name, metrics.Unknown), Operation: metrics.Unknown, Result: x.result(), Duration: took,
@@ -73,6 +73,9 @@ func (s *Server) logCall(ctx context.Context, x *exchange, e *journal.Entry, too
 	var extra []slog.Attr
 	if e.Fault != "" {
 		extra = append(extra, slog.String("fault", e.Fault))
+	}
+	if e.Upstream {
+		extra = append(extra, slog.Bool("upstream", true))
 	}
 	if e.Trusted != nil {
 		extra = append(extra, slog.String("trusted", clip(strings.Join(e.Trusted, ","), maxRecordedMessage)))

@@ -42,6 +42,9 @@ func (x *exchange) reply(w http.ResponseWriter) {
 	body := *buffer
 	header["Content-Type"] = []string{x.api.Protocol.ContentType()}
 	header["X-Amzn-Requestid"] = []string{requestID}
+	if _, ok := x.api.Protocol.(wire.CBOR); ok {
+		header.Set(wire.CBORHeader, wire.CBORName)
+	}
 	if rest, ok := x.api.Protocol.(wire.REST); ok && x.refusal == nil {
 		rest.SetResultHeaders(header, requestID, x.Output)
 	} else if ok {

@@ -3,10 +3,12 @@ package server
 import (
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/fakelb/fakelb/internal/aws/wire"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -30,22 +32,22 @@ var (
 	})
 	unknownCompanionOperation = Rules.AddFixed(rule.Rule{
 		ID: "request.unknown-companion-operation", Code: awserr.InvalidAction, Evidence: rule.Unverified,
-		Message: "The action %.100s is not valid for this web service. fakelb emulates only a part of %s; " +
-			"start it with --upstream URL to pass such calls to another emulator",
+		Message: "The action %.100s is not valid for this web service. fakelb emulates only a part of %s; %s",
 	})
 	noOperation = Rules.AddFixed(rule.Rule{
 		ID: "request.no-operation", Code: "MissingAction", Evidence: rule.Documented,
 		Message: "The request is missing an action. This is fakelb's AWS endpoint; its console is at /_fakelb/",
 	})
+	// The Terraform provider's tests skip on InvalidAction only if its message has "is not valid".
 	unknownService = Rules.AddFixed(rule.Rule{
 		ID: "request.unknown-service", Code: awserr.InvalidAction, Evidence: rule.Unverified,
-		Message: "fakelb does not emulate %.200s; start it with --upstream URL to pass such calls to another emulator",
+		Message: "fakelb does not emulate %.200s, so the action is not valid here; %s",
 	})
 )
 
 // IsGap reports whether a rule refuses calls only because fakelb lacks them.
 func IsGap(ruleID string) bool {
-	return ruleID == unknownOperation.ID || ruleID == unknownCompanionOperation.ID || ruleID == unknownService.ID
+	return slices.Contains([]string{unknownOperation.ID, unknownCompanionOperation.ID, unknownService.ID, resource.NotEmulated.ID}, ruleID)
 }
 
 // refusal returns the error of a request rule, under the code that the protocol has for it.

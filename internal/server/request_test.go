@@ -55,7 +55,7 @@ func TestRequestsThatReachNoHandler(t *testing.T) {
 		{"no action", "", nil, "request.no-operation", "MissingAction"},
 		{
 			"JSON service", "{}", signedAs("kinesis", "X-Amz-Target", "Kinesis_20131202.ListStreams"),
-			"request.unknown-service", `"message":"fakelb does not emulate kinesis ListStreams; start it with --upstream`,
+			"request.unknown-service", `"message":"fakelb does not emulate kinesis ListStreams, so the action is not valid here; start it with --upstream`,
 		},
 		{
 			"another service's use of a version", describeClassics,
@@ -72,6 +72,12 @@ func TestRequestsThatReachNoHandler(t *testing.T) {
 	}
 }
 
+func TestAGapInAnOperationHasACodeOfItsOwn(t *testing.T) {
+	r := newUser(t).send(http.MethodPost, "/", `{"Name":"/aws/service/other"}`, signedAs("ssm", "X-Amz-Target", "AmazonSSM.GetParameter")...)
+	assert.Contains(t, r.body, `"NotEmulated"`, "a gap in fakelb")
+	assert.Equal(t, server.IsGap(r.header.Get(server.RuleHeader)), true)
+}
+
 func TestS3IsRefusedInItsOwnShape(t *testing.T) {
 	u := newUser(t)
 	parts := u.Running().Parts
@@ -81,7 +87,7 @@ func TestS3IsRefusedInItsOwnShape(t *testing.T) {
 	server.New(parts).ServeHTTP(reply, request)
 	assert.Equal(t, reply.Code, http.StatusBadRequest)
 	assert.Equal(t, reply.Header().Get(server.RuleHeader), "request.unknown-service")
-	assert.Contains(t, reply.Body.String(), "<Error><Code>InvalidAction</Code><Message>fakelb does not emulate s3")
+	assert.Contains(t, reply.Body.String(), "<Error><Code>InvalidAction</Code><Message>fakelb does not emulate s3", "is not valid")
 	assert.Equal(t, u.lastCall().Rule, "request.unknown-service")
 }
 

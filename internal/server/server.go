@@ -22,9 +22,9 @@ import (
 // Parts are what a Server is made of. Package app puts them together.
 type Parts struct {
 	Engine *engine.Engine
-	// Services are those that the server answers itself. Each has an API.
+	// Services each have an API.
 	Services []service.Definition
-	// Upstream, unless it is nil, gets the calls for all others.
+	// Upstream, unless it is nil, gets the calls for the services that it serves.
 	Upstream *upstream.Emulator
 	// Catalog holds the rules of every service.
 	Catalog *rule.Catalog

@@ -2,7 +2,6 @@
 package service
 
 import (
-	"github.com/fakelb/fakelb/internal/aws/credential"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/health"
@@ -25,7 +24,8 @@ type Definition struct {
 	// Companion marks a slice of a service, with only the operations that load balancers and web ACLs need.
 	Companion bool
 	// KeepsFromUpstream, if set, picks the calls that a companion answers itself even when an upstream emulator replaces it.
-	KeepsFromUpstream func(operation string, session *credential.Session) bool
+	// It gets a snapshot, and a pointer to the input.
+	KeepsFromUpstream func(c *call.Context, op *call.Operation, input any) bool
 }
 
 // Directories are what load balancers and web ACLs learn from outside their own service.

@@ -30,7 +30,7 @@ type Service struct {
 func Define(s *Service) service.Definition {
 	bound := api.Bind(s)
 	bound.Contend = contend
-	return service.Definition{API: bound, Rules: &Rules, Tables: &Tables}
+	return service.Definition{API: bound, Rules: &Rules, Tables: &Tables, Tagged: tagged}
 }
 
 // Traffic is what the control plane can ask about the requests that web ACLs have inspected.

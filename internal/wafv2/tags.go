@@ -21,6 +21,13 @@ var tagging = resource.Tagging[api.Tag]{
 	TooMany: &rule.Rule{ID: quotaExceeded.ID, Code: quotaExceeded.Code, Message: fmt.Sprintf(quotaExceeded.Message, "NUM_TAGS_IN_RESOURCE")},
 }
 
+var tagged = []resource.TagSource{
+	resource.Tagged(&webACLs.Kind, (*webACL).arnAndTags), resource.Tagged(&ruleGroups.Kind, (*ruleGroup).arnAndTags),
+	resource.Tagged(&ipSets.Kind, (*ipSet).arnAndTags), resource.Tagged(&regexSets.Kind, (*regexSet).arnAndTags),
+}
+
+func (e *entity) arnAndTags(*call.Context) (string, resource.Tags) { return e.ARN, e.Tags }
+
 func (s *Service) TagResource(c *call.Context, in *api.TagResourceInput) (*api.TagResourceOutput, error) {
 	err := anyEntity(in.ResourceARN).Update(c, in.ResourceARN, func(e *entity) { e.Tags = tagging.Add(c, e.Tags, in.Tags) })
 	return &api.TagResourceOutput{}, err

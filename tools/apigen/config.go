@@ -30,6 +30,8 @@ type config struct {
 	Omit []string `yaml:"omit"`
 	// Keep, if given, omits every member that it does not name. A required member goes only if Omit names it.
 	Keep []string `yaml:"keep"`
+	// Secrets names members of inputs, as "Shape.Member", that are secret although their names are too common for package secret.
+	Secrets []string `yaml:"secrets"`
 	// Errors adds error codes that the model lacks, each with its HTTP status.
 	Errors map[string]int `yaml:"errors"`
 	// Shapes correct the model, in its own terms. Each is merged into the shape of that name, or adds one.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -36,6 +37,7 @@ func cut(m *model, c *config) error {
 	x.checkNames("shapes", sortedKeys(c.Shapes), "shape in use", func(name string) bool { return x.reached[name] })
 	x.checkNames("omit", c.Omit, "member in use", func(name string) bool { return x.members[name] })
 	x.checkNames("keep", c.Keep, "member in use", func(name string) bool { return x.members[name] })
+	x.checkNames("secrets", c.Secrets, "Shape.Member in use", func(name string) bool { return x.members[name] && strings.Contains(name, ".") })
 	return x.err()
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,9 @@ func (g *generator) tags(m member) tagList {
 		tags.add("required", "true")
 	} else {
 		tags.add("json", name+",omitzero")
+	}
+	if slices.Contains(g.config.Secrets, m.String()) {
+		tags.add("secret", "true")
 	}
 	tags.add("in", location)
 	switch location {

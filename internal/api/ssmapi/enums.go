@@ -2,6 +2,18 @@
 
 package ssmapi
 
+type ParameterTier string
+
+const (
+	ParameterTierStandard           ParameterTier = "Standard"
+	ParameterTierAdvanced           ParameterTier = "Advanced"
+	ParameterTierIntelligentTiering ParameterTier = "Intelligent-Tiering"
+)
+
+func (ParameterTier) Values() []string {
+	return []string{"Standard", "Advanced", "Intelligent-Tiering"}
+}
+
 type ParameterType string
 
 const (
@@ -12,4 +24,35 @@ const (
 
 func (ParameterType) Values() []string {
 	return []string{"String", "StringList", "SecureString"}
+}
+
+type ParametersFilterKey string
+
+const (
+	ParametersFilterKeyName  ParametersFilterKey = "Name"
+	ParametersFilterKeyType  ParametersFilterKey = "Type"
+	ParametersFilterKeyKeyId ParametersFilterKey = "KeyId"
+)
+
+func (ParametersFilterKey) Values() []string {
+	return []string{"Name", "Type", "KeyId"}
+}
+
+type ResourceTypeForTagging string
+
+const (
+	ResourceTypeForTaggingDocument          ResourceTypeForTagging = "Document"
+	ResourceTypeForTaggingManagedInstance   ResourceTypeForTagging = "ManagedInstance"
+	ResourceTypeForTaggingMaintenanceWindow ResourceTypeForTagging = "MaintenanceWindow"
+	ResourceTypeForTaggingParameter         ResourceTypeForTagging = "Parameter"
+	ResourceTypeForTaggingPatchBaseline     ResourceTypeForTagging = "PatchBaseline"
+	ResourceTypeForTaggingOpsItem           ResourceTypeForTagging = "OpsItem"
+	ResourceTypeForTaggingOpsMetadata       ResourceTypeForTagging = "OpsMetadata"
+	ResourceTypeForTaggingAutomation        ResourceTypeForTagging = "Automation"
+	ResourceTypeForTaggingAssociation       ResourceTypeForTagging = "Association"
+	ResourceTypeForTaggingCloudConnector    ResourceTypeForTagging = "CloudConnector"
+)
+
+func (ResourceTypeForTagging) Values() []string {
+	return []string{"Document", "ManagedInstance", "MaintenanceWindow", "Parameter", "PatchBaseline", "OpsItem", "OpsMetadata", "Automation", "Association", "CloudConnector"}
 }

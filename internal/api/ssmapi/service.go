@@ -11,15 +11,43 @@ import (
 
 // The error codes that the model lists.
 const (
-	ErrInternalServerError      awserr.Code = "InternalServerError"
-	ErrInvalidKeyId             awserr.Code = "InvalidKeyId"
-	ErrParameterNotFound        awserr.Code = "ParameterNotFound"
-	ErrParameterVersionNotFound awserr.Code = "ParameterVersionNotFound"
+	ErrHierarchyLevelLimitExceededException awserr.Code = "HierarchyLevelLimitExceededException"
+	ErrHierarchyTypeMismatchException       awserr.Code = "HierarchyTypeMismatchException"
+	ErrIncompatiblePolicyException          awserr.Code = "IncompatiblePolicyException"
+	ErrInternalServerError                  awserr.Code = "InternalServerError"
+	ErrInvalidAllowedPatternException       awserr.Code = "InvalidAllowedPatternException"
+	ErrInvalidFilterKey                     awserr.Code = "InvalidFilterKey"
+	ErrInvalidFilterOption                  awserr.Code = "InvalidFilterOption"
+	ErrInvalidFilterValue                   awserr.Code = "InvalidFilterValue"
+	ErrInvalidKeyId                         awserr.Code = "InvalidKeyId"
+	ErrInvalidNextToken                     awserr.Code = "InvalidNextToken"
+	ErrInvalidPolicyAttributeException      awserr.Code = "InvalidPolicyAttributeException"
+	ErrInvalidPolicyTypeException           awserr.Code = "InvalidPolicyTypeException"
+	ErrInvalidResourceId                    awserr.Code = "InvalidResourceId"
+	ErrInvalidResourceType                  awserr.Code = "InvalidResourceType"
+	ErrParameterAlreadyExists               awserr.Code = "ParameterAlreadyExists"
+	ErrParameterLimitExceeded               awserr.Code = "ParameterLimitExceeded"
+	ErrParameterMaxVersionLimitExceeded     awserr.Code = "ParameterMaxVersionLimitExceeded"
+	ErrParameterNotFound                    awserr.Code = "ParameterNotFound"
+	ErrParameterPatternMismatchException    awserr.Code = "ParameterPatternMismatchException"
+	ErrParameterVersionNotFound             awserr.Code = "ParameterVersionNotFound"
+	ErrPoliciesLimitExceededException       awserr.Code = "PoliciesLimitExceededException"
+	ErrTooManyTagsError                     awserr.Code = "TooManyTagsError"
+	ErrTooManyUpdates                       awserr.Code = "TooManyUpdates"
+	ErrUnsupportedParameterType             awserr.Code = "UnsupportedParameterType"
 )
 
 // Handler has a method for each operation, so that a service which lacks one does not compile.
 type Handler interface {
+	AddTagsToResource(*call.Context, *AddTagsToResourceInput) (*AddTagsToResourceOutput, error)
+	DeleteParameter(*call.Context, *DeleteParameterInput) (*DeleteParameterOutput, error)
+	DescribeParameters(*call.Context, *DescribeParametersInput) (*DescribeParametersOutput, error)
 	GetParameter(*call.Context, *GetParameterInput) (*GetParameterOutput, error)
+	GetParameters(*call.Context, *GetParametersInput) (*GetParametersOutput, error)
+	GetParametersByPath(*call.Context, *GetParametersByPathInput) (*GetParametersByPathOutput, error)
+	ListTagsForResource(*call.Context, *ListTagsForResourceInput) (*ListTagsForResourceOutput, error)
+	PutParameter(*call.Context, *PutParameterInput) (*PutParameterOutput, error)
+	RemoveTagsFromResource(*call.Context, *RemoveTagsFromResourceInput) (*RemoveTagsFromResourceOutput, error)
 }
 
 // Bind returns the API with h as its implementation.
@@ -31,15 +59,46 @@ func Bind(h Handler) *call.API {
 		Selector:    "AmazonSSM",
 		Protocol: wire.JSON{CapitalMessage: []awserr.Code{
 			ErrInternalServerError,
+			ErrInvalidFilterValue,
+			ErrInvalidNextToken,
+			ErrTooManyUpdates,
 		}},
 		Operations: []call.Operation{
+			call.Write("AddTagsToResource", h.AddTagsToResource),
+			call.Write("DeleteParameter", h.DeleteParameter),
+			call.Read("DescribeParameters", h.DescribeParameters),
 			call.Read("GetParameter", h.GetParameter),
+			call.Read("GetParameters", h.GetParameters),
+			call.Read("GetParametersByPath", h.GetParametersByPath),
+			call.Read("ListTagsForResource", h.ListTagsForResource),
+			call.Write("PutParameter", h.PutParameter),
+			call.Write("RemoveTagsFromResource", h.RemoveTagsFromResource),
 		},
 		Statuses: map[awserr.Code]int{
-			ErrInternalServerError:      500,
-			ErrInvalidKeyId:             400,
-			ErrParameterNotFound:        400,
-			ErrParameterVersionNotFound: 400,
+			ErrHierarchyLevelLimitExceededException: 400,
+			ErrHierarchyTypeMismatchException:       400,
+			ErrIncompatiblePolicyException:          400,
+			ErrInternalServerError:                  500,
+			ErrInvalidAllowedPatternException:       400,
+			ErrInvalidFilterKey:                     400,
+			ErrInvalidFilterOption:                  400,
+			ErrInvalidFilterValue:                   400,
+			ErrInvalidKeyId:                         400,
+			ErrInvalidNextToken:                     400,
+			ErrInvalidPolicyAttributeException:      400,
+			ErrInvalidPolicyTypeException:           400,
+			ErrInvalidResourceId:                    400,
+			ErrInvalidResourceType:                  400,
+			ErrParameterAlreadyExists:               400,
+			ErrParameterLimitExceeded:               400,
+			ErrParameterMaxVersionLimitExceeded:     400,
+			ErrParameterNotFound:                    400,
+			ErrParameterPatternMismatchException:    400,
+			ErrParameterVersionNotFound:             400,
+			ErrPoliciesLimitExceededException:       400,
+			ErrTooManyTagsError:                     400,
+			ErrTooManyUpdates:                       400,
+			ErrUnsupportedParameterType:             400,
 		},
 	}
 }

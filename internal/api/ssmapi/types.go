@@ -4,6 +4,33 @@ package ssmapi
 
 import "time"
 
+type AddTagsToResourceInput struct {
+	ResourceId   string                 `json:"ResourceId" required:"true"`
+	ResourceType ResourceTypeForTagging `json:"ResourceType" required:"true"`
+	Tags         []Tag                  `json:"Tags" required:"true" max:"1000"`
+}
+
+type AddTagsToResourceOutput struct{}
+
+type DeleteParameterInput struct {
+	Name string `json:"Name" required:"true" min:"1" max:"2048"`
+}
+
+type DeleteParameterOutput struct{}
+
+type DescribeParametersInput struct {
+	Filters          []ParametersFilter      `json:"Filters,omitzero"`
+	MaxResults       *int32                  `json:"MaxResults,omitzero" min:"1" max:"50"`
+	NextToken        *string                 `json:"NextToken,omitzero"`
+	ParameterFilters []ParameterStringFilter `json:"ParameterFilters,omitzero"`
+	Shared           *bool                   `json:"Shared,omitzero"`
+}
+
+type DescribeParametersOutput struct {
+	NextToken  *string             `json:"NextToken,omitzero"`
+	Parameters []ParameterMetadata `json:"Parameters,omitzero"`
+}
+
 type GetParameterInput struct {
 	Name           string `json:"Name" required:"true" min:"1" max:"2048"`
 	WithDecryption *bool  `json:"WithDecryption,omitzero"`
@@ -11,6 +38,39 @@ type GetParameterInput struct {
 
 type GetParameterOutput struct {
 	Parameter *Parameter `json:"Parameter,omitzero"`
+}
+
+type GetParametersByPathInput struct {
+	MaxResults       *int32                  `json:"MaxResults,omitzero" min:"1" max:"10"`
+	NextToken        *string                 `json:"NextToken,omitzero"`
+	ParameterFilters []ParameterStringFilter `json:"ParameterFilters,omitzero"`
+	Path             string                  `json:"Path" required:"true" min:"1" max:"2048"`
+	Recursive        *bool                   `json:"Recursive,omitzero"`
+	WithDecryption   *bool                   `json:"WithDecryption,omitzero"`
+}
+
+type GetParametersByPathOutput struct {
+	NextToken  *string     `json:"NextToken,omitzero"`
+	Parameters []Parameter `json:"Parameters,omitzero"`
+}
+
+type GetParametersInput struct {
+	Names          []string `json:"Names" required:"true" min:"1" max:"10" item.min:"1" item.max:"2048"`
+	WithDecryption *bool    `json:"WithDecryption,omitzero"`
+}
+
+type GetParametersOutput struct {
+	InvalidParameters []string    `json:"InvalidParameters,omitzero" min:"1" max:"10" item.min:"1" item.max:"2048"`
+	Parameters        []Parameter `json:"Parameters,omitzero"`
+}
+
+type ListTagsForResourceInput struct {
+	ResourceId   string                 `json:"ResourceId" required:"true"`
+	ResourceType ResourceTypeForTagging `json:"ResourceType" required:"true"`
+}
+
+type ListTagsForResourceOutput struct {
+	TagList []Tag `json:"TagList,omitzero" max:"1000"`
 }
 
 type Parameter struct {
@@ -23,4 +83,68 @@ type Parameter struct {
 	Type             ParameterType `json:"Type,omitzero"`
 	Value            *string       `json:"Value,omitzero"`
 	Version          *int64        `json:"Version,omitzero"`
+}
+
+type ParameterInlinePolicy struct {
+	PolicyStatus *string `json:"PolicyStatus,omitzero"`
+	PolicyText   *string `json:"PolicyText,omitzero"`
+	PolicyType   *string `json:"PolicyType,omitzero"`
+}
+
+type ParameterMetadata struct {
+	ARN              *string                 `json:"ARN,omitzero"`
+	AllowedPattern   *string                 `json:"AllowedPattern,omitzero" min:"0" max:"1024"`
+	DataType         *string                 `json:"DataType,omitzero" min:"0" max:"128"`
+	Description      *string                 `json:"Description,omitzero" min:"0" max:"1024"`
+	KeyId            *string                 `json:"KeyId,omitzero" min:"1" max:"256" pattern:"^([a-zA-Z0-9:/_-]+)$"`
+	LastModifiedDate *time.Time              `json:"LastModifiedDate,omitzero"`
+	LastModifiedUser *string                 `json:"LastModifiedUser,omitzero"`
+	Name             *string                 `json:"Name,omitzero" min:"1" max:"2048"`
+	Policies         []ParameterInlinePolicy `json:"Policies,omitzero"`
+	Tier             ParameterTier           `json:"Tier,omitzero"`
+	Type             ParameterType           `json:"Type,omitzero"`
+	Version          *int64                  `json:"Version,omitzero"`
+}
+
+type ParameterStringFilter struct {
+	Key    string   `json:"Key" required:"true" min:"1" max:"132" pattern:"^(tag:.+|Name|Type|KeyId|Path|Label|Tier|DataType)$"`
+	Option *string  `json:"Option,omitzero" min:"1" max:"10"`
+	Values []string `json:"Values,omitzero" min:"1" max:"50" item.min:"1" item.max:"1024"`
+}
+
+type ParametersFilter struct {
+	Key    ParametersFilterKey `json:"Key" required:"true"`
+	Values []string            `json:"Values" required:"true" min:"1" max:"50" item.min:"1" item.max:"1024"`
+}
+
+type PutParameterInput struct {
+	AllowedPattern *string       `json:"AllowedPattern,omitzero" min:"0" max:"1024"`
+	DataType       *string       `json:"DataType,omitzero" min:"0" max:"128"`
+	Description    *string       `json:"Description,omitzero" min:"0" max:"1024"`
+	KeyId          *string       `json:"KeyId,omitzero" min:"1" max:"256" pattern:"^([a-zA-Z0-9:/_-]+)$"`
+	Name           string        `json:"Name" required:"true" min:"1" max:"2048"`
+	Overwrite      *bool         `json:"Overwrite,omitzero"`
+	Policies       *string       `json:"Policies,omitzero" min:"1" max:"4096"`
+	Tags           []Tag         `json:"Tags,omitzero" max:"1000"`
+	Tier           ParameterTier `json:"Tier,omitzero"`
+	Type           ParameterType `json:"Type,omitzero"`
+	Value          string        `json:"Value" required:"true" secret:"true"`
+}
+
+type PutParameterOutput struct {
+	Tier    ParameterTier `json:"Tier,omitzero"`
+	Version *int64        `json:"Version,omitzero"`
+}
+
+type RemoveTagsFromResourceInput struct {
+	ResourceId   string                 `json:"ResourceId" required:"true"`
+	ResourceType ResourceTypeForTagging `json:"ResourceType" required:"true"`
+	TagKeys      []string               `json:"TagKeys" required:"true" item.min:"1" item.max:"128" item.pattern:"^([\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*)$"`
+}
+
+type RemoveTagsFromResourceOutput struct{}
+
+type Tag struct {
+	Key   string `json:"Key" required:"true" min:"1" max:"128" pattern:"^([\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*)$"`
+	Value string `json:"Value" required:"true" min:"0" max:"256" pattern:"^([\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*)$"`
 }

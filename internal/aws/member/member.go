@@ -134,3 +134,29 @@ func text(v reflect.Value) string {
 		return fmt.Sprint(value)
 	}
 }
+
+// AnyText reports whether some string in v, at any depth, satisfies match.
+func AnyText(v any, match func(string) bool) bool {
+	return anyText(reflect.ValueOf(v), match)
+}
+
+func anyText(v reflect.Value, match func(string) bool) bool {
+	switch v = reflect.Indirect(v); {
+	case v.Kind() == reflect.String:
+		return match(v.String())
+	case !v.IsValid() || isScalar(v.Type()):
+	case v.Kind() == reflect.Struct:
+		for _, field := range v.Fields() {
+			if anyText(field, match) {
+				return true
+			}
+		}
+	default:
+		for _, item := range v.Seq2() {
+			if anyText(item, match) {
+				return true
+			}
+		}
+	}
+	return false
+}

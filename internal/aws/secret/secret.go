@@ -30,19 +30,21 @@ func IsName(name string) bool {
 	return slices.Contains(names, name)
 }
 
-// Marshal returns v as JSON, with Placeholder for the value of every secret member at any depth.
+// Marshal returns v as JSON, with Placeholder for the value of every member with a secret name at any depth,
+// and of each tagged field of v itself.
 // It also returns the values that it left out, in sorted order.
 func Marshal(v any) (redacted []byte, values []string) {
+	v, values = withoutTagged(v)
 	document, err := json.Marshal(v)
 	mentions := func(name string) bool { return bytes.Contains(document, []byte(name)) }
 	if err == nil && !slices.ContainsFunc(names, mentions) && !mentions(`"Attribute"`) {
-		return document, nil
+		return document, values
 	}
 	decoder := json.NewDecoder(bytes.NewReader(document))
 	decoder.UseNumber()
 	var tree any
 	if decoder.Decode(&tree) == nil {
-		values = redact(tree, nil)
+		values = redact(tree, values)
 		slices.Sort(values)
 		if redacted, err = json.Marshal(tree); err == nil {
 			return redacted, values

@@ -34,16 +34,19 @@ func (JSON) AppendResult(b []byte, _, _ string, output any) []byte {
 
 // AppendError implements Protocol.
 func (j JSON) AppendError(b []byte, e *awserr.Error, _ int, _ string) []byte {
-	member := "message"
-	if slices.Contains(j.CapitalMessage, e.Code) {
-		member = "Message"
-	}
 	b = appendJSONString(append(b, `{"__type":`...), string(e.Code))
-	b = appendJSONString(appendAll(b, `,"`, member, `":`), e.Message)
+	b = appendJSONString(appendAll(b, `,"`, j.messageMember(e.Code), `":`), e.Message)
 	for _, detail := range e.Details {
 		b = appendJSONString(appendAll(b, `,"`, detail.Name, `":`), detail.Value)
 	}
 	return append(b, '}')
+}
+
+func (j JSON) messageMember(code awserr.Code) string {
+	if slices.Contains(j.CapitalMessage, code) {
+		return "Message"
+	}
+	return "message"
 }
 
 // ContentType implements Protocol.

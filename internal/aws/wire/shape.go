@@ -98,7 +98,7 @@ func (l learner) member(field reflect.StructField) member {
 		label:    strings.ToLower(name[:1]) + name[1:],
 		required: field.Tag.Get("required") == "true",
 		pointer:  field.Type.Kind() == reflect.Pointer,
-		secret:   secret.IsName(name),
+		secret:   secret.IsName(name) || secret.IsTagged(field),
 		tag:      field.Tag,
 		location: field.Tag.Get("in"),
 		flat:     field.Tag.Get("flat") == "true",

@@ -1,8 +1,9 @@
-// Package wire speaks AWS's query, EC2 query, JSON 1.1, REST-XML and REST-JSON protocols for any generated API type.
+// Package wire speaks AWS's query, EC2 query, JSON 1.1, CBOR, REST-XML and REST-JSON protocols for any generated API type.
 //
 // It learns each type once, by reflection, from these struct tags:
 //
 //	json      the member's name in JSON, which is nearly always its name in the model
+//	secret    "true" if its value must stay out of messages, whatever its name
 //	in        its location in a REST message, unless that is among the members of the body
 //	param     its name in a form, a path, a query or the headers, if that differs
 //	element   its name in XML, if that differs

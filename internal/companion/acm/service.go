@@ -3,7 +3,9 @@ package acm
 
 import (
 	api "github.com/fakelb/fakelb/internal/api/acmapi"
+	"github.com/fakelb/fakelb/internal/aws/member"
 	"github.com/fakelb/fakelb/internal/service"
+	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -19,5 +21,10 @@ type Service struct{}
 
 // Define returns the service.
 func Define() service.Definition {
-	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Tables: &Tables, Companion: true}
+	return service.Definition{API: api.Bind(&Service{}), Rules: &Rules, Tables: &Tables, Companion: true, KeepsFromUpstream: concernsFixture}
+}
+
+// concernsFixture picks the calls that an upstream emulator could not answer: those that name a certificate of a fixture.
+func concernsFixture(c *call.Context, _ *call.Operation, input any) bool {
+	return member.AnyText(input, func(arn string) bool { return certificates.Has(c, arn) })
 }

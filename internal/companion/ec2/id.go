@@ -35,10 +35,14 @@ func (k *table[T]) claimID(c *call.Context) string {
 	return cmp.Or(c.WantedID, newID(k.prefix))
 }
 
+func hasTombstone(c *call.Context, id string) bool {
+	_, deleted := tombstones.Get(c.Tx, id)
+	return deleted
+}
+
 // trusts reports whether an ID is one that was never seen, and is taken on trust.
 func (k *table[T]) trusts(c *call.Context, id string) bool {
-	_, deleted := tombstones.Get(c.Tx, id)
-	trusted := k.trustable && !c.Settings.KnownReferences && strings.HasPrefix(id, k.prefix) && !deleted && !k.Has(c, id)
+	trusted := k.trustable && !c.Settings.KnownReferences && strings.HasPrefix(id, k.prefix) && !hasTombstone(c, id) && !k.Has(c, id)
 	if trusted && id != network.MadeUpVPC(c) { // which is no ID of the user's
 		c.Trust(id)
 	}

@@ -47,7 +47,7 @@ func Define() service.Definition {
 			return output, err
 		}
 	}
-	return service.Definition{API: bound, Rules: &Rules, Tables: &Tables, Companion: true}
+	return service.Definition{API: bound, Rules: &Rules, Tables: &Tables, Companion: true, KeepsFromUpstream: concernsFixtures}
 }
 
 // refusal declares a rule. EC2's reference lists its error codes, but not their messages.

@@ -57,6 +57,12 @@ func tableOf(id string, tables ...anyTable) anyTable {
 	return nil
 }
 
+// anyTableOf is tableOf among all tables.
+func anyTableOf(id string) anyTable {
+	return tableOf(id, vpcs, subnets, groups, groupRules, internetGateways, egressGateways, natGateways, routeTables, networkACLs,
+		addresses, interfaces, instances, volumes)
+}
+
 func newTable[T record](n naming, f filters) *table[T] {
 	kind := resource.Kind[T]{
 		Table: store.Regional[T](&Tables, "ec2/"+n.resourceType), ID: func(r *T) string { return (*r).id() },

@@ -79,8 +79,7 @@ func (k *table[T]) create(c *call.Context, r *T, specifications []api.TagSpecifi
 
 // resourceTypeOf refuses the call unless the ID exists or is taken on trust.
 func resourceTypeOf(c *call.Context, id string) string {
-	t := tableOf(id, vpcs, subnets, groups, groupRules, internetGateways, egressGateways, natGateways, routeTables, networkACLs,
-		addresses, interfaces, instances, volumes)
+	t := anyTableOf(id)
 	if t == nil {
 		c.Refuse(notTaggable, id)
 		return ""

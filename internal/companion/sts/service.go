@@ -35,8 +35,8 @@ func Define() service.Definition {
 }
 
 // usesOwnKeys picks the calls that make or read fakelb's keys. It could not tell the account of a key that an upstream made.
-func usesOwnKeys(operation string, session *credential.Session) bool {
-	return operation != "GetCallerIdentity" || session != nil
+func usesOwnKeys(c *call.Context, op *call.Operation, _ any) bool {
+	return op.Name != "GetCallerIdentity" || c.Session != nil
 }
 
 // principal is an account's one user, "fakelb", or a session of one of its roles.

@@ -16,6 +16,9 @@ var _ certificate.Directory = (*Emulator)(nil)
 
 // Exists implements certificate.Directory.
 func (e *Emulator) Exists(c *call.Context, certificateARN string) bool {
+	if parsed, _ := arn.Parse(certificateARN); !e.Serves(parsed.Service) {
+		return certificate.Local{}.Exists(c, certificateARN)
+	}
 	switch found := e.hasCertificate(c, certificateARN); {
 	case engine.IsPostponed(c):
 		return true // a guess that lets this run go on to the next certificate

@@ -26,7 +26,7 @@ func TestManyQuestionsTakeFewRunsAndAnEarlyRefusalFewLookUps(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			front, back := pair(t, tc.options...)
-			emulator, runs := upstream.New(testkit.OK(url.Parse(back.URL))(t)), 0
+			emulator, runs := upstream.New(testkit.OK(url.Parse(back.URL))(t), upstream.Choice{}), 0
 			defer emulator.Close()
 			by := engine.Caller{Account: testkit.Account, Region: testkit.Region}
 			testkit.OK(front.Running().Engine.Update(t.Context(), by, func(c *call.Context) error {

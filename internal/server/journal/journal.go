@@ -36,6 +36,8 @@ type Entry struct {
 	// Rule is the ID of the rule that refused the call, and Fault the name of the fault that hit it.
 	Rule  string `json:"rule,omitzero"`
 	Fault string `json:"fault,omitzero"`
+	// Upstream marks a call that was passed to the upstream emulator.
+	Upstream bool `json:"upstream,omitzero"`
 	// Trusted holds the IDs and ARNs that the call took on trust.
 	Trusted []string `json:"trusted,omitzero"`
 	Changes []Change `json:"changes,omitzero"`

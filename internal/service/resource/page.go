@@ -12,7 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-// Rules holds the package's one rule.
+// Rules holds what the package's files declare.
 var Rules rule.Catalog
 
 // Paging is how a service cuts its lists into pages. A marker holds a key, so deleting what one has listed skips nothing.
@@ -56,7 +56,7 @@ func (p *Paging) At(c *call.Context, marker *string, size *int32) Page {
 		decoded, err := base64.RawURLEncoding.DecodeString(*marker)
 		key, ok := strings.CutPrefix(string(decoded), p.Prefix)
 		if page.From = key; err != nil || !ok {
-			c.Refuse(p.Invalid, *marker)
+			_ = refuse(c, p.Invalid, *marker)
 		}
 	}
 	return page

@@ -96,10 +96,10 @@ func (g *Tagging[T]) List(tags Tags) []T {
 type TagSource func(c *call.Context, visit func(arn string, tags Tags))
 
 // Tagged returns a Kind as a TagSource. arnAndTags returns no ARN for a record that is to be left out.
-func Tagged[T any](k *Kind[T], arnAndTags func(*call.Context, *T) (string, Tags)) TagSource {
+func Tagged[T any](k *Kind[T], arnAndTags func(*T, *call.Context) (string, Tags)) TagSource {
 	return func(c *call.Context, visit func(string, Tags)) {
 		for r := range k.All(c.Tx) {
-			if arn, tags := arnAndTags(c, r); arn != "" {
+			if arn, tags := arnAndTags(r, c); arn != "" {
 				visit(arn, tags)
 			}
 		}

@@ -1,2 +1,12 @@
 title: Systems Manager
-operations: [GetParameter]
+operations:
+  - AddTagsToResource
+  - DeleteParameter
+  - DescribeParameters
+  - GetParameter
+  - GetParameters
+  - GetParametersByPath
+  - ListTagsForResource
+  - PutParameter
+  - RemoveTagsFromResource
+secrets: [PutParameterRequest.Value]

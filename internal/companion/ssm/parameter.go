@@ -1,0 +1,152 @@
+package ssm
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"time"
+
+	api "github.com/fakelb/fakelb/internal/api/ssmapi"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
+	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/store"
+)
+
+const (
+	maxStandardValue, maxAdvancedValue = 4 << 10, 8 << 10
+	maxLevels                          = 15
+	nameCharacters                     = "abcdefghijklmnopqrstuvwxyz0123456789_.-/"
+)
+
+// parameters are found by ARN, and by name with or without its first slash.
+var parameters = &resource.Kind[parameter]{
+	Table: store.Regional[parameter](&Tables, "ssm/parameters"), ID: func(p *parameter) string { return p.Name }, NotFound: notFound,
+	Key: func(c *call.Context, id string) string {
+		return strings.TrimPrefix(strings.TrimPrefix(id, arnOf(c, "")), "/")
+	},
+}
+
+var (
+	notFound = Rules.AddFixed(rule.Rule{
+		ID: "ssm.parameter.not-found", Code: api.ErrParameterNotFound, Evidence: rule.Documented, Message: "Parameter %s not found.",
+	})
+	duplicate = Rules.AddFixed(rule.Rule{
+		ID: "ssm.parameter.duplicate", Code: api.ErrParameterAlreadyExists, Evidence: rule.Documented,
+		Message: "The parameter already exists. To overwrite this value, set the overwrite option in the request to true.",
+	})
+	tagsWithOverwrite = Rules.Add(rule.Rule{
+		ID: "ssm.parameter.tags-with-overwrite", Code: validationException, Evidence: rule.Documented,
+		Message: "Invalid request: tags and overwrite can't be used together. To create a parameter with tags, please remove overwrite flag. " +
+			"To update tags for an existing parameter, please use AddTagsToResource or RemoveTagsFromResource.",
+	})
+	typeMissing = Rules.AddFixed(rule.Rule{
+		ID: "ssm.parameter.type-missing", Code: validationException, Evidence: rule.Documented,
+		Message: "A parameter type is required when you create a parameter.",
+	})
+	badName = Rules.AddFixed(rule.Rule{
+		ID: "ssm.parameter.name", Code: validationException, Evidence: rule.Documented,
+		Message: "Parameter name: can't be prefixed with \"aws\" or \"ssm\" (case-insensitive). If formed as a path, it can consist of " +
+			"sub-paths divided by slash symbol; each sub-path can be formed as a mix of letters, numbers and the following 3 symbols .-_",
+	})
+	tooDeep = Rules.Add(rule.Rule{
+		ID: "ssm.parameter.too-deep", Code: api.ErrHierarchyLevelLimitExceededException, Evidence: rule.Documented,
+		Message: "A hierarchy can have a maximum of 15 levels.",
+	})
+	tooLong = Rules.AddFixed(rule.Rule{
+		ID: "ssm.parameter.value-length", Code: validationException, Evidence: rule.Documented,
+		Message: "%s tier parameters support a maximum parameter value of %d characters.",
+	})
+	downgrade = Rules.Add(rule.Rule{
+		ID: "ssm.parameter.downgrade", Code: validationException, Evidence: rule.Documented,
+		Message: "This parameter uses the advanced-parameter tier. You can't downgrade a parameter from the advanced-parameter tier to the " +
+			"standard-parameter tier.",
+	})
+	patternMismatch = Rules.Add(rule.Rule{
+		ID: "ssm.parameter.pattern", Code: api.ErrParameterPatternMismatchException, Evidence: rule.Documented,
+		Message: "Parameter value, cannot be validated against allowedPattern: %s",
+	})
+)
+
+// parameter holds the latest version alone.
+type parameter struct {
+	Name           string            `json:"name"`
+	Type           api.ParameterType `json:"type"`
+	Value          string            `json:"value" secret:"true"`
+	DataType       string            `json:"data_type"`
+	Tier           api.ParameterTier `json:"tier"`
+	Version        int64             `json:"version"`
+	ModifiedAt     time.Time         `json:"modified_at"`
+	Description    string            `json:"description,omitzero"`
+	AllowedPattern string            `json:"allowed_pattern,omitzero"`
+	KeyID          string            `json:"key_id,omitzero"`
+	Tags           resource.Tags     `json:"tags,omitzero"`
+}
+
+func arnOf(c *call.Context, name string) string {
+	return c.ARN("ssm", "parameter/"+strings.TrimPrefix(name, "/"))
+}
+
+func (*Service) PutParameter(c *call.Context, in *api.PutParameterInput) (*api.PutParameterOutput, error) {
+	p := parameter{Name: strings.TrimSpace(in.Name), DataType: "text", Tier: api.ParameterTierStandard}
+	checkName(c, p.Name)
+	if opt.Value(in.Overwrite) && len(in.Tags) > 0 {
+		c.Refuse(tagsWithOverwrite)
+	}
+	if in.Policies != nil {
+		c.Refuse(resource.NotEmulated, "parameter policies")
+	}
+	if current, exists := parameters.Lookup(c, p.Name); exists {
+		if p = *current; !opt.Value(in.Overwrite) {
+			c.Refuse(duplicate)
+		}
+	}
+	if p.Type = cmp.Or(in.Type, p.Type); p.Type == "" {
+		c.Refuse(typeMissing)
+	}
+	if p.KeyID = ""; p.Type == api.ParameterTypeSecureString {
+		p.KeyID = opt.Or(in.KeyId, "alias/aws/ssm")
+	}
+	p.Value, p.Version, p.ModifiedAt, p.Tags = in.Value, p.Version+1, c.Now, tagging.Add(c, p.Tags, in.Tags)
+	p.DataType, p.Description = opt.Or(in.DataType, p.DataType), opt.Or(in.Description, p.Description)
+	p.AllowedPattern = opt.Or(in.AllowedPattern, p.AllowedPattern)
+	p.setTier(c, in.Tier)
+	// The pattern is in Java's syntax, so one that Go cannot read may be valid.
+	if pattern, err := regexp.Compile(p.AllowedPattern); err == nil && c.Err() == nil && !pattern.MatchString(p.Value) {
+		c.Refuse(patternMismatch, p.AllowedPattern)
+	}
+	parameters.Save(c, &p)
+	return &api.PutParameterOutput{Tier: p.Tier, Version: &p.Version}, nil
+}
+
+func checkName(c *call.Context, name string) {
+	path, isPath := strings.CutPrefix(strings.ToLower(name), "/")
+	reserved := strings.HasPrefix(path, "aws") || strings.HasPrefix(path, "ssm")
+	if path == "" || reserved || strings.Trim(path, nameCharacters) != "" || !isPath && strings.Contains(path, "/") {
+		c.Refuse(badName)
+	}
+	if strings.Count(name, "/") > maxLevels {
+		c.Refuse(tooDeep)
+	}
+}
+
+func (p *parameter) setTier(c *call.Context, sent api.ParameterTier) {
+	switch {
+	case sent == api.ParameterTierStandard && p.Tier == api.ParameterTierAdvanced:
+		c.Refuse(downgrade)
+	case sent == api.ParameterTierAdvanced, sent == api.ParameterTierIntelligentTiering && len(p.Value) > maxStandardValue:
+		p.Tier = api.ParameterTierAdvanced
+	}
+	limit := maxStandardValue
+	if p.Tier == api.ParameterTierAdvanced {
+		limit = maxAdvancedValue
+	}
+	if len(p.Value) > limit {
+		c.Refuse(tooLong, p.Tier, limit)
+	}
+}
+
+func (*Service) DeleteParameter(c *call.Context, in *api.DeleteParameterInput) (*api.DeleteParameterOutput, error) {
+	return &api.DeleteParameterOutput{}, parameters.Delete(c, in.Name, nil)
+}

@@ -1,0 +1,3 @@
+model: resourcegroupstaggingapi
+title: Resource Groups Tagging
+operations: [GetResources]
