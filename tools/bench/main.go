@@ -44,7 +44,7 @@ func main() {
 	flag.IntVar(&b.accounts, "accounts", 100, "accounts in the database that a server starts on")
 	flag.IntVar(&b.rounds, "rounds", 5, "measurements of which each figure is the median")
 	flag.DurationVar(&b.round, "time", 2*time.Second, "length of one measurement")
-	flag.TextVar(b.only, "only", regexp.MustCompile("cpu|start|disk|scale|terraform"), "the tables to print, as a `regexp`")
+	flag.TextVar(b.only, "only", regexp.MustCompile("."), "the names of the tables to print, as a `regexp`")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -68,7 +68,11 @@ func (b *bench) run(ctx context.Context) (err error) {
 		name    string
 		measure func() error
 	}{
-		{"cpu", b.measureCPU}, {"start", b.measureStart}, {"disk", b.measureDisk}, {"scale", b.measureScale}, {"terraform", b.measureTerraform},
+		{"cpu", b.measureCPU},
+		{"scale", b.measureScale},
+		{"start", b.measureStart},
+		{"disk", b.measureDisk},
+		{"terraform", b.measureTerraform},
 	} {
 		if !b.only.MatchString(table.name) {
 			continue
