@@ -20,6 +20,11 @@ type Request struct {
 	// Country and ASN say where the client is, for the web ACL. Country is as in "US" or "US-OR".
 	Country string `json:"country,omitzero"`
 	ASN     *int64 `json:"asn,omitzero"`
+	// JA3 and JA4 are the fingerprints of a TLS client, for the web ACL.
+	JA3 string `json:"ja3,omitzero"`
+	JA4 string `json:"ja4,omitzero"`
+	// ClientCertificate is the chain that a TLS client presents, as PEM, with its own certificate first.
+	ClientCertificate string `json:"client_certificate,omitzero"`
 }
 
 // Explanation says what would become of a request. Exactly one of Response and Forward is set.
@@ -33,10 +38,19 @@ type Explanation struct {
 	Rule *ListenerRule `json:"rule,omitzero"`
 	// SkippedRules came before Rule and did not match.
 	SkippedRules []ListenerRule `json:"skipped_rules,omitzero"`
-	// Notes say what fakelb could not judge or does not do as AWS would.
-	Notes    []string    `json:"notes,omitzero"`
-	Response *Response   `json:"response,omitzero"`
-	Forward  *Forwarding `json:"forward,omitzero"`
+	// Notes name the authentication actions that were passed over, and any function that cannot be invoked.
+	Notes []string `json:"notes,omitzero"`
+	// NotEvaluated is what only AWS could judge, apart from the web ACL's rules, which WebACL lists.
+	NotEvaluated []Doubt     `json:"not_evaluated,omitzero"`
+	Response     *Response   `json:"response,omitzero"`
+	Forward      *Forwarding `json:"forward,omitzero"`
+}
+
+// Doubt is one thing that AWS might have decided otherwise.
+type Doubt struct {
+	// What is a name such as "mutual-tls", as in the header X-Fakelb-Not-Evaluated.
+	What   string `json:"what"`
+	Reason string `json:"reason"`
 }
 
 // Verdict is what a web ACL made of a request.
@@ -77,7 +91,7 @@ type ListenerRule struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-// Response is a reply that the load balancer would give itself.
+// Response is a reply that the load balancer would give itself. Its status is 0 if the TLS handshake would fail.
 type Response struct {
 	Status  int      `json:"status"`
 	Headers []Header `json:"headers,omitzero"`

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/server/admin"
+	"github.com/fakelb/fakelb/internal/service/certificate"
 )
 
 func (c cli) explainCommand() *cobra.Command {
@@ -34,6 +36,9 @@ func (c cli) explainCommand() *cobra.Command {
 		q.ASN = &asn
 		return err
 	})
+	flags.StringVar(&q.JA3, "ja3", "", "the client's JA3 `FINGERPRINT`, for the web ACL")
+	flags.StringVar(&q.JA4, "ja4", "", "the client's JA4 `FINGERPRINT`, for the web ACL")
+	flags.StringVar(&q.ClientCertificate, "cert", "", "the PEM `FILE` of the client's certificate and its chain, for mutual TLS")
 	return cmd
 }
 
@@ -48,6 +53,16 @@ func (r remote) explain(ctx context.Context, q dataplane.Question) error {
 			return err
 		}
 		q.Body = string(body)
+	}
+	if path := q.ClientCertificate; path != "" {
+		text, err := r.readFile(path, admin.MaxBodyBytes)
+		if err != nil {
+			return err
+		}
+		// The file may hold the private key too, which must not be sent.
+		if q.ClientCertificate = certificate.Encode(certificate.ParseAll(text)); q.ClientCertificate == "" {
+			return fmt.Errorf("%s holds no certificate in PEM", path)
+		}
 	}
 	q.Headers = withUserAgent(q.Headers)
 

@@ -35,6 +35,9 @@ func writeExplanation(w io.Writer, x *dataplane.Explanation) error {
 	for _, note := range x.Notes {
 		r.line("  note", "%s", note)
 	}
+	for _, d := range x.NotEvaluated {
+		r.line("Not evaluated", "%s: %s", d.What, d.Reason)
+	}
 	r.line("Action", "%s", x.Action)
 	if x.Response != nil {
 		r.response(x.Response)
@@ -74,7 +77,11 @@ func (r *report) inspection(acl *dataplane.Inspection) {
 }
 
 func (r *report) response(response *dataplane.Response) {
-	r.line("  status", "%d", response.Status)
+	if response.Status == 0 {
+		r.line("  status", "none, since the TLS handshake fails")
+	} else {
+		r.line("  status", "%d", response.Status)
+	}
 	if response.Reason != "" {
 		r.line("  reason", "%s", response.Reason)
 	}

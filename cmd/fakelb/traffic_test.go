@@ -1,10 +1,15 @@
 package main
 
 import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
@@ -52,6 +57,23 @@ func TestExplainTakesTheRequestAsCurlDoes(t *testing.T) {
 
 	fakelb(t, "explain", "other.localhost").fails(exitFailure, `no load balancer is called "other.localhost"`)
 	fakelb(t, "explain", "web.localhost", "-d", "@"+t.TempDir()+"/absent").fails(exitFailure, "absent")
+}
+
+func TestExplainSendsACertificateWithoutItsKey(t *testing.T) {
+	var asked []byte
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked, _ = io.ReadAll(r.Body)
+		fmt.Fprint(w, `{"action": "refuse", "response": {"reason": "revoked"}, "not_evaluated": [{"what": "this", "reason": "that"}]}`)
+	}))
+	defer server.Close()
+	body, key := testkit.Certificate(t, "client.test")
+	explain := func(file string) result {
+		return fakelb(t, "explain", "https://web.localhost", "--endpoint", server.URL, "--ja3", "3", "--ja4", "4", "--cert", tempFile(t, "client.pem", file))
+	}
+	explain(key+body).prints("Not evaluated this: that", "status none, since the TLS handshake fails reason revoked")
+	assert.Contains(t, string(asked), "BEGIN CERTIFICATE", `"ja3":"3","ja4":"4"`)
+	assert.Lacks(t, string(asked), "PRIVATE")
+	explain(key).fails(exitFailure, "holds no certificate")
 }
 
 func TestTargetsAreMappedAndJudgedByHand(t *testing.T) {

@@ -108,7 +108,7 @@ func open(cfg Config) (*App, error) {
 			directories.Network = p.Upstream
 		}
 	}
-	plane, err := dataplane.New(cfg.Traffic, p.Engine, directories.Network, p.Log)
+	plane, err := dataplane.New(cfg.Traffic, p.Engine, directories, p.Log)
 	if err != nil {
 		return nil, err
 	}

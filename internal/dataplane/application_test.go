@@ -157,8 +157,8 @@ func TestForwardingHeaders(t *testing.T) {
 	s.set(*lb.LoadBalancerArn, "routing.http.x_amzn_tls_version_and_cipher_suite.enabled", "true")
 	s.set(https, "routing.http.request.x_amzn_tls_cipher_suite.header_name", "Cipher")
 	secure := s.mirrored(s.get("https://" + *lb.DNSName)).Header
-	assert.Equal(t, secure.Get("X-Forwarded-Proto")+" "+secure.Get("X-Amzn-Tls-Version"), "https TLSv1.3")
-	assert.Equal(t, strings.HasPrefix(secure.Get("Cipher"), "TLS_"), true)
+	assert.Equal(t, secure.Get("X-Forwarded-Proto")+" "+secure.Get("X-Amzn-Tls-Version"), "https TLSv1.2")
+	assert.Equal(t, secure.Get("Cipher"), "ECDHE-ECDSA-AES128-GCM-SHA256")
 }
 
 func TestHTTP2IsOfferedUnlessSwitchedOff(t *testing.T) {

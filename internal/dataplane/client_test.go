@@ -32,6 +32,11 @@ func (r reply) summary() string {
 	return strings.TrimSpace(fmt.Sprint(r.StatusCode, " ", r.body))
 }
 
+// doubts returns what the reply names as not evaluated.
+func (r reply) doubts() string {
+	return r.Header.Get(proxy.NotEvaluatedHeader)
+}
+
 // cookies returns a Cookie header of all that the reply sets.
 func (r reply) cookies() string {
 	var pairs []string
@@ -179,6 +184,17 @@ func echo(prefix string) func(net.Conn) {
 	return func(c net.Conn) {
 		for lines := bufio.NewScanner(c); lines.Scan(); {
 			fmt.Fprintln(c, prefix+lines.Text())
+		}
+	}
+}
+
+// rawMirror is a back end that answers with the head of each request exactly as it came, and reads no body.
+func rawMirror(c net.Conn) {
+	var head string
+	for lines := bufio.NewScanner(c); lines.Scan(); {
+		if head += lines.Text() + "\n"; lines.Text() == "" {
+			fmt.Fprintf(c, "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s", len(head), head)
+			_, _ = io.Copy(io.Discard, c)
 		}
 	}
 }

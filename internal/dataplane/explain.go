@@ -3,16 +3,16 @@ package dataplane
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"crypto/x509"
 	"maps"
-	"net/http"
-	"net/netip"
-	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/dataplane/clientcert"
 	"github.com/fakelb/fakelb/internal/dataplane/decision"
+	"github.com/fakelb/fakelb/internal/dataplane/doubt"
+	"github.com/fakelb/fakelb/internal/dataplane/lambda"
 	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
@@ -22,13 +22,17 @@ import (
 )
 
 // Explain says what would become of a request, to a load balancer of one account or, if account is empty, of any.
-// It contacts nothing and changes nothing: the request counts towards no rate and is never sampled.
+// It sends nothing to a target and changes nothing: the request counts towards no rate and is never sampled.
 func (p *Plane) Explain(ctx context.Context, account string, q *Question) (*Explanation, error) {
 	u, err := q.parseURL()
 	if err != nil {
 		return nil, err
 	}
 	r, err := q.request(u)
+	if err != nil {
+		return nil, err
+	}
+	chain, err := q.chain()
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +48,15 @@ func (p *Plane) Explain(ctx context.Context, account string, q *Question) (*Expl
 		return nil, to.NotTLS()
 	}
 	r.Port = to.Port
-	d := p.decisions.Decide(to, r, p.Recorder.Peek())
+	if !to.Protocol.IsHTTP() {
+		r.Head = nil
+	}
+	doubts, err := handshake(to, chain)
+	if err != nil {
+		return explain(to, &decision.Decision{Decision: routing.Decision{Reply: &routing.Reply{Reason: err.Error()}}}), nil
+	}
+	d := p.decisions.Decide(ctx, to, r, p.Recorder.Peek())
+	d.Doubts = append(doubts, d.Doubts...)
 	e := explain(to, &d)
 	if d.Rule != nil && to.Balancer.Kind != view.Classic {
 		for _, miss := range p.decisions.Missed(to.Rules(), &r.Request) {
@@ -53,61 +65,24 @@ func (p *Plane) Explain(ctx context.Context, account string, q *Question) (*Expl
 		e.Rule = new(ruleRef(d.Rule, ""))
 	}
 	if d.Forward != nil {
-		e.Forward, err = p.explainForward(to, d.Forward)
+		err = p.explainForward(e, to, d.Forward)
 	}
 	return e, err
 }
 
-func (q *Question) parseURL() (*url.URL, error) {
-	address := q.URL
-	if before, _, ok := strings.Cut(address, "://"); !ok || strings.Contains(before, "/") {
-		address = "http://" + address
+// handshake judges the client's certificates. A question without any is taken to be about the rules behind the handshake.
+func handshake(to *lookup.Destination, chain []*x509.Certificate) (doubts doubt.List, _ error) {
+	if chain == nil && to.ClientAuth != nil && to.ClientAuth.Verifies {
+		doubts.Add(clientcert.Name, "the listener refuses a client without a trusted certificate, and the question gives none")
+		return doubts, nil
 	}
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || !slices.Contains([]string{"http", "https", "tcp", "tls"}, u.Scheme) {
-		return nil, fmt.Errorf("url %.100q is not like http://NAME.localhost/path, with the scheme http, https, tcp or tls", q.URL)
-	}
-	return u, nil
-}
-
-func (q *Question) request(u *url.URL) (*decision.Request, error) {
-	client, err := netip.ParseAddr(cmp.Or(q.SourceIP, "127.0.0.1"))
-	if err != nil {
-		return nil, fmt.Errorf("source IP %.60q is not an address", q.SourceIP)
-	}
-	r := &decision.Request{Request: routing.Request{
-		Method: cmp.Or(q.Method, http.MethodGet), Path: cmp.Or(u.RawPath, u.EscapedPath(), "/"), Query: u.RawQuery,
-		Header: http.Header{}, Client: netip.AddrPortFrom(client.Unmap(), 0), TLS: u.Scheme == "https" || u.Scheme == "tls",
-	}}
-	var sent []waf.Header
-	for _, line := range q.Headers {
-		name, value, ok := strings.Cut(line, ":")
-		if !ok || name == "" || strings.ContainsAny(name, " \t") {
-			return nil, fmt.Errorf("header %.100q is not like \"Name: value\"", line)
-		}
-		sent = append(sent, waf.Header{Name: name, Value: strings.TrimSpace(value)})
-		r.Header.Add(name, strings.TrimSpace(value))
-	}
-	r.Host = r.Header.Get("Host")
-	r.Header.Del("Host")
-	if r.Host == "" {
-		r.Host = u.Host
-		sent = slices.Insert(sent, 0, waf.Header{Name: "Host", Value: u.Host})
-	}
-	country, region, _ := strings.Cut(strings.ToUpper(q.Country), "-")
-	if q.Country != "" && len(country) != 2 {
-		return nil, fmt.Errorf("country %.20q is not like US or US-OR", q.Country)
-	}
-	r.Inspected = waf.Request{
-		HTTPVersion: "HTTP/1.1", Headers: sent, Body: []byte(q.Body), Country: country, Region: region, ASN: q.ASN,
-	}
-	return r, nil
+	return clientcert.Verify(to.ClientAuth, chain, to.Snapshot.Now)
 }
 
 func explain(to *lookup.Destination, d *decision.Decision) *Explanation {
 	e := &Explanation{
 		LoadBalancer: to.Balancer, Listener: ListenerRef{to.ARN, string(to.Protocol), to.Port},
-		Action: cmp.Or(string(d.Action), ActionRefuse), Notes: d.Notes,
+		Action: cmp.Or(string(d.Action), ActionRefuse), Notes: d.Notes, NotEvaluated: d.Doubts,
 	}
 	if d.Verdict != nil {
 		e.WebACL = &Inspection{to.WebACL.Name, to.WebACL.ARN, *d.Verdict}
@@ -131,7 +106,7 @@ func ruleRef(rule *elbv2.RuleView, reason string) RuleRef {
 	return RuleRef{rule.ARN, strconv.Itoa(int(rule.Priority)), reason}
 }
 
-func (p *Plane) explainForward(to *lookup.Destination, f *routing.Forward) (*Forwarding, error) {
+func (p *Plane) explainForward(e *Explanation, to *lookup.Destination, f *routing.Forward) error {
 	forwarding := &Forwarding{TargetGroups: []GroupShare{}}
 	if to.Protocol.IsHTTP() {
 		forwarding.Host, forwarding.URI = routing.TargetHost(&f.Request, to.Headers), f.Request.URI()
@@ -139,15 +114,19 @@ func (p *Plane) explainForward(to *lookup.Destination, f *routing.Forward) (*For
 	for _, share := range f.Groups {
 		g, err := to.Snapshot.Group(to.Listener, share.ARN)
 		if err != nil {
-			return nil, err
+			return err
+		}
+		if decision.NoteUnheeded(&e.NotEvaluated, g); g.Function.Denied {
+			e.Notes = append(e.Notes, "what goes to "+g.Name+" gets 502: "+lambda.ErrDenied.Error())
 		}
 		group := GroupShare{Name: g.Name, ARN: g.ARN, Weight: share.Weight, Targets: []TargetState{}}
-		candidates := g.Candidates()
+		candidates := list.Set(g.Candidates())
 		for _, t := range g.Targets {
 			address, _ := p.Targets.Address(targets.Selector{Account: to.Balancer.Account, ID: t.ID, Port: t.Port})
-			group.Targets = append(group.Targets, TargetState{t.ID, t.Port, string(t.State), slices.Contains(candidates, t), address})
+			group.Targets = append(group.Targets, TargetState{t.ID, t.Port, string(t.State), candidates[t], address})
 		}
 		forwarding.TargetGroups = append(forwarding.TargetGroups, group)
 	}
-	return forwarding, nil
+	e.Forward = forwarding
+	return nil
 }

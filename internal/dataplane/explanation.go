@@ -1,6 +1,7 @@
 package dataplane
 
 import (
+	"github.com/fakelb/fakelb/internal/dataplane/doubt"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
 	"github.com/fakelb/fakelb/internal/service/view"
 )
@@ -17,6 +18,11 @@ type Question struct {
 	// Country and ASN say where the client is, for the web ACL. Country is as in "US" or "US-OR".
 	Country string `json:"country,omitzero"`
 	ASN     *int64 `json:"asn,omitzero"`
+	// JA3 and JA4 are the fingerprints of a TLS client, for the web ACL.
+	JA3 string `json:"ja3,omitzero"`
+	JA4 string `json:"ja4,omitzero"`
+	// ClientCertificate is the chain that a TLS client presents, as PEM, with its own certificate first.
+	ClientCertificate string `json:"client_certificate,omitzero"`
 }
 
 // Explanation says what would become of a request. Exactly one of Response and Forward is set.
@@ -29,10 +35,12 @@ type Explanation struct {
 	// Rule is nil if the request did not get as far as the rules, and on a Classic Load Balancer.
 	Rule *RuleRef `json:"rule,omitzero"`
 	// Action is the type of the rule's last action to run, or ActionBlock or ActionRefuse.
-	Action   string      `json:"action"`
-	Notes    []string    `json:"notes,omitzero"`
-	Response *Response   `json:"response,omitzero"`
-	Forward  *Forwarding `json:"forward,omitzero"`
+	Action string   `json:"action"`
+	Notes  []string `json:"notes,omitzero"`
+	// NotEvaluated is what only AWS could judge, apart from the web ACL's rules, which WebACL lists.
+	NotEvaluated doubt.List  `json:"not_evaluated,omitzero"`
+	Response     *Response   `json:"response,omitzero"`
+	Forward      *Forwarding `json:"forward,omitzero"`
 }
 
 // The actions that are not a rule's.
@@ -66,7 +74,7 @@ type RuleRef struct {
 	Reason string `json:"reason,omitzero"`
 }
 
-// Response is a reply that the load balancer would give itself.
+// Response is a reply that the load balancer would give itself. Its status is 0 if the TLS handshake would fail.
 type Response struct {
 	waf.Response
 	Reason string `json:"reason,omitzero"`

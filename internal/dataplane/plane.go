@@ -16,11 +16,11 @@ import (
 	"github.com/fakelb/fakelb/internal/dataplane/probe"
 	"github.com/fakelb/fakelb/internal/dataplane/proxy"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
+	"github.com/fakelb/fakelb/internal/dataplane/token"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/health"
-	"github.com/fakelb/fakelb/internal/service/network"
 )
 
 // Config sets up the data plane.
@@ -45,14 +45,17 @@ type Plane struct {
 }
 
 // New returns a data plane that does nothing before Start. Until then, e needs no store.
-func New(cfg Config, e *engine.Engine, instances network.Directory, log *slog.Logger) (*Plane, error) {
+func New(cfg Config, e *engine.Engine, directories service.Directories, log *slog.Logger) (*Plane, error) {
 	table, err := newTargetTable(cfg)
 	if err != nil {
 		return nil, fmt.Errorf("--target: %w", err)
 	}
-	p := &Plane{Reader: &lookup.Reader{Engine: e}, Targets: table, Recorder: new(waf.Recorder), decisions: new(decision.Maker)}
+	p := &Plane{
+		Reader: &lookup.Reader{Engine: e, Directories: directories}, Targets: table, Recorder: new(waf.Recorder),
+		decisions: &decision.Maker{Keyring: token.Keyring{Targets: table}},
+	}
 	p.prober = probe.New(p.Reader, table, log)
-	p.Reader.Directories = service.Directories{Network: instances, Health: p.Health()}
+	p.Reader.Directories.Health = p.Health()
 	if cfg.Listener != nil {
 		p.port = &proxy.Port{Listener: cfg.Listener, Reader: p.Reader, Decisions: p.decisions, Targets: table, Recorder: p.Recorder, Log: log}
 	}
@@ -103,6 +106,7 @@ func (p *Plane) Reset(account string) {
 	p.Targets.ClearHealth(account)
 	p.Recorder.Reset(account)
 	p.prober.Reset(account)
+	p.decisions.Keyring.Reset(account)
 	if p.port != nil {
 		p.port.Reset(account)
 	}

@@ -176,7 +176,7 @@ func TestOversizeAndMalformedRequests(t *testing.T) {
 		want  int
 	}{
 		{[]string{get, host, "X: " + strings.Repeat("a", 17<<10)}, 400},
-		{[]string{get, host, "X: " + strings.Repeat("a", 140<<10)}, 431},
+		{[]string{get, host, "X: " + strings.Repeat("a", 140<<10)}, 400},
 		{[]string{get, host, "X-Forwarded-For: " + strings.Repeat("10.0.0.1,", 31)}, 463},
 		{[]string{get, host, "Transfer-Encoding: gzip"}, 501},
 		{[]string{get, host, "Content-Length: 1", "Content-Length: 2"}, 400},

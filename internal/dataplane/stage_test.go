@@ -25,6 +25,8 @@ import (
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/dataplane"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
@@ -115,6 +117,14 @@ func (s *stage) dials() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.dialled)
+}
+
+// call runs an operation of a companion, which spares these tests its SDK. It takes and returns pointers to the API's types.
+func (s *stage) call(service, operation string, input any) any {
+	s.t.Helper()
+	apis := s.server.APIs()
+	op, _ := apis[slices.IndexFunc(apis, func(api *call.API) bool { return api.Name == service })].Operation(operation)
+	return testkit.OK(s.server.Engine.Call(s.ctx, engine.Caller{Account: s.account, Region: testkit.Region}, op, input))(s.t).Output
 }
 
 // admin calls one of fakelb's own routes.

@@ -1,6 +1,8 @@
 package elb
 
 import (
+	"cmp"
+	"crypto/tls"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,7 +68,28 @@ func (v View) Listener(b view.Ref, at view.Endpoint) *view.Listener {
 	return &view.Listener{
 		Endpoint: at, Balancer: b, Backend: view.Endpoint{Protocol: view.Protocol(l.InstanceProtocol), Port: l.InstancePort},
 		IdleTimeout: seconds(lb.Attributes.IdleTimeout), Headers: view.Headers{PreserveHost: true},
+		DesyncMode: lb.Attributes.DesyncMode, SecurityGroups: lb.SecurityGroups,
 	}
+}
+
+// TLSPolicy returns what a listener's SSL policy allows, or the default policy if it has none.
+func (v View) TLSPolicy(shown *view.Listener) (allowed view.TLSPolicy) {
+	options := predefinedOptions(defaultSSLPolicy)
+	lb, l := v.listener(shown.Balancer.Name, shown.Port)
+	for _, p := range lb.Policies {
+		if p.Type == sslNegotiationType && slices.Contains(l.PolicyNames, p.Name) {
+			options = p.Attributes
+		}
+	}
+	for _, option := range options {
+		if minor := slices.Index([]string{"Protocol-TLSv1", "Protocol-TLSv1.1", "Protocol-TLSv1.2"}, option.Name); minor >= 0 {
+			version := tls.VersionTLS10 + uint16(minor)
+			allowed.Oldest, allowed.Newest = min(cmp.Or(allowed.Oldest, version), version), max(allowed.Newest, version)
+		} else {
+			allowed.Ciphers = append(allowed.Ciphers, option.Name)
+		}
+	}
+	return allowed
 }
 
 func (v View) listener(name string, port int32) (*loadBalancer, *listener) {

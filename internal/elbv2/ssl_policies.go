@@ -97,14 +97,22 @@ var sslPolicies = []sslPolicy{
 	},
 }
 
-// checkSSLPolicy returns the policy of this name, or else refuses the call and returns nil.
-func checkSSLPolicy(c *call.Context, name string) *sslPolicy {
+// findSSLPolicy returns the policy of this name, or nil.
+func findSSLPolicy(name string) *sslPolicy {
 	short, ok := strings.CutPrefix(name, sslPolicyPrefix)
 	if i := slices.IndexFunc(sslPolicies, func(p sslPolicy) bool { return slices.Contains(p.names, short) }); ok && i >= 0 {
 		return &sslPolicies[i]
 	}
-	c.Refuse(sslPolicyNotFound, name)
 	return nil
+}
+
+// checkSSLPolicy is findSSLPolicy, and refuses the call if there is none.
+func checkSSLPolicy(c *call.Context, name string) *sslPolicy {
+	p := findSSLPolicy(name)
+	if p == nil {
+		c.Refuse(sslPolicyNotFound, name)
+	}
+	return p
 }
 
 func (s *Service) DescribeSSLPolicies(c *call.Context, in *api.DescribeSSLPoliciesInput) (*api.DescribeSSLPoliciesOutput, error) {
@@ -130,10 +138,15 @@ func (p *sslPolicy) describe(name string) api.SslPolicy {
 		SslProtocols:               tlsVersions[p.oldest : p.newest+1],
 		SupportedLoadBalancerTypes: []string{string(api.LoadBalancerTypeEnumApplication), string(api.LoadBalancerTypeEnumNetwork)},
 	}
-	for _, run := range p.ciphers {
-		for _, cipher := range ciphers[run.first : run.last+1] {
-			d.Ciphers = append(d.Ciphers, api.Cipher{Name: &cipher, Priority: new(int32(len(d.Ciphers) + 1))})
-		}
+	for i, cipher := range p.cipherNames() {
+		d.Ciphers = append(d.Ciphers, api.Cipher{Name: &cipher, Priority: new(int32(i + 1))})
 	}
 	return d
+}
+
+func (p *sslPolicy) cipherNames() (names []string) {
+	for _, run := range p.ciphers {
+		names = append(names, ciphers[run.first:run.last+1]...)
+	}
+	return names
 }

@@ -63,6 +63,8 @@ type trustStore struct {
 	ActiveAt time.Time `json:"active_at,omitzero"`
 	// Certificates is absent if the bundle was taken on trust. It then counts as one.
 	Certificates int32 `json:"certificates,omitzero"`
+	// Authorities is the bundle as it was read, since a later change in S3 does not reach a trust store.
+	Authorities string `json:"authorities,omitzero"`
 
 	Revocations      []revocation `json:"revocations,omitzero"`
 	LastRevocationID int64        `json:"last_revocation_id,omitzero"`
@@ -75,7 +77,7 @@ func (s *Service) CreateTrustStore(c *call.Context, in *api.CreateTrustStoreInpu
 		Bundle:   s3Object{in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key, opt.Value(in.CaCertificatesBundleS3ObjectVersion)},
 		ActiveAt: c.Deadline(readingBundle),
 	}
-	ts.Certificates = s.countCertificates(c, ts.Bundle)
+	s.readBundle(c, ts)
 	if trustStoresByName.Count(c.Tx, ts.Name) > 0 {
 		c.Refuse(duplicateTrustStore, ts.Name)
 	}
@@ -90,7 +92,7 @@ func (s *Service) ModifyTrustStore(c *call.Context, in *api.ModifyTrustStoreInpu
 	var out api.ModifyTrustStoreOutput
 	return &out, trustStores.Update(c, in.TrustStoreArn, func(ts *trustStore) {
 		ts.Bundle = s3Object{in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key, opt.Value(in.CaCertificatesBundleS3ObjectVersion)}
-		ts.Certificates = s.countCertificates(c, ts.Bundle)
+		s.readBundle(c, ts)
 		out.TrustStores = []api.TrustStore{ts.describe(c)}
 	})
 }

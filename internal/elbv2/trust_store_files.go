@@ -2,20 +2,19 @@ package elbv2
 
 import (
 	"bytes"
-	"crypto/ecdsa"
-	"crypto/rsa"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/asn1"
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"slices"
+	"math/big"
 	"strings"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -65,11 +64,12 @@ func (s *Service) read(c *call.Context, o s3Object, notFound *rule.Rule) (_ []by
 	return data, presence == neighbour.Held
 }
 
-// countCertificates checks a bundle. It returns 0 for one that it cannot read.
-func (s *Service) countCertificates(c *call.Context, bundle s3Object) int32 {
-	data, held := s.read(c, bundle, bundleNotFound)
+// readBundle checks the bundle of ts, and keeps it if it can be read.
+func (s *Service) readBundle(c *call.Context, ts *trustStore) {
+	ts.Certificates, ts.Authorities = 0, ""
+	data, held := s.read(c, ts.Bundle, bundleNotFound)
 	if !held {
-		return 0
+		return
 	}
 	certificates, err := parseBundle(data)
 	if err != nil {
@@ -78,12 +78,12 @@ func (s *Service) countCertificates(c *call.Context, bundle s3Object) int32 {
 	if limit := c.Limit(certificatesPerStore); len(certificates) > limit {
 		c.Refuse(bundleTooLarge, limit)
 	}
-	for i, certificate := range certificates {
-		if flaw := flawOf(certificate); flaw != "" {
+	for i, authority := range certificates {
+		if flaw := certificate.MutualTLSFlaw(authority); flaw != "" {
 			c.Refuse(bundleCertificate, i+1, flaw)
 		}
 	}
-	return int32(len(certificates))
+	ts.Certificates, ts.Authorities = int32(len(certificates)), certificate.Encode(certificates)
 }
 
 // parseBundle is stricter than PEM: it allows nothing but certificates and comments.
@@ -95,11 +95,11 @@ func parseBundle(data []byte) (certificates []*x509.Certificate, _ error) {
 		case line == "":
 			return nil, fmt.Errorf("line %d is blank", i+1)
 		case current != nil && line == end:
-			certificate, err := parseCertificate(strings.Join(append(current, end), "\n"))
+			parsed, err := parseCertificate(strings.Join(append(current, end), "\n"))
 			if err != nil {
 				return nil, fmt.Errorf("certificate %d cannot be read: %.200w", len(certificates)+1, err)
 			}
-			certificates, current = append(certificates, certificate), nil
+			certificates, current = append(certificates, parsed), nil
 		case current != nil || line == begin:
 			current = append(current, line)
 		case line[0] != '#' || strings.Contains(line, "-"):
@@ -120,30 +120,6 @@ func parseCertificate(text string) (*x509.Certificate, error) {
 	return x509.ParseCertificate(block.Bytes)
 }
 
-// flawOf says which of AWS's requirements a certificate misses. To be a CA is not known to be one.
-func flawOf(certificate *x509.Certificate) string {
-	supportedKey := false
-	switch key := certificate.PublicKey.(type) {
-	case *rsa.PublicKey:
-		supportedKey = key.Size() >= 2048/8 && key.Size() <= 8192/8
-	case *ecdsa.PublicKey:
-		supportedKey = key.Params().BitSize >= 256
-	}
-	switch {
-	case certificate.Version != 3:
-		return "is not X.509v3"
-	case !supportedKey:
-		return "has a key other than RSA of 2048 to 8192 bits, P-256, P-384 or P-521"
-	case !slices.Contains([]x509.SignatureAlgorithm{
-		x509.SHA256WithRSA, x509.SHA384WithRSA, x509.SHA512WithRSA, x509.SHA256WithRSAPSS, x509.SHA384WithRSAPSS, x509.SHA512WithRSAPSS,
-		x509.ECDSAWithSHA256, x509.ECDSAWithSHA384, x509.ECDSAWithSHA512,
-	}, certificate.SignatureAlgorithm):
-		return "is signed with a hash other than SHA-256, SHA-384 or SHA-512"
-	default:
-		return ""
-	}
-}
-
 // revocationList is RFC 5280's CertificateList. x509.ParseRevocationList lacks version 1, which OpenSSL still writes.
 type revocationList struct {
 	Signed struct {
@@ -151,26 +127,29 @@ type revocationList struct {
 		Algorithm  pkix.AlgorithmIdentifier
 		Issuer     asn1.RawValue
 		ThisUpdate time.Time
-		NextUpdate time.Time       `asn1:"optional"`
-		Revoked    []asn1.RawValue `asn1:"optional"`
+		NextUpdate time.Time                   `asn1:"optional"`
+		Revoked    []struct{ Serial *big.Int } `asn1:"optional"`
 	}
 	Algorithm pkix.AlgorithmIdentifier
 	Signature asn1.BitString
 }
 
-// countRevoked checks a revocation list. It returns nil for one that it cannot read.
-func (s *Service) countRevoked(c *call.Context, file s3Object) *int64 {
-	data, held := s.read(c, file, revocationContentNotFound)
+// readRevocations checks the file of r, and keeps what it revokes if it can be read.
+func (s *Service) readRevocations(c *call.Context, r *revocation) {
+	data, held := s.read(c, r.File, revocationContentNotFound)
 	if !held {
-		return nil
+		return
 	}
 	if block, _ := pem.Decode(data); block != nil {
 		data = block.Bytes
 	}
 	var list revocationList
 	if _, err := asn1.Unmarshal(data, &list); err != nil {
-		c.Refuse(revocationFormat, file.location())
-		return nil
+		c.Refuse(revocationFormat, r.File.location())
+		return
 	}
-	return new(int64(len(list.Signed.Revoked)))
+	r.Entries, r.Issuer = new(int64(len(list.Signed.Revoked))), bytes.Clone(list.Signed.Issuer.FullBytes)
+	for _, entry := range list.Signed.Revoked {
+		r.Serials = append(r.Serials, entry.Serial.Text(16))
+	}
 }

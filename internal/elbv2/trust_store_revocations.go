@@ -41,6 +41,9 @@ type revocation struct {
 	File s3Object `json:"file"`
 	// Entries is absent if the file was taken on trust. It then counts as one.
 	Entries *int64 `json:"entries,omitzero"`
+	// Issuer and Serials are as in view.Revocations.
+	Issuer  []byte   `json:"issuer,omitzero"`
+	Serials []string `json:"serials,omitzero"`
 }
 
 func (r revocation) entries() int64 {
@@ -71,7 +74,8 @@ func (s *Service) AddTrustStoreRevocations(
 		for _, sent := range call.UntilRefused(c, in.RevocationContents) {
 			ts.LastRevocationID++
 			file := s3Object{opt.Value(sent.S3Bucket), opt.Value(sent.S3Key), opt.Value(sent.S3ObjectVersion)}
-			added := revocation{ID: ts.LastRevocationID, File: file, Entries: s.countRevoked(c, file)}
+			added := revocation{ID: ts.LastRevocationID, File: file}
+			s.readRevocations(c, &added)
 			if ts.Revocations = append(ts.Revocations, added); len(ts.Revocations) > c.Limit(revocationsPerStore) {
 				c.Refuse(tooManyRevocations, ts.ARN)
 			}
@@ -84,8 +88,8 @@ func (s *Service) RemoveTrustStoreRevocations(
 	c *call.Context, in *api.RemoveTrustStoreRevocationsInput,
 ) (*api.RemoveTrustStoreRevocationsOutput, error) {
 	return &api.RemoveTrustStoreRevocationsOutput{}, trustStores.Update(c, in.TrustStoreArn, func(ts *trustStore) {
-		if removed, err := ts.findRevocations(c, in.RevocationIds); err == nil {
-			ts.Revocations = slices.DeleteFunc(ts.Revocations, func(r revocation) bool { return slices.Contains(removed, r) })
+		if _, err := ts.findRevocations(c, in.RevocationIds); err == nil {
+			ts.Revocations = slices.DeleteFunc(ts.Revocations, func(r revocation) bool { return slices.Contains(in.RevocationIds, r.ID) })
 		}
 	})
 }

@@ -73,7 +73,7 @@ var alpnProtocols = map[string][]string{
 func (v View) Listener(b view.Ref, at view.Endpoint) *view.Listener {
 	lb, _ := loadBalancers.Get(v.c.Tx, b.ARN)
 	l, _ := listeners.Get(v.c.Tx, at.ARN)
-	shown := &view.Listener{Endpoint: at, Balancer: b, SSLPolicy: l.SSLPolicy}
+	shown := &view.Listener{Endpoint: at, Balancer: b, SSLPolicy: l.SSLPolicy, ClientAuth: v.clientAuth(l), SecurityGroups: lb.SecurityGroups}
 	if !lb.isApplication() {
 		shown.IdleTimeout = l.Attributes.duration("tcp.idle_timeout.seconds", 350)
 		shown.ALPN, shown.Headers.PreserveHost = alpnProtocols[l.ALPNPolicy], true
@@ -83,7 +83,7 @@ func (v View) Listener(b view.Ref, at view.Endpoint) *view.Listener {
 	if shown.ALPN = []string{"h2", "http/1.1"}; !lb.Attributes.enabled("routing.http2.enabled") {
 		shown.ALPN = shown.ALPN[1:]
 	}
-	shown.Headers = viewHeaders(lb.Attributes, l.Attributes)
+	shown.Headers, shown.DesyncMode = viewHeaders(lb.Attributes, l.Attributes), lb.Attributes["routing.http.desync_mitigation_mode"]
 	return shown
 }
 
@@ -94,18 +94,26 @@ func viewHeaders(lb, l attributes) view.Headers {
 		PreserveHost: lb.enabled("routing.http.preserve_host_header.enabled"),
 		DropInvalid:  lb.enabled("routing.http.drop_invalid_header_fields.enabled"),
 		Server:       l["routing.http.response.server.enabled"] != "false",
-		Reply:        http.Header{},
+
+		TLSKeyExchange: lb.enabled("routing.http.x_amzn_tls_kx.enabled"),
 	}
 	if lb.enabled("routing.http.x_amzn_tls_version_and_cipher_suite.enabled") {
-		h.TLSVersion = cmp.Or(l["routing.http.request.x_amzn_tls_version.header_name"], "X-Amzn-Tls-Version")
-		h.TLSCipherSuite = cmp.Or(l["routing.http.request.x_amzn_tls_cipher_suite.header_name"], "X-Amzn-Tls-Cipher-Suite")
+		h.TLSVersion, h.TLSCipherSuite = l.headerName("X-Amzn-Tls-Version"), l.headerName("X-Amzn-Tls-Cipher-Suite")
 	}
 	for key, value := range l {
 		if name, ok := strings.CutSuffix(key, ".header_value"); ok && value != "" {
+			if h.Reply == nil {
+				h.Reply = http.Header{}
+			}
 			h.Reply.Set(strings.ReplaceAll(strings.TrimPrefix(name, "routing.http.response."), "_", "-"), value)
 		}
 	}
 	return h
+}
+
+// headerName returns the name that a listener gives to one of the load balancer's own request headers.
+func (a attributes) headerName(usual string) string {
+	return cmp.Or(a["routing.http.request."+strings.ReplaceAll(strings.ToLower(usual), "-", "_")+".header_name"], usual)
 }
 
 // duration reads a number of seconds. The fallback is for a resource that lacks the attribute, or holds a senseless one.

@@ -2,10 +2,12 @@ package elbv2
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/view"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -57,13 +59,44 @@ func (v View) group(g *targetGroup) *view.Group {
 	if g.isNetwork() && a.enabled("proxy_protocol_v2.enabled") {
 		shown.ProxyProtocol = 2
 	}
-	shown.Check = g.viewCheck(shown.ProxyProtocol)
+	if g.isLambda() {
+		shown.Function = view.Function{GroupARN: g.ARN, MultiValue: a.enabled(multiValueHeaders), Denied: v.isDenied(shown)}
+	}
+	shown.Check, shown.Unheeded = g.viewCheck(shown), g.unheeded()
 	if kind := a[stickinessType]; a.enabled(stickinessEnabled) {
 		shown.Stickiness = view.Stickiness{
 			Type: view.StickinessType(kind), Duration: a.duration("stickiness."+kind+".duration_seconds", 86400), Cookie: a[appCookieName],
 		}
 	}
 	return shown
+}
+
+func (v View) isDenied(g *view.Group) bool {
+	return slices.ContainsFunc(g.Targets, func(t view.Target) bool {
+		allowed, presence := v.s.Functions.AllowsTargetGroup(v.c, t.ID, g.ARN)
+		return t.InRotation() && !allowed && presence != neighbour.Trusted && v.c.Settings.Policy.Enforces(functionForbidden)
+	})
+}
+
+// unheededAttributes are those that the data plane does not act on, each with the value that it behaves as.
+var unheededAttributes = [...]struct{ key, actsAs string }{
+	{slowStart, "0"},
+	{anomalyMitigation, "off"},
+	{unhealthyDraining, "0"},
+	{"routing.http2.rst_stream_error_forwarding.enabled", "false"},
+	{"waf.http2.traffic_inspection_behavior", "inspect_after_sufficient_data"},
+}
+
+func (g *targetGroup) unheeded() (keys []string) {
+	for _, a := range unheededAttributes {
+		if value := g.Attributes[a.key]; value != "" && value != a.actsAs {
+			keys = append(keys, a.key)
+		}
+	}
+	if g.Attributes[crossZone] == "false" {
+		keys = append(keys, crossZone)
+	}
+	return keys
 }
 
 func (v View) targets(g *targetGroup) (shown []view.Target) {
@@ -78,17 +111,20 @@ func (v View) targets(g *targetGroup) (shown []view.Target) {
 	return shown
 }
 
-func (g *targetGroup) viewCheck(proxyProtocol byte) view.Check {
+func (g *targetGroup) viewCheck(shown *view.Group) view.Check {
 	h := &g.HealthCheck
 	check := view.Check{
 		Enabled: h.Enabled, Summary: cmp.Or(h.Path, string(h.Protocol)),
-		Kind: view.Network, Version: g.versionInEffect(), ProxyProtocol: proxyProtocol,
+		Kind: view.Network, Version: shown.Version, ProxyProtocol: shown.ProxyProtocol, Function: shown.Function,
 		Protocol: view.Protocol(h.Protocol), Path: h.Path, Codes: cmp.Or(h.Matcher, layer4Matcher),
 		Interval: time.Duration(h.Interval) * time.Second, Timeout: time.Duration(h.Timeout) * time.Second,
 		HealthyThreshold: int(h.HealthyThreshold), UnhealthyThreshold: int(h.UnhealthyThreshold),
 	}
-	if g.isHTTP() {
+	if g.isHTTP() || g.isLambda() {
 		check.Kind = view.Application
+	}
+	if g.isLambda() {
+		check.Protocol = "HTTP"
 	}
 	if port, err := strconv.ParseUint(h.Port, 10, 16); err == nil {
 		check.Port = int32(port)

@@ -1,5 +1,5 @@
 // Command bench measures fakelb beside moto and beside the floor, a bare net/http server, and prints the tables of
-// docs/performance.md. It needs Linux, and moto_server and terraform on PATH.
+// docs/performance.md. It needs Linux, and moto_server, nginx and terraform on PATH.
 package main
 
 import (
@@ -27,7 +27,7 @@ type bench struct {
 	dir string
 	out io.Writer
 
-	moto             string // empty to leave it out
+	moto, nginx      string // empty to leave it out
 	asReleased       bool   // whether to compile as the Dockerfile does, which shares no cache with other builds
 	realWaits        bool   // whether to time the provider's own sleeps too
 	groups, accounts int
@@ -39,6 +39,7 @@ type bench struct {
 func main() {
 	b := &bench{out: os.Stdout, asReleased: true, only: new(regexp.Regexp)}
 	flag.StringVar(&b.moto, "moto", "moto_server", "moto's `program`, or nothing to leave it out")
+	flag.StringVar(&b.nginx, "nginx", "nginx", "nginx's `program`, or nothing to leave it out")
 	flag.BoolVar(&b.realWaits, "real-waits", true, "also time Terraform with --real-waits, which takes a minute a round")
 	flag.IntVar(&b.groups, "groups", 1000, "target groups in an account")
 	flag.IntVar(&b.accounts, "accounts", 100, "accounts in the database that a server starts on")
@@ -70,6 +71,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	}{
 		{"cpu", b.measureCPU},
 		{"scale", b.measureScale},
+		{"proxy", b.measureProxy},
 		{"start", b.measureStart},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},

@@ -40,9 +40,9 @@ func (b *bench) startInMemory() (*process, error) {
 	return b.startFakelb("--memory")
 }
 
-func (b *bench) startFakelb(state string) (*process, error) {
+func (b *bench) startFakelb(flags ...string) (*process, error) {
 	return b.start(b.path("fakelb"), func(port string) []string {
-		return []string{"--listen=127.0.0.1:" + port, "--quota=target-groups=1000000", state}
+		return append([]string{"--listen=127.0.0.1:" + port, "--quota=target-groups=1000000"}, flags...)
 	})
 }
 

@@ -16,7 +16,9 @@ import (
 // request is an HTTP request that can be sent many times.
 type request struct {
 	method, path, body string
-	header             http.Header
+	// host is the Host header, if that is not the server's address.
+	host   string
+	header http.Header
 }
 
 // sender sends a request and returns the body of the reply. A refusal is an error, so that none is ever measured.
@@ -58,6 +60,7 @@ func (p *process) send(r request) ([]byte, error) {
 		return nil, err
 	}
 	maps.Copy(outgoing.Header, r.header)
+	outgoing.Host = r.host
 	reply, err := p.client.Do(outgoing)
 	if err != nil {
 		return nil, err

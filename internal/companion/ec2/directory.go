@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
@@ -82,6 +83,24 @@ func (Directory) NamedSecurityGroup(c *call.Context, vpcID, name, description st
 
 func (g *securityGroup) facts(*call.Context) network.SecurityGroup {
 	return network.SecurityGroup{ID: g.ID, Name: g.Name, VPCID: g.VPCID}
+}
+
+// ShutsOut implements network.Directory. A rule for a group or a prefix list may be for any client.
+func (Directory) ShutsOut(c *call.Context, groupID string, port int32, from netip.Addr) bool {
+	g, held := groups.Get(c.Tx, groupID)
+	if !held || g.Name == defaultGroupName || strings.HasPrefix(g.Name, "default_elb_") { // whose rules on AWS are not the user's doing
+		return false
+	}
+	return !slices.ContainsFunc(groupRules.where(c, "group-id", groupID), func(r *groupRule) bool {
+		if r.Direction != ingress || r.Protocol != anyProtocol && (r.Protocol != "tcp" || port < r.FromPort || port > r.ToPort) {
+			return false
+		}
+		if !from.IsValid() {
+			return true
+		}
+		block, err := netip.ParsePrefix(r.Peer)
+		return err != nil || block.Contains(from)
+	})
 }
 
 // Instance implements network.Directory.

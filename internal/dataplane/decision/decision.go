@@ -3,23 +3,28 @@
 package decision
 
 import (
+	"context"
 	"net/http"
 
+	"github.com/fakelb/fakelb/internal/dataplane/http1"
 	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/dataplane/token"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
-	"github.com/fakelb/fakelb/internal/service/view"
 )
 
-// Maker makes decisions. It holds only caches, and its zero value is ready for concurrent use.
+// Maker makes decisions. It holds only caches, and is safe for concurrent use.
 type Maker struct {
+	Keyring token.Keyring
 	routing.Router
 	firewall waf.Evaluator
 }
 
-// Request is a request in the two forms that rules and web ACLs take.
+// Request is a request in the forms that the load balancer, its rules and its web ACL take.
 type Request struct {
 	routing.Request
+	// Head is nil unless the request came over HTTP/1.
+	Head *http1.Head
 	// Inspected needs only what Request lacks: the order of headers, the body, and facts about the client.
 	Inspected waf.Request
 }
@@ -29,12 +34,14 @@ type Decision struct {
 	routing.Decision
 	// Verdict is nil if no web ACL saw the request.
 	Verdict *waf.Verdict
+	// Closes ends the connections to the client and to the target with this request.
+	Closes bool
 }
 
-// Decide changes nothing but rates, and r.Inspected, which it completes.
-func (m *Maker) Decide(to *lookup.Destination, r *Request, rates waf.Rates) Decision {
-	var d Decision
-	if d.Reply = screen(to.Listener, &r.Request); d.Reply != nil {
+// Decide changes nothing but rates, and r, which it completes. Only the fetching of a token's keys uses ctx.
+func (m *Maker) Decide(ctx context.Context, to *lookup.Destination, r *Request, rates waf.Rates) (d Decision) {
+	checkSecurityGroups(&d, to, r.Client.Addr())
+	if d.Reply = screen(&d, to.Listener, r); d.Reply != nil {
 		return d
 	}
 	if to.WebACL != nil {
@@ -47,21 +54,14 @@ func (m *Maker) Decide(to *lookup.Destination, r *Request, rates waf.Rates) Deci
 			return d
 		}
 	}
+	r.Tokens = token.Validator{Ctx: ctx, Keyring: &m.Keyring, Account: to.Balancer.Account, Now: to.Snapshot.Now}
+	earlier := d.Doubts
 	d.Decision = m.Route(to.Rules(), &r.Request)
-	return d
-}
-
-func screen(l *view.Listener, r *routing.Request) *routing.Reply {
-	switch {
-	case l.Protocol.IsTLS() && !r.TLS:
-		return routing.Error(http.StatusBadRequest, "the request is not encrypted, and the listener is "+string(l.Protocol))
-	case !l.Protocol.IsHTTP():
-		return nil
-	case l.Balancer.Kind == view.Classic:
-		return routing.ScreenClassic(r)
-	default:
-		return routing.Screen(r)
+	d.Doubts = append(earlier, d.Doubts...)
+	if d.Forward != nil && d.Forward.Sticky > 0 && !to.Protocol.IsHTTP() {
+		d.Doubts.Add("group-stickiness", "fakelb sends each connection by the weights")
 	}
+	return d
 }
 
 func blocked(v *waf.Verdict) *routing.Reply {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"net/netip"
 	"slices"
 
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
@@ -65,6 +66,22 @@ func (d *Destination) Behind(t view.Target) (*Destination, error) {
 		return nil, NotFoundError(t.ID + " is not an Application Load Balancer")
 	}
 	return d.Snapshot.destination(b, PortChoice{Port: t.Port})
+}
+
+// TLSPolicy returns what the listener allows in a handshake.
+func (d *Destination) TLSPolicy() view.TLSPolicy {
+	if d.Balancer.Kind == view.Classic {
+		return d.Snapshot.ELB.TLSPolicy(d.Listener)
+	}
+	return d.Snapshot.ELBv2.TLSPolicy(d.Listener)
+}
+
+// IsShutTo reports whether the load balancer has security groups, and none lets a client reach the listener.
+// The zero address stands for any client.
+func (d *Destination) IsShutTo(client netip.Addr) bool {
+	return len(d.SecurityGroups) > 0 && !slices.ContainsFunc(d.SecurityGroups, func(id string) bool {
+		return !d.Snapshot.network.ShutsOut(d.Snapshot.c, id, d.Port, client)
+	})
 }
 
 // NotTLS returns the error for a client that speaks TLS to a listener which does not.

@@ -12,6 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/network"
 	"github.com/fakelb/fakelb/internal/service/view"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/wafv2"
@@ -31,7 +32,8 @@ type Snapshot struct {
 	// Now is that moment, on the account's clock.
 	Now time.Time
 
-	c *call.Context
+	c       *call.Context
+	network network.Directory
 }
 
 // Snapshot takes one. Only look-ups of instances in an upstream emulator use ctx.
@@ -41,7 +43,7 @@ func (r *Reader) Snapshot(ctx context.Context, account, region string) (*Snapsho
 		return nil, err
 	}
 	modern, classic := &elbv2.Service{Directories: r.Directories}, &elb.Service{Directories: r.Directories}
-	return &Snapshot{ELBv2: modern.View(c), ELB: classic.View(c), WAF: wafv2.NewView(c), Now: c.Now, c: c}, nil
+	return &Snapshot{ELBv2: modern.View(c), ELB: classic.View(c), WAF: wafv2.NewView(c), Now: c.Now, c: c, network: r.Directories.Network}, nil
 }
 
 // Err says why the states of some targets could not be read, which only an upstream emulator can bring about.

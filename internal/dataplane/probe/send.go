@@ -14,6 +14,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/idle"
+	"github.com/fakelb/fakelb/internal/dataplane/lambda"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/service/health"
 	"github.com/fakelb/fakelb/internal/service/view"
@@ -75,16 +76,22 @@ func request(ctx context.Context, table *targets.Table, link targets.Link, check
 		header["Content-Type"], header["Te"] = []string{"application/grpc"}, []string{"trailers"}
 	case check.Kind == view.Classic:
 		header = http.Header{"User-Agent": {"ELB-HealthChecker/1.0"}, "Accept": {"*/*"}, "Connection": {"keep-alive"}}
-	case check.Version != "HTTP2":
+	case check.Version != "HTTP2" && check.Function.GroupARN == "":
 		header.Set("Connection", "close")
 	}
-	url := link.Scheme() + "://" + link.Target.String() + check.Path
-	r, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
+	r, err := http.NewRequestWithContext(ctx, method, link.Scheme()+"://target"+check.Path, strings.NewReader(body))
 	if err != nil {
 		return err
 	}
-	r.Header = header
-	reply, err := table.Transport(ctx, link, isGRPC || check.Version == "HTTP2").RoundTrip(r)
+	r.Host, r.Header, link.HTTP2 = link.Target.String(), header, isGRPC || check.Version == "HTTP2"
+	var transport http.RoundTripper
+	if transport, err = table.DialHTTP(ctx, link); err != nil { // closed with ctx
+		return err
+	}
+	if check.Function.GroupARN != "" {
+		r.Host, transport = "", lambda.Invoker{Function: check.Function, Runtime: transport}
+	}
+	reply, err := transport.RoundTrip(r)
 	if err != nil {
 		return err
 	}

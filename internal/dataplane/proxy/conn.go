@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/fakelb/fakelb/internal/dataplane/http1"
 	"github.com/fakelb/fakelb/internal/dataplane/idle"
 	"github.com/fakelb/fakelb/internal/service/view"
 	"github.com/fakelb/fakelb/internal/store"
@@ -18,23 +19,24 @@ import (
 
 // connInfo is what is known of a client's connection. It is settled before the first request that it applies to.
 type connInfo struct {
-	watched *idle.Conn
+	watched       *idle.Conn
+	client, local netip.AddrPort
 	// opened has every account's time, since the connection's account is not known yet.
 	opened store.Clocks
 	// balancer is set by CONNECT or by a TLS server name, and port by CONNECT alone. Otherwise each request says.
 	balancer *view.Ref
 	port     int32
-	tls      *tls.ConnectionState
+	tls      *session
 }
 
-// conn is one layer of a client's connection. It also does the two things that net/http has no way to:
-// see a request's head as it was sent, and give a status line an unusual phrase.
+// conn is one layer of a client's connection. It can also give a status line an unusual phrase, which net/http cannot.
 type conn struct {
 	net.Conn
 	*connInfo
 	source io.Reader
-	head   headRecorder
-	phrase atomic.Pointer[string]
+	// requests is the source of a layer that the HTTP server reads HTTP/1 from, and otherwise nil.
+	requests *http1.Reader
+	phrase   atomic.Pointer[string]
 }
 
 // newConn returns a layer over inner that reads from source, which may have bytes of inner in a buffer.
@@ -43,9 +45,7 @@ func newConn(inner net.Conn, source io.Reader, e *connInfo) *conn {
 }
 
 func (c *conn) Read(p []byte) (int, error) {
-	n, err := c.source.Read(p)
-	c.head.record(p[:n])
-	return n, err
+	return c.source.Read(p)
 }
 
 func (c *conn) Write(p []byte) (int, error) {
@@ -69,10 +69,6 @@ func (c *conn) CloseWrite() error {
 	return idle.CloseWrite(c.Conn)
 }
 
-func (c *conn) client() netip.AddrPort { return addressOf(c.RemoteAddr()) }
-
-func (c *conn) local() netip.AddrPort { return addressOf(c.LocalAddr()) }
-
 func addressOf(a net.Addr) netip.AddrPort {
 	address, _ := netip.ParseAddrPort(a.String())
 	return address
@@ -91,8 +87,10 @@ func connOf(r *http.Request) *conn {
 	return r.Context().Value(connKey{}).(*conn)
 }
 
-func recordWhenIdle(c net.Conn, state http.ConnState) {
-	if http1, ok := c.(*conn); ok && state == http.StateIdle {
-		http1.head.start()
+func followState(c net.Conn, state http.ConnState) {
+	if c, isHTTP1 := c.(*conn); isHTTP1 && state == http.StateIdle {
+		c.requests.Next()
+	} else if isHTTP1 && state == http.StateHijacked {
+		c.requests.Release()
 	}
 }

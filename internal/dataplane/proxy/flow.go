@@ -127,9 +127,16 @@ func (p *Port) groupNow(f *flow) *view.Group {
 	return &emptied
 }
 
+func (f *flow) isFunction() bool {
+	return f.group.Function.GroupARN != ""
+}
+
 // link says how to reach the flow's target. local is the address at which the client reached fakelb.
 func (f *flow) link(local netip.Addr) targets.Link {
-	link := targets.Link{Target: selector(f.listener, f.target), TLS: f.group.Protocol.IsTLS(), IdleTimeout: f.listener.IdleTimeout}
+	link := targets.Link{
+		Target: selector(f.listener, f.target), TLS: f.group.Protocol.IsTLS(), IdleTimeout: f.listener.IdleTimeout,
+		HTTP2: f.group.Version == "HTTP2" || f.group.Version == "GRPC",
+	}
 	if f.group.ProxyProtocol != 0 {
 		listener := netip.AddrPortFrom(local, uint16(f.listener.Port))
 		link.Preamble = proxyproto.HeaderProxyFromAddrs(f.group.ProxyProtocol,

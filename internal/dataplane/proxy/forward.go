@@ -3,23 +3,21 @@ package proxy
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"maps"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
 	"strings"
-	"syscall"
+	"time"
 
-	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/dataplane/decision"
-	"github.com/fakelb/fakelb/internal/dataplane/idle"
-	"github.com/fakelb/fakelb/internal/dataplane/lookup"
+	"github.com/fakelb/fakelb/internal/dataplane/lambda"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
+	"github.com/fakelb/fakelb/internal/dataplane/targets"
 	"github.com/fakelb/fakelb/internal/service/view"
 )
+
+// flushInterval is how long a part of a reply of known length may wait for the rest. Other replies are passed on at once.
+const flushInterval = 5 * time.Millisecond
 
 // forward sends a request on to a target. A listener that only passes bytes gets here too, when a client sends it
 // a request instead of CONNECT; it then adds nothing.
@@ -44,23 +42,26 @@ func (p *Port) forward(x *exchange, d *decision.Decision) {
 		return
 	}
 
-	link := f.link(x.conn.local().Addr())
+	decision.NoteUnheeded(&x.doubts, f.group)
+
+	// Only a listener that reads requests has connections of its own to targets.
+	link, sharedBy := f.link(x.conn.local.Addr()), ""
+	if to.Protocol.IsHTTP() {
+		sharedBy = to.Balancer.ARN
+	}
+	lease := p.connections.Lease(sharedBy, link)
+	defer lease.End(!d.Closes)
 	proxy := httputil.ReverseProxy{
-		Transport:     p.Targets.Transport(f.ctx, link, f.group.Version == "HTTP2" || f.group.Version == "GRPC"),
-		FlushInterval: -1,
-		ErrorLog:      p.server.ErrorLog,
+		Transport: lease, BufferPool: &p.buffers, FlushInterval: flushInterval, ErrorLog: p.server.ErrorLog,
 		Rewrite: func(pr *httputil.ProxyRequest) {
-			pr.Out.URL = targetURL(&d.Forward.Request)
-			pr.Out.URL.Scheme, pr.Out.URL.Host = link.Scheme(), link.Target.String()
-			setRequestHeaders(pr.Out, x, d)
+			pr.Out.URL = targetURL(link, &d.Forward.Request)
+			if x.setRequestHeaders(pr.Out, d); !link.HTTP2 && !f.isFunction() {
+				x.respell(pr.Out)
+			}
 		},
 		ModifyResponse: func(reply *http.Response) error {
 			f.answered()
-			jar.pinTarget(f.group, f.target, reply)
-			for _, cookie := range jar.toSet {
-				reply.Header.Add("Set-Cookie", cookie)
-			}
-			maps.Copy(reply.Header, to.Headers.Reply)
+			x.passReply(reply, f, jar)
 			return nil
 		},
 		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) {
@@ -68,8 +69,25 @@ func (p *Port) forward(x *exchange, d *decision.Decision) {
 			p.answer(x, failure(to, cmp.Or(context.Cause(f.ctx), err)))
 		},
 	}
-	x.w.Header()["Content-Type"] = nil // or net/http would guess one that the target did not send
+	if f.isFunction() {
+		proxy.Transport = lambda.Invoker{Function: f.group.Function, Runtime: lease}
+	}
 	proxy.ServeHTTP(x.w, x.r.WithContext(f.ctx))
+}
+
+// passReply prepares a target's reply for the client.
+func (x *exchange) passReply(reply *http.Response, f *flow, jar *cookieJar) {
+	jar.pinTarget(f.group, f.target, reply)
+	for _, cookie := range jar.toSet {
+		reply.Header.Add("Set-Cookie", cookie)
+	}
+	if f.isFunction() {
+		x.nameServer(reply.Header)
+	}
+	x.finishReply(reply.Header)
+	x.w.Header()["Content-Type"] = nil // or net/http would guess one that the target did not send
+	_, phrase, _ := strings.Cut(reply.Status, " ")
+	x.setPhrase(reply.StatusCode, phrase)
 }
 
 // passBehind gives a request to the Application Load Balancer that is the flow's target.
@@ -84,38 +102,13 @@ func (p *Port) passBehind(x *exchange, f *flow) {
 }
 
 // targetURL returns a URL whose path and query are written out exactly as in r.
-func targetURL(r *routing.Request) *url.URL {
-	if !strings.HasPrefix(r.Path, "//") {
-		return &url.URL{Opaque: r.Path, RawQuery: r.Query}
+func targetURL(link targets.Link, r *routing.Request) *url.URL {
+	u := &url.URL{Scheme: link.Scheme(), Host: "target", Opaque: r.Path, RawQuery: r.Query}
+	if strings.HasPrefix(r.Path, "//") { // which as Opaque would read as a host
+		u.Opaque, u.RawPath = "", r.Path
+		u.Path, _ = url.PathUnescape(r.Path) // it has been checked before
 	}
-	decoded, _ := url.PathUnescape(r.Path) // it has been parsed before
-	return &url.URL{Path: decoded, RawPath: r.Path, RawQuery: r.Query}
-}
-
-func setRequestHeaders(out *http.Request, x *exchange, d *decision.Decision) {
-	to, r := x.to, &d.Forward.Request
-	// The reverse proxy has removed these, where a load balancer passes them on.
-	for _, name := range [...]string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
-		if values, ok := x.r.Header[name]; ok {
-			out.Header[name] = values
-		}
-	}
-	out.Header.Del("Expect")
-	out.Host = routing.TargetHost(r, to.Headers)
-	if to.Protocol.IsHTTP() {
-		routing.SetForwarded(out.Header, r, to.Headers)
-	}
-	if to.Balancer.Kind != view.Application {
-		return
-	}
-	routing.DropInvalid(out.Header, to.Headers)
-	routing.SetTraceID(out.Header, fmt.Sprintf("1-%08x-%s", to.Snapshot.Now.Unix(), id.Hex(24)))
-	routing.SetTLS(out.Header, x.conn.tls, to.Headers)
-	if d.Verdict != nil {
-		for _, h := range d.Verdict.InsertHeaders {
-			out.Header.Set(h.Name, h.Value)
-		}
-	}
+	return u
 }
 
 // protocolMismatch says why a request does not suit a group's protocol version, or returns "".
@@ -134,26 +127,4 @@ func protocolMismatch(r *http.Request, version string) string {
 func isGRPC(r *http.Request) bool {
 	contentType := r.Header.Get("Content-Type")
 	return r.ProtoMajor == 2 && (contentType == "application/grpc" || strings.HasPrefix(contentType, "application/grpc+"))
-}
-
-// failure returns the reply to a request that no target answered.
-func failure(to *lookup.Destination, err error) *routing.Reply {
-	isClassic := to.Balancer.Kind == view.Classic
-	status := http.StatusBadGateway
-	switch {
-	case errors.Is(err, errNoTargets):
-		status = routing.StatusNoTargets
-	case errors.Is(err, idle.ErrTimeout), errors.Is(err, context.DeadlineExceeded):
-		status = http.StatusGatewayTimeout
-	case isClassic && (errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)):
-		status = http.StatusGatewayTimeout
-	}
-	if to.Balancer.Kind == view.Application {
-		return routing.Error(status, err.Error())
-	}
-	reply := &routing.Reply{Status: status, Reason: err.Error()}
-	if isClassic && status == routing.StatusNoTargets {
-		reply.Phrase = "Service Unavailable: Back-end server is at capacity"
-	}
-	return reply
 }

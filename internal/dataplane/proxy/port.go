@@ -4,7 +4,6 @@ package proxy
 import (
 	"bufio"
 	"context"
-	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/fakelb/fakelb/internal/dataplane/decision"
+	"github.com/fakelb/fakelb/internal/dataplane/http1"
 	"github.com/fakelb/fakelb/internal/dataplane/idle"
 	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
@@ -22,8 +22,6 @@ import (
 const (
 	// headTimeout bounds the wait for a connection's first byte, for a TLS handshake, and for a request's head.
 	headTimeout = 30 * time.Second
-	// maxHead is above a load balancer's own limits, so that it is they that answer a head that is merely too long.
-	maxHead = 128 << 10
 	// acceptPause lets a shortage of file descriptors pass.
 	acceptPause = 50 * time.Millisecond
 	// tlsRecord is the first byte of a TLS connection, and of no HTTP request.
@@ -45,7 +43,9 @@ type Port struct {
 	spreader     spreader
 	server       *http.Server
 	queue        *connQueue
-	certificates certificates
+	certificates *certificates
+	connections  *targets.Pool
+	buffers      bufferPool
 
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -57,16 +57,16 @@ type Port struct {
 // Start takes traffic until the port is closed. The exported fields must be set by then.
 func (p *Port) Start() {
 	p.ctx, p.stop = context.WithCancel(context.Background())
+	p.certificates, p.connections = newCertificates(), targets.NewPool(p.ctx, p.Targets)
 	p.queue = &connQueue{Listener: p.Listener, conns: make(chan net.Conn), closed: p.ctx.Done()}
 	p.server = &http.Server{
 		Handler:                      http.HandlerFunc(p.serveHTTP),
 		ReadHeaderTimeout:            headTimeout,
-		MaxHeaderBytes:               maxHead,
 		DisableGeneralOptionsHandler: true,
 		ErrorLog:                     slog.NewLogLogger(p.Log.Handler(), slog.LevelDebug),
 		BaseContext:                  func(net.Listener) context.Context { return p.ctx },
 		ConnContext:                  withConn,
-		ConnState:                    recordWhenIdle,
+		ConnState:                    followState,
 	}
 	p.workers.Go(func() { _ = p.server.Serve(p.queue) }) // it fails only by being closed
 	p.workers.Go(p.accept)
@@ -105,7 +105,9 @@ func (p *Port) accept() {
 func (p *Port) admit(raw net.Conn) {
 	watched := idle.Watch(p.ctx, raw, headTimeout)
 	buffered := bufio.NewReader(watched)
-	c := newConn(watched, buffered, &connInfo{watched: watched, opened: p.Reader.Engine.Store.Clocks()})
+	c := newConn(watched, buffered, &connInfo{
+		watched: watched, client: addressOf(raw.RemoteAddr()), local: addressOf(raw.LocalAddr()), opened: p.Reader.Engine.Store.Clocks(),
+	})
 	first, err := buffered.Peek(1)
 	switch {
 	case err != nil:
@@ -130,42 +132,10 @@ func (p *Port) serveConn(c *conn, to *lookup.Destination) {
 	}
 }
 
-// serveTLS ends TLS for a listener. If none is given, the client's server name says which load balancer it wants.
-func (p *Port) serveTLS(c *conn, to *lookup.Destination) {
-	secured := tls.Server(c, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (_ *tls.Config, err error) {
-		if to == nil {
-			choice := lookup.PortChoice{Port: 443, OrDefault: true, TLS: true}
-			if to, err = p.Reader.Find(p.ctx, "", hello.ServerName, choice); err != nil {
-				return nil, err
-			}
-			if c.balancer = &to.Balancer; !to.Protocol.IsTLS() {
-				return nil, to.NotTLS()
-			}
-		}
-		certificate, err := p.certificates.get(to.Balancer)
-		return &tls.Config{Certificates: certificate, NextProtos: to.ALPN}, err
-	}})
-	handshake, cancel := context.WithTimeout(p.ctx, headTimeout)
-	defer cancel()
-	if err := secured.HandshakeContext(handshake); err != nil {
-		p.Log.Info("traffic refused", "reason", err)
-		secured.Close()
-		return
-	}
-	c.tls = new(secured.ConnectionState())
-	switch {
-	case !to.Protocol.IsHTTP():
-		p.serveStream(newConn(secured, secured, c.connInfo), to)
-	case c.tls.NegotiatedProtocol == "h2":
-		p.queue.push(secured) // the HTTP server speaks HTTP/2 only on a bare *tls.Conn
-	default:
-		p.handOver(newConn(secured, secured, c.connInfo))
-	}
-}
-
 // handOver gives an HTTP/1 connection to the HTTP server.
 func (p *Port) handOver(c *conn) {
-	c.head.start()
+	c.requests = http1.NewReader(c.source)
+	c.source = c.requests
 	p.queue.push(c)
 }
 

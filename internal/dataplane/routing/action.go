@@ -23,12 +23,13 @@ func InOrder(actions []api.Action) []api.Action {
 }
 
 // act runs the actions of d's rule until one answers or forwards the request.
-func (rt *Router) act(d *Decision, r *Request) {
+func (e *evaluation) act(d *Decision) {
+	r := e.Request
 	for _, action := range InOrder(d.Rule.Actions) {
 		d.Action = action.Type
 		switch action.Type {
 		case api.ActionTypeEnumForward:
-			rt.forward(d, &action, r)
+			e.forward(d, &action)
 		case api.ActionTypeEnumRedirect:
 			d.Reply = redirect(opt.Value(action.RedirectConfig), r)
 		case api.ActionTypeEnumFixedResponse:
@@ -38,7 +39,7 @@ func (rt *Router) act(d *Decision, r *Request) {
 		case api.ActionTypeEnumAuthenticateCognito:
 			cognitoProvider(opt.Value(action.AuthenticateCognitoConfig)).authenticate(d, r)
 		case api.ActionTypeEnumJwtValidation:
-			requireToken(d, r)
+			validateToken(d, r, opt.Value(action.JwtValidationConfig))
 		}
 		if d.Reply != nil || d.Forward != nil {
 			return
@@ -46,9 +47,9 @@ func (rt *Router) act(d *Decision, r *Request) {
 	}
 }
 
-func (rt *Router) forward(d *Decision, action *api.Action, r *Request) {
-	f := &Forward{Request: *r}
-	if err := rt.transform(d, &f.Request); err != nil {
+func (e *evaluation) forward(d *Decision, action *api.Action) {
+	f := &Forward{Request: *e.Request}
+	if err := e.transform(d, &f.Request); err != nil {
 		d.Reply = Error(http.StatusInternalServerError, err.Error())
 		return
 	}

@@ -87,10 +87,10 @@ func TestAuthenticateWithoutASession(t *testing.T) {
 		"https://shop.auth.eu-west-1.amazoncognito.com/oauth2/authorize?client_id=app&"+callback)
 }
 
-func TestJWTValidationAsksOnlyForAToken(t *testing.T) {
-	jwt := api.Action{Type: api.ActionTypeEnumJwtValidation}
-	assert.Equal(t, guarded(get("/"), jwt).Reply.Status, 401)
-	passed := guarded(get("/", "Authorization: Bearer abc"), jwt)
-	assert.Equal(t, passed.Action, api.ActionTypeEnumForward)
-	assert.Equal(t, len(passed.Notes), 1)
+func TestASessionCannotBeJudged(t *testing.T) {
+	oidc := api.Action{Type: api.ActionTypeEnumAuthenticateOidc}
+	assert.Equal(t, len(guarded(get("/"), oidc).Doubts), 0)
+	for _, r := range []*routing.Request{get("/", "Cookie: a=b; AWSELBAuthSessionCookie-0=c"), get("/oauth2/idpresponse?code=1")} {
+		assert.Equal(t, guarded(r, oidc).Doubts[0].What, "authenticate-oidc")
+	}
 }

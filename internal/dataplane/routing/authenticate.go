@@ -1,25 +1,33 @@
 package routing
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/dataplane/token"
+)
+
+const (
+	sessionCookie = "AWSELBAuthSessionCookie"
+	callbackPath  = "/oauth2/idpresponse"
 )
 
 // provider is where an authenticate action has users sign in. None is ever contacted, so no request has a session.
 type provider struct {
 	endpoint, clientID, scope string
 	extraParameters           map[string]string
-	withoutSession            string
+	withoutSession, cookie    string
 }
 
 func oidcProvider(c api.AuthenticateOidcActionConfig) provider {
 	return provider{
 		endpoint: c.AuthorizationEndpoint, clientID: c.ClientId, scope: opt.Or(c.Scope, "openid"),
 		extraParameters: c.AuthenticationRequestExtraParams, withoutSession: string(c.OnUnauthenticatedRequest),
+		cookie: opt.Or(c.SessionCookieName, sessionCookie),
 	}
 }
 
@@ -31,10 +39,14 @@ func cognitoProvider(c api.AuthenticateCognitoActionConfig) provider {
 	return provider{
 		endpoint: "https://" + domain + "/oauth2/authorize", clientID: c.UserPoolClientId, scope: opt.Or(c.Scope, "openid"),
 		extraParameters: c.AuthenticationRequestExtraParams, withoutSession: string(c.OnUnauthenticatedRequest),
+		cookie: opt.Or(c.SessionCookieName, sessionCookie),
 	}
 }
 
 func (p provider) authenticate(d *Decision, r *Request) {
+	if r.Path == callbackPath || strings.Contains(strings.Join(r.Header["Cookie"], ";"), p.cookie) {
+		d.Doubts.Add(string(d.Action), "fakelb signs nobody in, so it takes the request for one without a session")
+	}
 	switch p.withoutSession {
 	case "allow":
 		d.Notes = append(d.Notes, string(d.Action)+" lets the request pass without a session")
@@ -51,7 +63,7 @@ func (p provider) signInURL(r *Request) string {
 		query.Set(name, value)
 	}
 	query.Set("client_id", p.clientID)
-	query.Set("redirect_uri", "https://"+r.Host+"/oauth2/idpresponse")
+	query.Set("redirect_uri", "https://"+r.Host+callbackPath)
 	query.Set("response_type", "code")
 	query.Set("scope", p.scope)
 	if strings.Contains(p.endpoint, "?") {
@@ -60,10 +72,14 @@ func (p provider) signInURL(r *Request) string {
 	return p.endpoint + "?" + query.Encode()
 }
 
-func requireToken(d *Decision, r *Request) {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); !strings.EqualFold(scheme, "Bearer") || token == "" {
-		d.Reply = Error(http.StatusUnauthorized, "the request has no bearer token")
-		return
+func validateToken(d *Decision, r *Request, config api.JwtValidationActionConfig) {
+	earlier := len(d.Doubts)
+	switch err := r.Tokens.Validate(&config, r.Header.Get("Authorization"), &d.Doubts); {
+	case errors.Is(err, token.ErrKeys):
+		d.Reply = Error(http.StatusInternalServerError, err.Error())
+	case err != nil:
+		d.Reply = Error(http.StatusUnauthorized, err.Error())
+	case len(d.Doubts) > earlier:
+		d.Notes = append(d.Notes, string(d.Action)+" lets the token pass without judging all of it")
 	}
-	d.Notes = append(d.Notes, "the bearer token was not validated, since the issuer's keys are never fetched")
 }

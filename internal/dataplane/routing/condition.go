@@ -9,91 +9,115 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/dataplane/http1"
 )
 
-// test is a condition applied to a request.
-type test interface {
-	holds(*patterns) bool
-	// failure says, for a test that does not hold, what was compared with what.
-	failure() string
-}
-
-func newTest(c *api.RuleCondition, r *Request) test {
-	switch field := opt.Value(c.Field); field {
-	case "host-header":
-		config := opt.Value(c.HostHeaderConfig)
-		hosts := []string{r.hostName()}
-		if len(config.RegexValues) > 0 && r.Host != hosts[0] { // only a regex can name a port
-			hosts = append(hosts, r.Host)
-		}
-		return textTest{"host", hosts, config.Values, config.RegexValues, true}
-	case "path-pattern":
-		config := opt.Value(c.PathPatternConfig)
-		return textTest{"path", []string{normalPath(r.Path)}, config.Values, config.RegexValues, false}
-	case "http-header":
-		config := opt.Value(c.HttpHeaderConfig)
-		name := http.CanonicalHeaderKey(opt.Value(config.HttpHeaderName))
-		return textTest{"header " + name, r.Header[name], config.Values, config.RegexValues, true}
+// holds applies a condition to the request. If it cannot tell, it returns false and the reason.
+func (e *evaluation) holds(c *api.RuleCondition) (bool, error) {
+	switch opt.Value(c.Field) {
 	case "http-request-method":
-		return methodTest{r.Method, opt.Value(c.HttpRequestMethodConfig).Values}
+		return slices.Contains(opt.Value(c.HttpRequestMethodConfig).Values, e.Method), nil
 	case "query-string":
-		return queryTest{r.Query, opt.Value(c.QueryStringConfig).Values}
+		return queryHolds(e.Query, opt.Value(c.QueryStringConfig).Values), nil
 	case "source-ip":
-		return sourceTest{r.Client.Addr().Unmap().WithZone(""), opt.Value(c.SourceIpConfig)}
+		return sourceHolds(e.source(), opt.Value(c.SourceIpConfig)), nil
 	default:
-		return unknownTest(field)
+		return e.textHolds(e.textTest(c))
 	}
 }
 
+// failure says, for a condition that does not hold, what was compared with what.
+func (e *evaluation) failure(c *api.RuleCondition) string {
+	switch field := opt.Value(c.Field); field {
+	case "http-request-method":
+		return mismatch("method "+e.Method, opt.Value(c.HttpRequestMethodConfig).Values)
+	case "query-string":
+		return mismatch("query "+strconv.Quote(e.Query), list.Map(opt.Value(c.QueryStringConfig).Values, quotePair))
+	case "source-ip":
+		config := opt.Value(c.SourceIpConfig)
+		if config.IpAddressType != "" {
+			return fmt.Sprintf("source %s is not %s", e.source(), config.IpAddressType)
+		}
+		return mismatch("source "+e.source().String(), config.Values)
+	case "host-header":
+		return e.textTest(c).failure("host")
+	case "path-pattern":
+		return e.textTest(c).failure("path")
+	case "http-header":
+		return e.textTest(c).failure("header " + headerName(c))
+	default: // only if the rule against it is disabled
+		return fmt.Sprintf("%q is not a field", field)
+	}
+}
+
+// textTest is a condition on the host, the path or a header, with what the request has there.
 type textTest struct {
-	subject            string
 	texts              []string
 	wildcards, regexes []string
 	ignoreCase         bool
 }
 
-func (t textTest) holds(ps *patterns) bool {
-	anyOf := func(values []string, s syntax, text string) bool {
-		return slices.ContainsFunc(values, func(value string) bool { return ps.match(pattern{value, s, t.ignoreCase}, text) })
+func (e *evaluation) textTest(c *api.RuleCondition) textTest {
+	switch opt.Value(c.Field) {
+	case "host-header":
+		config, hosts := opt.Value(c.HostHeaderConfig), e.hosts[:1]
+		if len(config.RegexValues) > 0 && e.hosts[1] != e.hosts[0] { // only a regex can name a port
+			hosts = e.hosts[:]
+		}
+		return textTest{hosts, config.Values, config.RegexValues, true}
+	case "path-pattern":
+		config := opt.Value(c.PathPatternConfig)
+		return textTest{e.path[:], config.Values, config.RegexValues, false}
+	case "http-header":
+		config := opt.Value(c.HttpHeaderConfig)
+		return textTest{list.Map(e.Header[headerName(c)], withoutControls), config.Values, config.RegexValues, true}
+	default:
+		return textTest{}
 	}
-	return slices.ContainsFunc(t.texts, func(text string) bool {
-		return anyOf(t.wildcards, wildcards, text) || anyOf(t.regexes, regex, text)
-	})
 }
 
-func (t textTest) failure() string {
-	if len(t.texts) == 0 {
-		return "there is no " + t.subject
+func headerName(c *api.RuleCondition) string {
+	return http.CanonicalHeaderKey(opt.Value(opt.Value(c.HttpHeaderConfig).HttpHeaderName))
+}
+
+func (e *evaluation) textHolds(t textTest) (_ bool, undecided error) {
+	for _, text := range t.texts {
+		for _, pattern := range t.wildcards {
+			if (wildcards{ignoreCase: t.ignoreCase}).match(pattern, text) {
+				return true, nil
+			}
+		}
+		for _, expression := range t.regexes {
+			if re, err := e.afford(regex{expression, t.ignoreCase}, text); err != nil {
+				undecided = fmt.Errorf("the regex %s %w", expression, err)
+			} else if re.MatchString(text) {
+				return true, nil
+			}
+		}
 	}
-	wanted := quoteAll(t.wildcards)
+	return false, undecided
+}
+
+func (t textTest) failure(subject string) string {
+	if len(t.texts) == 0 {
+		return "there is no " + subject
+	}
+	wanted := list.Map(t.wildcards, strconv.Quote)
 	for _, expression := range t.regexes {
 		wanted = append(wanted, "the regex "+expression)
 	}
-	return mismatch(t.subject+" "+strings.Join(quoteAll(t.texts), ", "), wanted)
+	return mismatch(subject+" "+strings.Join(list.Map(t.texts, strconv.Quote), ", "), wanted)
 }
 
-type methodTest struct {
-	method string
-	wanted []string
-}
-
-func (t methodTest) holds(*patterns) bool { return slices.Contains(t.wanted, t.method) }
-
-func (t methodTest) failure() string { return mismatch("method "+t.method, t.wanted) }
-
-type queryTest struct {
-	query  string
-	wanted []api.QueryStringKeyValuePair
-}
-
-func (t queryTest) holds(ps *patterns) bool {
-	matches := func(wanted, text string) bool {
-		return ps.match(pattern{wanted, escapedWildcards, true}, decodeArgument(text))
+func queryHolds(query string, wanted []api.QueryStringKeyValuePair) bool {
+	matches := func(pattern, text string) bool {
+		return wildcards{ignoreCase: true, escapes: true}.match(pattern, withoutControls(decodeArgument(text)))
 	}
-	for argument := range strings.SplitSeq(t.query, "&") {
+	for argument := range strings.SplitSeq(query, "&") {
 		key, value, _ := strings.Cut(argument, "=")
-		if argument != "" && slices.ContainsFunc(t.wanted, func(pair api.QueryStringKeyValuePair) bool {
+		if argument != "" && slices.ContainsFunc(wanted, func(pair api.QueryStringKeyValuePair) bool {
 			return matches(keyPattern(pair), key) && matches(opt.Value(pair.Value), value)
 		}) {
 			return true
@@ -102,12 +126,8 @@ func (t queryTest) holds(ps *patterns) bool {
 	return false
 }
 
-func (t queryTest) failure() string {
-	var wanted []string
-	for _, pair := range t.wanted {
-		wanted = append(wanted, keyPattern(pair)+"="+opt.Value(pair.Value))
-	}
-	return mismatch("query "+strconv.Quote(t.query), quoteAll(wanted))
+func quotePair(pair api.QueryStringKeyValuePair) string {
+	return strconv.Quote(keyPattern(pair) + "=" + opt.Value(pair.Value))
 }
 
 func keyPattern(pair api.QueryStringKeyValuePair) string {
@@ -117,43 +137,29 @@ func keyPattern(pair api.QueryStringKeyValuePair) string {
 	return "*"
 }
 
-type sourceTest struct {
-	source netip.Addr
-	wanted api.SourceIpConditionConfig
+func (r *Request) source() netip.Addr {
+	return r.Client.Addr().Unmap().WithZone("")
 }
 
-func (t sourceTest) holds(*patterns) bool {
-	if t.wanted.IpAddressType != "" {
-		return t.source.Is4() == (t.wanted.IpAddressType == api.SourceIpAddressTypeEnumIpv4)
+func sourceHolds(source netip.Addr, wanted api.SourceIpConditionConfig) bool {
+	if wanted.IpAddressType != "" {
+		return source.Is4() == (wanted.IpAddressType == api.SourceIpAddressTypeEnumIpv4)
 	}
-	return slices.ContainsFunc(t.wanted.Values, func(cidr string) bool {
+	return slices.ContainsFunc(wanted.Values, func(cidr string) bool {
 		block, err := netip.ParsePrefix(cidr)
-		return err == nil && block.Contains(t.source)
+		return err == nil && block.Contains(source)
 	})
 }
-
-func (t sourceTest) failure() string {
-	if t.wanted.IpAddressType != "" {
-		return fmt.Sprintf("source %s is not %s", t.source, t.wanted.IpAddressType)
-	}
-	return mismatch("source "+t.source.String(), t.wanted.Values)
-}
-
-// unknownTest is a field that AWS does not have, which exists only if the rule against it is disabled.
-type unknownTest string
-
-func (unknownTest) holds(*patterns) bool { return false }
-
-func (t unknownTest) failure() string { return fmt.Sprintf("%q is not a field", string(t)) }
 
 func mismatch(subject string, wanted []string) string {
 	return subject + " does not match " + strings.Join(wanted, " or ")
 }
 
-func quoteAll(texts []string) []string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = strconv.Quote(text)
-	}
-	return quoted
+func withoutControls(s string) string {
+	return strings.Map(func(c rune) rune {
+		if http1.IsControl(c) {
+			return -1
+		}
+		return c
+	}, s)
 }

@@ -73,7 +73,7 @@ func TestConditions(t *testing.T) {
 		"a bad escape stays":              {paths("/%zz%4"), get("/%zz%4"), ""},
 		"a regex is not anchored":         {pathRegex(`v\d+`), get("/api/v12/users"), ""},
 		"a regex may anchor itself":       {pathRegex(`^/v\d+`), get("/api/v1"), `path "/api/v1" does not match the regex ^/v\d+`},
-		"an invalid regex never holds":    {pathRegex(`(`), get("/("), `path "/(" does not match the regex (`},
+		"an invalid regex never holds":    {pathRegex(`(`), get("/("), `the regex ( cannot be run by fakelb`},
 		"a host has no case or port":      {hosts("*.example.com"), get("/", "Host: A.b.Example.com:8080"), ""},
 		"a subdomain is not its parent":   {hosts("*.example.com"), get("/"), `host "example.com" does not match "*.example.com"`},
 		"a host regex has no case":        {hostRegex(`^api\.`), get("/", "Host: API.example.com"), ""},

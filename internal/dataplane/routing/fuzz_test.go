@@ -57,7 +57,7 @@ func checkRewritten(t *testing.T, before, after *routing.Request) {
 	}
 }
 
-// FuzzWildcards compares the matcher, which goes by way of regular expressions, with the definition.
+// FuzzWildcards compares the matcher with the definition.
 func FuzzWildcards(f *testing.F) {
 	f.Add("/a*c?", "/abbcd")
 	f.Add(`\*[a]$`, `\x[a]$`)

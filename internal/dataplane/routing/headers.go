@@ -48,8 +48,14 @@ func TargetHost(r *Request, h view.Headers) string {
 }
 
 // SetTraceID makes id the root of a new trace, or the load balancer's own hop in the client's.
-func SetTraceID(out http.Header, id string) {
-	fields := strings.Split(out.Get("X-Amzn-Trace-Id"), ";")
+func SetTraceID(out http.Header, r *Request, id string) {
+	const maxHeadersToContinue = 7 << 10
+	sent := out.Get("X-Amzn-Trace-Id")
+	if _, total := r.headerSizes(); sent == "" || total > maxHeadersToContinue {
+		out.Set("X-Amzn-Trace-Id", "Root="+id)
+		return
+	}
+	fields := strings.Split(sent, ";")
 	fields = slices.DeleteFunc(fields, func(field string) bool { return field == "" || strings.HasPrefix(field, "Self=") })
 	own := "Root=" + id
 	if slices.ContainsFunc(fields, func(field string) bool { return strings.HasPrefix(field, "Root=") }) {
@@ -67,20 +73,38 @@ func DropInvalid(out http.Header, h view.Headers) {
 	}
 }
 
-// SetTLS tells a target the client's TLS version and cipher suite, if h asks for it.
+// SetTLS tells a target as much of the client's handshake as h asks for.
 func SetTLS(out http.Header, state *tls.ConnectionState, h view.Headers) {
-	if state != nil && h.TLSVersion != "" {
-		out.Set(h.TLSVersion, strings.Replace(tls.VersionName(state.Version), " ", "v", 1))
-		out.Set(h.TLSCipherSuite, openSSLName(tls.CipherSuiteName(state.CipherSuite)))
+	if h.TLSVersion != "" {
+		out.Set(h.TLSVersion, strings.TrimSuffix(strings.Replace(tls.VersionName(state.Version), " ", "v", 1), ".0"))
+		out.Set(h.TLSCipherSuite, OpenSSLName(state.CipherSuite))
+	}
+	if h.TLSKeyExchange && state.CurveID != 0 {
+		out.Set("X-Amzn-Tls-Kx", groupName(state.CurveID))
 	}
 }
 
-// openSSLName translates the standard name of an ECDHE suite. Those of TLS 1.3 are the same in both.
-func openSSLName(suite string) string {
-	if !strings.Contains(suite, "_WITH_") {
-		return suite
+// OpenSSLName returns the name that security policies have for a cipher suite. Those of TLS 1.3 keep their standard ones.
+func OpenSSLName(suite uint16) string {
+	exchange, cipher, isOld := strings.Cut(strings.TrimPrefix(tls.CipherSuiteName(suite), "TLS_"), "_WITH_")
+	if !isOld {
+		return tls.CipherSuiteName(suite)
 	}
-	return strings.NewReplacer(
-		"TLS_", "", "_WITH_", "-", "AES_", "AES", "_CBC", "", "POLY1305_SHA256", "POLY1305", "_", "-",
-	).Replace(suite)
+	for _, pair := range [...][2]string{
+		{"3DES_EDE_CBC", "DES_CBC3"}, {"AES_", "AES"}, {"_CBC_", "_"}, {"RC4_128", "RC4"}, {"POLY1305_SHA256", "POLY1305"},
+	} {
+		cipher = strings.Replace(cipher, pair[0], pair[1], 1)
+	}
+	return strings.ReplaceAll(strings.TrimPrefix(exchange+"_"+cipher, "RSA_"), "_", "-")
+}
+
+// groupName returns the name in IANA's registry of supported groups.
+func groupName(group tls.CurveID) string {
+	if bits, ok := strings.CutPrefix(group.String(), "CurveP"); ok {
+		return "secp" + bits + "r1"
+	}
+	if group == tls.X25519 {
+		return "x25519"
+	}
+	return group.String()
 }

@@ -3,6 +3,7 @@ package routing_test
 import (
 	"crypto/tls"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
@@ -58,8 +59,10 @@ func TestTraceID(t *testing.T) {
 		"CalledFrom=app":           "Root=own;CalledFrom=app",
 	} {
 		out := http.Header{"X-Amzn-Trace-Id": {sent}}
-		routing.SetTraceID(out, "own")
+		routing.SetTraceID(out, get("/"), "own")
 		assert.Equal(t, out.Get("X-Amzn-Trace-Id"), want)
+		routing.SetTraceID(out, get("/", "Cookie: "+strings.Repeat("a", 7<<10)), "new")
+		assert.Equal(t, out.Get("X-Amzn-Trace-Id"), "Root=new")
 	}
 }
 
@@ -78,6 +81,9 @@ func TestTLSHeaders(t *testing.T) {
 		tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256:       "ECDHE-ECDSA-AES128-GCM-SHA256",
 		tls.TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA:          "ECDHE-ECDSA-AES256-SHA",
 		tls.TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256: "ECDHE-ECDSA-CHACHA20-POLY1305",
+		tls.TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256:         "ECDHE-RSA-AES128-SHA256",
+		tls.TLS_RSA_WITH_AES_256_GCM_SHA384:               "AES256-GCM-SHA384",
+		tls.TLS_RSA_WITH_3DES_EDE_CBC_SHA:                 "DES-CBC3-SHA",
 	} {
 		out, state := http.Header{}, &tls.ConnectionState{Version: tls.VersionTLS12, CipherSuite: suite}
 		routing.SetTLS(out, state, view.Headers{})

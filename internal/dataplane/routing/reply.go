@@ -65,13 +65,7 @@ func phrase(status int) string {
 
 // Screen returns the reply to a request that an Application Load Balancer refuses before any rule sees it, or nil.
 func Screen(r *Request) *Reply {
-	longest, total := 0, 0
-	for name, values := range r.Header {
-		for _, value := range values {
-			size := len(name) + len(": ") + len(value)
-			longest, total = max(longest, size), total+size
-		}
-	}
+	longest, total := r.headerSizes()
 	switch {
 	case len(r.Method)+len(r.URI())+len("  HTTP/1.1") > maxLine:
 		return Error(http.StatusBadRequest, "the request line is longer than 16 KiB")
@@ -87,6 +81,16 @@ func Screen(r *Request) *Reply {
 		return Error(StatusTooManyForwards, "X-Forwarded-For has more than 30 addresses")
 	}
 	return nil
+}
+
+func (r *Request) headerSizes() (longest, total int) {
+	for name, values := range r.Header {
+		for _, value := range values {
+			size := len(name) + len(": ") + len(value)
+			longest, total = max(longest, size), total+size
+		}
+	}
+	return longest, total
 }
 
 // ScreenClassic is Screen for the HTTP listeners of a Classic Load Balancer.

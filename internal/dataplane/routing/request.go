@@ -1,5 +1,5 @@
-// Package routing works out what a listener's rules do with a request. It has no network, store or clock, so that
-// an explanation and real traffic cannot disagree.
+// Package routing works out what a listener's rules do with a request. It has no store or clock, and no network but
+// what a request brings for its token's keys, so that an explanation and real traffic cannot disagree.
 package routing
 
 import (
@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/fakelb/fakelb/internal/dataplane/token"
 )
 
 // Request is a request as it reached a listener. Of a connection to a TCP listener, only Client and Port are known.
@@ -22,6 +24,8 @@ type Request struct {
 	// Port and TLS are the listener's.
 	Port int32
 	TLS  bool
+	// Tokens is needed only by a rule that validates one.
+	Tokens token.Validator
 }
 
 // URI returns the path and the query.

@@ -6,12 +6,13 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/dataplane/doubt"
 	"github.com/fakelb/fakelb/internal/elbv2"
 )
 
 // Router applies rules to requests. It holds only a cache, and its zero value is ready for concurrent use.
 type Router struct {
-	patterns patterns
+	regexes regexCache
 }
 
 // Decision is what a listener does with a request, and why. Exactly one of Reply and Forward is set.
@@ -20,8 +21,9 @@ type Decision struct {
 	Rule *elbv2.RuleView
 	// Action is the type of the action that ended the rule's work.
 	Action api.ActionTypeEnum
-	// Notes say what was passed over: actions that need an identity provider, and regular expressions that cannot be run.
+	// Notes name the authentication actions that were passed over.
 	Notes   []string
+	Doubts  doubt.List
 	Reply   *Reply
 	Forward *Forward
 }
@@ -48,20 +50,36 @@ type Share struct {
 	Weight int
 }
 
+// evaluation is one request on its way through the rules.
+type evaluation struct {
+	*Request
+	// hosts is the Host header without its port and with it. Both it and path are as conditions see them.
+	hosts [2]string
+	path  [1]string
+
+	regexes    *regexCache
+	regexSteps int
+}
+
+func (rt *Router) evaluate(r *Request) *evaluation {
+	return &evaluation{
+		Request: r, regexes: &rt.regexes,
+		hosts: [...]string{withoutControls(r.hostName()), withoutControls(r.Host)}, path: [...]string{withoutControls(normalPath(r.Path))},
+	}
+}
+
 // Route runs the actions of the first rule that matches a request.
 func (rt *Router) Route(rules iter.Seq[elbv2.RuleView], r *Request) Decision {
 	var d Decision
+	e := rt.evaluate(r)
 	for rule := range rules {
-		failed := rt.firstFailure(rule.Conditions, r)
-		if failed == nil {
+		failed, undecided := e.firstFailure(rule.Conditions)
+		if undecided != nil {
+			d.Doubts.Add(ruleName(rule.Priority), "%s, so the rule was passed over", undecided)
+		} else if failed == nil {
 			d.Rule = new(rule)
-			rt.act(&d, r)
+			e.act(&d)
 			break
-		}
-		if t, ok := failed.(textTest); ok {
-			for _, expression := range t.regexes {
-				rt.noteIfBeyond(&d, rule.Priority, pattern{expression, regex, t.ignoreCase})
-			}
 		}
 	}
 	if d.Reply == nil && d.Forward == nil {
@@ -72,28 +90,32 @@ func (rt *Router) Route(rules iter.Seq[elbv2.RuleView], r *Request) Decision {
 
 // Missed returns the rules that Route passes over for a request. Only an explanation needs them.
 func (rt *Router) Missed(rules iter.Seq[elbv2.RuleView], r *Request) (missed []Miss) {
+	e := rt.evaluate(r)
 	for rule := range rules {
-		failed := rt.firstFailure(rule.Conditions, r)
-		if failed == nil {
+		if failed, undecided := e.firstFailure(rule.Conditions); undecided != nil {
+			missed = append(missed, Miss{rule, undecided.Error()})
+		} else if failed != nil {
+			missed = append(missed, Miss{rule, e.failure(failed)})
+		} else {
 			break
 		}
-		missed = append(missed, Miss{rule, failed.failure()})
 	}
 	return missed
 }
 
-// noteIfBeyond tells the user of a regular expression that failed to match only because it cannot be run.
-func (rt *Router) noteIfBeyond(d *Decision, priority int32, p pattern) {
-	if rt.patterns.compile(p) == nil {
-		d.Notes = append(d.Notes, fmt.Sprintf("fakelb cannot run the regex %s of rule %d, so it matches nothing", p.text, priority))
-	}
-}
-
-func (rt *Router) firstFailure(conditions []api.RuleCondition, r *Request) test {
+// firstFailure returns the first condition that does not hold. If none is known not to, it says why one could not be judged.
+func (e *evaluation) firstFailure(conditions []api.RuleCondition) (_ *api.RuleCondition, undecided error) {
 	for i := range conditions {
-		if t := newTest(&conditions[i], r); !t.holds(&rt.patterns) {
-			return t
+		if holds, err := e.holds(&conditions[i]); err != nil {
+			undecided = err
+		} else if !holds {
+			return &conditions[i], nil
 		}
 	}
-	return nil
+	return nil, undecided
+}
+
+// ruleName is what doubts about a rule go by.
+func ruleName(priority int32) string {
+	return fmt.Sprint("listener-rule-", priority)
 }

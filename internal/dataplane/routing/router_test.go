@@ -10,6 +10,7 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/dataplane/doubt"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/elbv2"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
@@ -64,14 +65,26 @@ func TestTheFirstRuleThatMatchesWins(t *testing.T) {
 	})
 }
 
-func TestARegexThatCannotBeRunIsNoted(t *testing.T) {
+func TestARegexThatCannotBeRunIsInDoubt(t *testing.T) {
 	byRegex := paths()
 	byRegex.PathPatternConfig.RegexValues = []string{`^/b`, `a\Z`}
-	rewriting := rule(2)
+	rewriting := rule(3)
 	rewriting.Transforms = []api.RuleTransform{rewriteURL(`\h`, "")}
-	assert.Equal(t, route(get("/a"), rule(1, byRegex), rewriting).Notes, []string{
-		`fakelb cannot run the regex a\Z of rule 1, so it matches nothing`,
-		`fakelb cannot run the regex \h of rule 2, so it matches nothing`,
+	ruledOut := rule(2, byRegex, hosts("other.example.com"))
+	assert.Equal(t, route(get("/a"), rule(1, byRegex), ruledOut, rewriting).Doubts, doubt.List{
+		{What: "listener-rule-1", Reason: `the regex a\Z cannot be run by fakelb, so the rule was passed over`},
+		{What: "listener-rule-3", Reason: `the regex \h cannot be run by fakelb, so it rewrote nothing`},
+	})
+}
+
+func TestTheRegexWorkOfOneRequestIsBounded(t *testing.T) {
+	rules := []elbv2.RuleView{rule(1, pathRegex(`[ab]{1,1000}c`)), rule(2, pathRegex(`^/a+c$`))}
+	assert.Equal(t, route(get("/aac"), rules...).Rule.Priority, 1)
+
+	d := route(get("/"+strings.Repeat("a", 8000)+"c"), rules...)
+	assert.Equal(t, d.Rule.Priority, 2)
+	assert.Equal(t, d.Doubts, doubt.List{
+		{What: "listener-rule-1", Reason: `the regex [ab]{1,1000}c would take too long on this request, so the rule was passed over`},
 	})
 }
 

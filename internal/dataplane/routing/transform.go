@@ -13,10 +13,10 @@ import (
 // dollar finds each dollar sign of a replacement, with the number of the group that it refers to, if any.
 var dollar = regexp.MustCompile(`\$(\d+|\{\d+\})?`)
 
-func (rt *Router) transform(d *Decision, r *Request) error {
+func (e *evaluation) transform(d *Decision, r *Request) error {
 	for _, t := range d.Rule.Transforms {
 		name, port := splitHost(r.Host)
-		if name, ok := rt.rewrite(d, opt.Value(t.HostHeaderRewriteConfig).Rewrites, name, true); ok {
+		if name, ok := e.rewrite(d, opt.Value(t.HostHeaderRewriteConfig).Rewrites, name, true); ok {
 			if name == "" || strings.ContainsFunc(name, isNotOfHost) {
 				return fmt.Errorf("the host header rewrite gives %q, which is not a host", name)
 			}
@@ -25,7 +25,7 @@ func (rt *Router) transform(d *Decision, r *Request) error {
 			}
 			r.Host = name + port
 		}
-		if uri, ok := rt.rewrite(d, opt.Value(t.UrlRewriteConfig).Rewrites, r.URI(), false); ok {
+		if uri, ok := e.rewrite(d, opt.Value(t.UrlRewriteConfig).Rewrites, r.URI(), false); ok {
 			if _, err := url.ParseRequestURI(uri); err != nil || uri[0] != '/' || strings.Contains(uri, " ") {
 				return fmt.Errorf("the URL rewrite gives %q, which is not a path", uri)
 			}
@@ -36,12 +36,11 @@ func (rt *Router) transform(d *Decision, r *Request) error {
 }
 
 // rewrite replaces the first match of the first rewrite that has one.
-func (rt *Router) rewrite(d *Decision, rewrites []api.RewriteConfig, s string, ignoreCase bool) (rewritten string, matched bool) {
+func (e *evaluation) rewrite(d *Decision, rewrites []api.RewriteConfig, s string, ignoreCase bool) (rewritten string, matched bool) {
 	for _, rewrite := range rewrites {
-		p := pattern{rewrite.Regex, regex, ignoreCase}
-		re := rt.patterns.compile(p)
-		if re == nil {
-			rt.noteIfBeyond(d, d.Rule.Priority, p)
+		re, err := e.afford(regex{rewrite.Regex, ignoreCase}, s)
+		if err != nil {
+			d.Doubts.Add(ruleName(d.Rule.Priority), "the regex %s %s, so it rewrote nothing", rewrite.Regex, err)
 			continue
 		}
 		if match := re.FindStringSubmatchIndex(s); match != nil {

@@ -29,7 +29,9 @@ type Link struct {
 	Preamble *proxyproto.Header
 	TLS      bool
 	// ALPN holds the protocols to offer over TLS.
-	ALPN        []string
+	ALPN []string
+	// HTTP2 is for DialHTTP, which otherwise speaks HTTP/1.1.
+	HTTP2       bool
 	IdleTimeout time.Duration
 }
 
@@ -76,24 +78,24 @@ func (t *Table) open(ctx context.Context, address string, link Link) (net.Conn, 
 	return conn, nil
 }
 
-// Transport returns a transport for one request, whatever its URL's host. Nothing is pooled, so a request is never
-// sent twice and a change of mapping applies at once. Its connection lasts no longer than ctx, which must end.
-func (t *Table) Transport(ctx context.Context, link Link, http2 bool) http.RoundTripper {
+// DialHTTP is Dial for requests, which go to the target whatever their URL's host.
+func (t *Table) DialHTTP(ctx context.Context, link Link) (*http.ClientConn, error) {
 	protocols := new(http.Protocols)
-	protocols.SetHTTP1(!http2)
-	protocols.SetHTTP2(http2)
-	protocols.SetUnencryptedHTTP2(http2)
-	if http2 {
+	protocols.SetHTTP1(!link.HTTP2)
+	protocols.SetHTTP2(link.HTTP2)
+	protocols.SetUnencryptedHTTP2(link.HTTP2)
+	if link.HTTP2 {
 		link.ALPN = []string{"h2"}
 	}
 	dial := func(context.Context, string, string) (net.Conn, error) { return t.Dial(ctx, link) }
-	return &http.Transport{
+	transport := &http.Transport{
 		DialContext: dial, DialTLSContext: dial, Protocols: protocols,
 		DisableCompression: true, MaxResponseHeaderBytes: maxResponseHeads,
 	}
+	return transport.NewClientConn(ctx, link.Scheme(), "target:0")
 }
 
-// Scheme returns the scheme that requests through Transport must have.
+// Scheme returns the scheme that requests over the link must have.
 func (l Link) Scheme() string {
 	if l.TLS {
 		return "https"

@@ -21,6 +21,9 @@ type Directory interface {
 	SecurityGroup(c *call.Context, id string) (SecurityGroup, bool)
 	// NamedSecurityGroup returns the group of this name in a VPC, which may be trusted, and creates it if need be.
 	NamedSecurityGroup(c *call.Context, vpcID, name, description string) SecurityGroup
+	// ShutsOut reports whether a security group is known to have no rule for TCP to a port from an address.
+	// The zero address stands for any.
+	ShutsOut(c *call.Context, groupID string, port int32, from netip.Addr) bool
 	Instance(c *call.Context, id string) (Instance, bool)
 	ElasticIP(c *call.Context, allocationID string) (ElasticIP, bool)
 

@@ -78,12 +78,18 @@ type Listener struct {
 	Backend Endpoint
 
 	SSLPolicy string
+	// ClientAuth is nil without mutual TLS.
+	ClientAuth *ClientAuth
 	// ALPN holds the application protocols to offer in a TLS handshake, best first.
 	ALPN        []string
 	IdleTimeout time.Duration
 	// KeepAlive is the age from which a client's connection ends with its next reply, or 0 for none.
 	KeepAlive time.Duration
 	Headers   Headers
+	// DesyncMode is monitor, defensive or strictest, if the listener reads requests.
+	DesyncMode string
+	// SecurityGroups are the load balancer's.
+	SecurityGroups []string
 }
 
 // Headers says what a listener does to the headers of requests and replies.
@@ -96,6 +102,8 @@ type Headers struct {
 	DropInvalid bool
 	// TLSVersion and TLSCipherSuite name the headers that tell a target these, or are both empty.
 	TLSVersion, TLSCipherSuite string
+	// TLSKeyExchange tells a target the group of the key exchange.
+	TLSKeyExchange bool
 
 	// Server says that the load balancer names itself in its own replies.
 	Server bool

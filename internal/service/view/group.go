@@ -1,6 +1,11 @@
 package view
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"github.com/fakelb/fakelb/internal/base/list"
+)
 
 // Group is a target group, or the instances of a Classic Load Balancer, whose ARN and name it then has.
 type Group struct {
@@ -13,6 +18,10 @@ type Group struct {
 	TargetType string
 	Targets    []Target
 	Check      Check
+	// Function is zero unless the target is a Lambda function.
+	Function Function
+	// Unheeded are the keys of the attributes that would change traffic on AWS, and do not here.
+	Unheeded []string
 
 	Algorithm  Algorithm
 	Stickiness Stickiness
@@ -28,6 +37,15 @@ type Group struct {
 	CutsUnhealthy bool
 }
 
+// Function is how a group invokes its Lambda function.
+type Function struct {
+	GroupARN string
+	// MultiValue gives headers and query parameters as lists.
+	MultiValue bool
+	// Denied says that the function is gone, or that its policy no longer admits the group.
+	Denied bool
+}
+
 // OfBalancers reports whether the targets are Application Load Balancers.
 func (g *Group) OfBalancers() bool {
 	return g.TargetType == "alb"
@@ -35,19 +53,12 @@ func (g *Group) OfBalancers() bool {
 
 // Candidates returns the targets among which new traffic is spread: the healthy ones, or all if too few are.
 func (g *Group) Candidates() []Target {
-	var all, healthy []Target
-	for _, t := range g.Targets {
-		if t.InRotation() {
-			all = append(all, t)
-		}
-		if t.State == Healthy || t.State == Unavailable {
-			healthy = append(healthy, t)
-		}
+	isCandidate := func(t Target) bool { return t.State == Healthy || t.State == Unavailable }
+	healthy := list.Count(g.Targets, isCandidate)
+	if healthy < g.MinHealthy || healthy*100 < g.MinHealthyPercent*list.Count(g.Targets, Target.InRotation) {
+		isCandidate = Target.InRotation
 	}
-	if len(healthy) < g.MinHealthy || len(healthy)*100 < g.MinHealthyPercent*len(all) {
-		return all
-	}
-	return healthy
+	return slices.DeleteFunc(slices.Clone(g.Targets), func(t Target) bool { return !isCandidate(t) })
 }
 
 // Algorithm is how a group spreads traffic over its targets. Unless it is one of the constants, they take turns.
@@ -111,11 +122,12 @@ type Check struct {
 	Enabled bool
 	// Summary is what the user asked to be checked, such as "/health", "TCP" or "HTTP:80/ping".
 	Summary string
-	// Kind is that of the load balancer which checks. Version and ProxyProtocol are as in Group.
+	// Kind is that of the load balancer which checks. Version, ProxyProtocol and Function are as in Group.
 	Kind          Kind
 	Protocol      Protocol
 	Version       string
 	ProxyProtocol byte
+	Function      Function
 	// Port is 0 for each target's own.
 	Port int32
 	Path string

@@ -1,10 +1,13 @@
-// Command floor is the least that a Go server can cost. It answers a request for /N with N bytes.
+// Command floor is the least that a Go server can cost. It answers a request for /N with N bytes or, if it is given a
+// second address, passes every request on to that.
 package main
 
 import (
 	"io"
 	"log"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"strconv"
 )
@@ -12,7 +15,13 @@ import (
 var zeros [1 << 20]byte
 
 func main() {
-	log.Fatal(http.ListenAndServe(os.Args[1], http.HandlerFunc(answer)))
+	var handler http.Handler = http.HandlerFunc(answer)
+	if len(os.Args) > 2 {
+		proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: os.Args[2]})
+		proxy.Transport = &http.Transport{MaxIdleConnsPerHost: 100}
+		handler = proxy
+	}
+	log.Fatal(http.ListenAndServe(os.Args[1], handler))
 }
 
 func answer(w http.ResponseWriter, r *http.Request) {

@@ -1,0 +1,73 @@
+package dataplane_test
+
+import (
+	"bufio"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/fakelb/fakelb/internal/testkit/assert"
+)
+
+// numberedConnections starts a back end that answers each request with the number of its connection, and hangs up
+// on a request for /hang-up. It returns the count of those.
+func (s *stage) numberedConnections(target string) *atomic.Int32 {
+	var connections, hangUps atomic.Int32
+	s.streamBackEnd(target, func(c net.Conn) {
+		number, requests := int32(0), bufio.NewReader(c)
+		for r, err := http.ReadRequest(requests); err == nil; r, err = http.ReadRequest(requests) {
+			if r.URL.Path == "/hang-up" {
+				hangUps.Add(1)
+				return
+			}
+			if number == 0 && !strings.HasPrefix(r.UserAgent(), "ELB-HealthChecker") {
+				number = connections.Add(1)
+			}
+			fmt.Fprintf(c, "HTTP/1.1 200 OK\r\nContent-Length: 1\r\n\r\n%d", number)
+		}
+	})
+	return &hangUps
+}
+
+func TestAConnectionToATargetIsKeptUntilTheIdleTimeout(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *stage) {
+		s.numberedConnections(ipA)
+		s.newSite(ipA)
+		assert.Equal(t, s.tally(3, site), map[string]int{"1": 3})
+		time.Sleep(59 * time.Second)
+		assert.Equal(t, s.get(site).body, "1")
+		time.Sleep(61 * time.Second)
+		assert.Equal(t, s.get(site).body, "2")
+
+		assert.Equal(t, s.get(site, "Content_length: 0").body, "2") // which is ambiguous, and so ends the connection
+		assert.Equal(t, s.get(site).body, "3")
+	})
+}
+
+func TestARequestIsNeverSentTwice(t *testing.T) {
+	s := onLoopback(t)
+	hangUps := s.numberedConnections(ipA)
+	s.newSite(ipA)
+	assert.Equal(t, []int{s.get(site).StatusCode, s.get(site + "/hang-up").StatusCode, s.get(site).StatusCode}, []int{200, 502, 200})
+	assert.Equal(t, hangUps.Load(), 1)
+}
+
+func TestAConnectionThatItsTargetClosedIsNotUsed(t *testing.T) {
+	inBubble(t, func(t *testing.T, s *stage) {
+		s.streamBackEnd(ipA, func(c net.Conn) {
+			if _, err := http.ReadRequest(bufio.NewReader(c)); err == nil {
+				fmt.Fprint(c, "HTTP/1.1 200 Fine\r\nContent-Length: 0\r\n\r\n")
+				time.Sleep(time.Second)
+			}
+		})
+		s.newSite(ipA)
+		for range 2 {
+			assert.Equal(t, s.get(site).Status, "200 Fine")
+			time.Sleep(2 * time.Second)
+		}
+	})
+}
