@@ -164,7 +164,7 @@ func TestTargetsAreToldOfTheClientsCertificate(t *testing.T) {
 		part := func(kind int, value string) pkix.RelativeDistinguishedNameSET {
 			return pkix.RelativeDistinguishedNameSET{{Type: asn1.ObjectIdentifier{2, 5, 4, kind}, Value: value}}
 		}
-		c.RawSubject = testkit.OK(asn1.Marshal(pkix.RDNSequence{part(3, "Zoë\n"), part(10, "Shop, Inc.")}))(t)
+		c.RawSubject = testkit.OK(asn1.Marshal(pkix.RDNSequence{part(3, "Zoë\n"), part(10, "Shop, Inc."), part(12, "Dr")}))(t)
 	})
 	listener := s.forwardAll(s.newALB(), 443, s.newGroup("web", "HTTP", ipA))
 	seen := func(client *identity) map[string]string {
@@ -185,7 +185,7 @@ func TestTargetsAreToldOfTheClientsCertificate(t *testing.T) {
 
 	s.setMutual(listener, verifying(s.newTrustStore(root.pem())))
 	assert.Equal(t, seen(client), map[string]string{
-		"Serial": "03A5B1", "Clientcert-Issuer": "CN=team", "Clientcert-Subject": `O=Shop\, Inc.,CN=Zo\C3\AB\0A`,
+		"Serial": "03A5B1", "Clientcert-Issuer": "CN=team", "Clientcert-Subject": `title=Dr,O=Shop\, Inc.,CN=Zo\C3\AB\0A`,
 		"Clientcert-Validity": "NotBefore=2001-09-09T01:46:40Z;NotAfter=2096-10-02T07:06:40Z",
 		"Clientcert-Leaf":     (&identity{chain: client.chain[:1]}).pem(),
 	})

@@ -6,9 +6,11 @@ import (
 	"encoding/asn1"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/view"
 )
@@ -45,8 +47,12 @@ func escapedPEM(chain []*x509.Certificate) string {
 func distinguishedName(raw []byte) string {
 	var name pkix.RDNSequence
 	_, _ = asn1.Unmarshal(raw, &name) // it has been parsed before
+	var parts []string
+	for _, set := range slices.Backward(name) {
+		parts = append(parts, strings.Join(list.Map(set, attributeText), "+"))
+	}
 	var escaped strings.Builder
-	for _, b := range []byte(name.String()) {
+	for _, b := range []byte(strings.Join(parts, ",")) {
 		if b < ' ' || b > '~' {
 			fmt.Fprintf(&escaped, `\%02X`, b)
 		} else {
@@ -54,4 +60,19 @@ func distinguishedName(raw []byte) string {
 		}
 	}
 	return escaped.String()
+}
+
+// attributeNames are OpenSSL's for the usual attributes that crypto/x509 has no name for, or another.
+var attributeNames = map[string]string{
+	"1.2.840.113549.1.9.1": "emailAddress", "0.9.2342.19200300.100.1.25": "DC", "0.9.2342.19200300.100.1.1": "UID",
+	"2.5.4.4": "SN", "2.5.4.5": "serialNumber", "2.5.4.9": "street", "2.5.4.12": "title", "2.5.4.17": "postalCode", "2.5.4.42": "GN",
+}
+
+func attributeText(a pkix.AttributeTypeAndValue) string {
+	name, renamed := attributeNames[a.Type.String()]
+	if !renamed {
+		return pkix.RDNSequence{{a}}.String()
+	}
+	a.Type = asn1.ObjectIdentifier{2, 5, 4, 3} // as which the value is escaped
+	return name + strings.TrimPrefix(pkix.RDNSequence{{a}}.String(), "CN")
 }
