@@ -29,6 +29,8 @@ type ipSet struct {
 	entity
 	Version   api.IPAddressVersion `json:"ip_address_version"`
 	Addresses []string             `json:"addresses"`
+
+	networks derived[*Networks]
 }
 
 func (s *Service) CreateIPSet(c *call.Context, in *api.CreateIPSetInput) (*api.CreateIPSetOutput, error) {

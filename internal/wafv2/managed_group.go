@@ -80,7 +80,7 @@ func (s *Service) ListAvailableManagedRuleGroupVersions(
 	if err != nil {
 		return nil, err
 	}
-	names, next := resource.Cut(paging.At(c, in.NextMarker, in.Limit), versionsOf(g), itself)
+	names, next := resource.Cut(paging.At(c, in.NextMarker, in.Limit), g.Versions(), itself)
 	guideDate := time.Date(2023, time.April, 1, 0, 0, 0, 0, time.UTC)
 	versions := list.Map(names, func(name string) api.ManagedRuleGroupVersion {
 		return api.ManagedRuleGroupVersion{Name: &name, LastUpdateTimestamp: &guideDate}
@@ -135,16 +135,8 @@ func checkVersion(c *call.Context, g *managed.Group, version *string) {
 	}
 }
 
-// versionsOf returns the versions that a group is listed with, oldest first.
-func versionsOf(g *managed.Group) []string {
-	if !g.Versioned {
-		return nil
-	}
-	return append([]string{"Version_1.0"}, g.KnownVersions...)
-}
-
 func defaultVersion(g *managed.Group) *string {
-	if versions := versionsOf(g); len(versions) > 0 {
+	if versions := g.Versions(); len(versions) > 0 {
 		return &versions[len(versions)-1]
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/wafv2/pcre"
 )
 
 const regexSetField = "REGEX_PATTERN_SET"
@@ -17,6 +18,8 @@ var (
 type regexSet struct {
 	entity
 	Patterns []api.Regex `json:"patterns"`
+
+	compiled derived[[]*pcre.Pattern]
 }
 
 func (s *Service) CreateRegexPatternSet(c *call.Context, in *api.CreateRegexPatternSetInput) (*api.CreateRegexPatternSetOutput, error) {

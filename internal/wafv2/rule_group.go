@@ -28,6 +28,8 @@ type ruleGroup struct {
 	// Capacity is as declared. The rules may use less.
 	Capacity int64  `json:"capacity"`
 	Policy   string `json:"policy,omitzero"`
+
+	shown derived[*RulesView]
 }
 
 func (s *Service) CreateRuleGroup(c *call.Context, in *api.CreateRuleGroupInput) (*api.CreateRuleGroupOutput, error) {

@@ -2,12 +2,19 @@ package wafv2
 
 import (
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/wafv2/pcre"
+	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )
 
 // View shows one snapshot of a region to the data plane and the console. What it returns is shared, and never changes.
+//
+// What is costly to work out is kept in the record that it follows from, so it is made once and lives just as long.
 type View struct {
 	c *call.Context
 }
@@ -22,6 +29,13 @@ type RulesView struct {
 	ARN, Name            string
 	Rules                []api.Rule
 	CustomResponseBodies map[string]api.CustomResponseBody
+
+	prepared derived[[]statement.Prepared]
+}
+
+// Prepared returns the rules in the order in which they run.
+func (r *RulesView) Prepared() []statement.Prepared {
+	return r.prepared.get(func() []statement.Prepared { return statement.Prepare(r.Rules) })
 }
 
 // WebACLView is what of a web ACL bears on requests.
@@ -30,10 +44,17 @@ type WebACLView struct {
 	DefaultAction        api.DefaultAction
 	VisibilityConfig     api.VisibilityConfig
 	DataProtectionConfig *api.DataProtectionConfig
+	DDoSProtectionConfig *api.OnSourceDDoSProtectionConfig
 }
 
 func (a *webACL) view() *WebACLView {
-	return &WebACLView{RulesView{a.ARN, a.Name, a.Rules, a.Bodies}, a.DefaultAction, a.Visibility, a.DataProtection}
+	return a.shown.get(func() *WebACLView {
+		return &WebACLView{
+			RulesView:     RulesView{ARN: a.ARN, Name: a.Name, Rules: a.Rules, CustomResponseBodies: a.Bodies},
+			DefaultAction: a.DefaultAction, VisibilityConfig: a.Visibility,
+			DataProtectionConfig: a.DataProtection, DDoSProtectionConfig: a.DDoSProtection,
+		}
+	})
 }
 
 // WebACLOf returns the web ACL that protects a load balancer, or nil.
@@ -65,23 +86,42 @@ func (v View) UnusedWebACLs() []*WebACLView {
 // RuleGroup returns a rule group, or nil.
 func (v View) RuleGroup(arn string) *RulesView {
 	if g, ok := ruleGroups.Lookup(v.c, arn); ok {
-		return &RulesView{g.ARN, g.Name, g.Rules, g.Bodies}
+		return g.shown.get(func() *RulesView {
+			return &RulesView{ARN: g.ARN, Name: g.Name, Rules: g.Rules, CustomResponseBodies: g.Bodies}
+		})
 	}
 	return nil
 }
 
-// IPSet returns the addresses of an IP set.
-func (v View) IPSet(arn string) (addresses []string, ok bool) {
+// IPSet returns the networks of an IP set, or nil.
+func (v View) IPSet(arn string) *Networks {
 	if set, ok := ipSets.Lookup(v.c, arn); ok {
-		return set.Addresses, true
+		return set.networks.get(func() *Networks { return NewNetworks(set.Addresses) })
 	}
-	return nil, false
+	return nil
 }
 
 // RegexPatternSet returns the patterns of a set.
-func (v View) RegexPatternSet(arn string) (patterns []api.Regex, ok bool) {
-	if set, ok := regexSets.Lookup(v.c, arn); ok {
-		return set.Patterns, true
+func (v View) RegexPatternSet(arn string) (patterns []*pcre.Pattern, ok bool) {
+	set, ok := regexSets.Lookup(v.c, arn)
+	if !ok {
+		return nil, false
 	}
-	return nil, false
+	return set.compiled.get(func() (patterns []*pcre.Pattern) {
+		for _, r := range set.Patterns {
+			patterns = append(patterns, pcre.New(opt.Value(r.RegexString)))
+		}
+		return patterns
+	}), true
+}
+
+// derived is a value that is worked out on first use. It is not stored, and a clone of its record starts without it.
+type derived[T any] struct {
+	once  sync.Once
+	value atomic.Pointer[T] // which reflection over the record does not follow
+}
+
+func (d *derived[T]) get(compute func() T) T {
+	d.once.Do(func() { d.value.Store(new(compute())) })
+	return *d.value.Load()
 }

@@ -42,6 +42,8 @@ type webACL struct {
 	// Capacity and IntegrationURL follow from the rules. They are kept so that a read need not visit those.
 	Capacity       int64  `json:"capacity"`
 	IntegrationURL string `json:"integration_url,omitzero"`
+
+	shown derived[*WebACLView]
 }
 
 func (s *Service) CreateWebACL(c *call.Context, in *api.CreateWebACLInput) (*api.CreateWebACLOutput, error) {

@@ -14,7 +14,6 @@ import (
 // Maker makes decisions. It holds only caches, and its zero value is ready for concurrent use.
 type Maker struct {
 	routing.Router
-	firewall waf.Evaluator
 }
 
 // Request is a request in the two forms that rules and web ACLs take.
@@ -41,7 +40,7 @@ func (m *Maker) Decide(to *lookup.Destination, r *Request, rates waf.Rates) Deci
 		seen := &r.Inspected
 		seen.Method, seen.Path, seen.Query = r.Method, r.Path, r.Query
 		seen.Client, seen.TLS, seen.Time = r.Client.Addr(), r.TLS, to.Snapshot.Now
-		d.Verdict = new(m.firewall.Evaluate(to.WebACL, to.Snapshot.WAF, seen, rates))
+		d.Verdict = new(waf.Evaluate(to.WebACL, to.Snapshot.WAF, seen, rates))
 		if d.Verdict.Response != nil {
 			d.Reply = blocked(d.Verdict)
 			return d

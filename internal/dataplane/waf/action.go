@@ -54,9 +54,7 @@ func (e effect) wantsToken() bool { return e.action == Captcha || e.action == Ch
 func (ev *evaluation) apply(e effect, bodies map[string]api.CustomResponseBody) {
 	v := &ev.verdict
 	for _, h := range opt.Value(e.insert).InsertHeaders {
-		name := insertedPrefix + h.Name
-		v.InsertHeaders = slices.DeleteFunc(v.InsertHeaders, func(old Header) bool { return strings.EqualFold(old.Name, name) })
-		v.InsertHeaders = append(v.InsertHeaders, Header{name, h.Value})
+		v.InsertHeaders = append(v.InsertHeaders, Header{insertedPrefix + h.Name, h.Value})
 	}
 	switch e.action {
 	case Count:
@@ -71,6 +69,18 @@ func (ev *evaluation) apply(e effect, bodies map[string]api.CustomResponseBody) 
 		v.Response = &Response{Status: http.StatusPaymentRequired}
 	}
 	v.Action = e.action
+}
+
+// lastOfEachName drops the headers that a later one replaces.
+func lastOfEachName(headers []Header) (kept []Header) {
+	seen := map[string]bool{}
+	for _, h := range slices.Backward(headers) {
+		if name := lowercase(h.Name); !seen[name] {
+			kept, seen[name] = append(kept, h), true
+		}
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 func blockResponse(custom *api.CustomResponse, bodies map[string]api.CustomResponseBody) *Response {

@@ -1,21 +1,17 @@
 package waf
 
 import (
+	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
-const (
-	// maxForwarded is how many of a header's last addresses the position ANY covers.
-	maxForwarded = 10
-	// maxNetworks bounds the parsed entries of IP sets that are kept.
-	maxNetworks = 200_000
-	// minNetworks is what even a small set counts as, for the memory around its entries.
-	minNetworks = 20
-)
+// maxForwarded is how many of a header's last addresses the position ANY covers.
+const maxForwarded = 10
 
 var (
 	unknownCountry = unknown("the client's country is not known")
@@ -23,15 +19,56 @@ var (
 	unknownASN     = unknown("the client's autonomous system is not known")
 )
 
-// forwarded returns the addresses in a header, or nil if there is no such header. Malformed ones are the zero Addr.
-func (r *Request) forwarded(headerName string) (addresses []netip.Addr) {
-	for _, line := range r.header(headerName) {
-		for entry := range strings.SplitSeq(line, ",") {
-			address, _ := netip.ParseAddr(strings.TrimSpace(entry))
-			addresses = append(addresses, plain(address))
+// hop is an entry of a forwarded IP header.
+type hop struct {
+	address netip.Addr // the zero Addr if it is malformed
+	// withPort says that it is an address and a port, as a load balancer can be told to write.
+	withPort bool
+}
+
+// malformed is the answer for an entry that is no address.
+func (h hop) malformed(b api.FallbackBehavior) answer {
+	if h.withPort {
+		return fallback(b).guessed("AWS does not say whether a forwarded address with a port is malformed")
+	}
+	return fallback(b)
+}
+
+// forwarded returns a header's first entry and its last ones, or else the answer of a statement that needs them.
+func (in *inspection) forwarded(headerName string) (hops []hop, otherwise answer) {
+	hops, ok := in.parsed.forwarded[headerName]
+	if !ok {
+		if in.work.startTask(); !in.work.spend(itemSteps * len(in.req.Headers)) {
+			return nil, outOfSteps
+		}
+		lines := in.req.header(headerName)
+		if lines != nil {
+			list := strings.Join(lines, ",")
+			if !in.work.spend(itemSteps * len(list)) {
+				return nil, outOfSteps
+			}
+			hops = parseHops(list)
+		}
+		remember(&in.parsed.forwarded, headerName, hops)
+	}
+	if hops == nil {
+		return nil, in.withoutHeader(headerName)
+	}
+	return hops, answer{}
+}
+
+func parseHops(list string) (hops []hop) {
+	entries := strings.Split(list, ",")
+	for _, entry := range slices.Delete(entries, 1, max(1, len(entries)-maxForwarded)) {
+		entry = strings.TrimSpace(entry)
+		if address, err := netip.ParseAddr(entry); err == nil {
+			hops = append(hops, hop{address: plain(address)})
+		} else {
+			_, err := netip.ParseAddrPort(entry)
+			hops = append(hops, hop{withPort: err == nil})
 		}
 	}
-	return addresses
+	return hops
 }
 
 func plain(a netip.Addr) netip.Addr { return a.Unmap().WithZone("") }
@@ -42,110 +79,95 @@ func (in *inspection) origin(config *api.ForwardedIPConfig) field {
 	if config == nil {
 		return text(plain(in.req.Client).String())
 	}
-	switch addresses := in.req.forwarded(config.HeaderName); {
-	case addresses == nil:
-		return field{settled: in.withoutHeader(config.HeaderName)}
-	case !addresses[0].IsValid():
-		return field{settled: fallback(config.FallbackBehavior)}
+	switch hops, otherwise := in.forwarded(config.HeaderName); {
+	case hops == nil:
+		return field{settled: otherwise}
+	case !hops[0].address.IsValid():
+		return field{settled: hops[0].malformed(config.FallbackBehavior)}
 	default:
-		return text(addresses[0].String())
+		return text(hops[0].address.String())
 	}
 }
 
 // withoutHeader is the answer of a statement whose forwarded IP header is missing. WAF then does not apply the rule,
-// so a Not around the statement must not make a match of it.
+// so neither a Not nor an Or around the statement is sure to make a match of it.
 func (in *inspection) withoutHeader(name string) answer {
+	in.noHeader = "the request has no " + name + " header, and AWS documents only that the rule is then not applied"
 	if in.negations == 0 {
 		return known(false)
 	}
-	return unknown("the request has no " + name + " header, and AWS documents only that the rule is then not applied")
+	return unknown(in.noHeader)
 }
 
 func (in *inspection) geoMatch(s *api.GeoMatchStatement) answer {
-	return in.origin(s.ForwardedIPConfig).test(nil, func(string) answer {
-		namespace := "awswaf:clientip:geo:"
-		if s.ForwardedIPConfig != nil {
-			namespace = "awswaf:forwardedip:geo:"
+	namespace := "awswaf:clientip:geo:"
+	if s.ForwardedIPConfig != nil {
+		namespace = "awswaf:forwardedip:geo:"
+	}
+	if origin := in.origin(s.ForwardedIPConfig); len(origin.values) == 0 {
+		if hops, read := in.parsed.forwarded[s.ForwardedIPConfig.HeaderName]; hops != nil || !read {
+			in.found.suspect(unknown("the forwarded address could not be read"), namespace)
 		}
-		country, region := in.req.Country, in.req.Region
-		if country == "" {
-			in.found.suspect(unknownCountry, namespace)
-			return unknownCountry
-		}
-		in.found.add(known(true), namespace+"country:"+country)
-		if region == "" {
-			in.found.suspect(unknownRegion, namespace+"region:"+country+"-")
-		} else {
-			in.found.add(known(true), namespace+"region:"+country+"-"+region)
-		}
-		return known(slices.Contains(s.CountryCodes, api.CountryCode(country)))
-	})
+		return origin.settled
+	}
+	country, region := in.req.Country, in.req.Region
+	if country == "" {
+		in.found.suspect(unknownCountry, namespace)
+		return unknownCountry
+	}
+	in.found.add(known(true), namespace+"country:"+country)
+	if region == "" {
+		in.found.suspect(unknownRegion, namespace+"region:"+country+"-")
+	} else {
+		in.found.add(known(true), namespace+"region:"+country+"-"+region)
+	}
+	return known(slices.Contains(s.CountryCodes, api.CountryCode(country)))
 }
 
 func (in *inspection) asnMatch(s *api.AsnMatchStatement) answer {
-	return in.origin(s.ForwardedIPConfig).test(nil, func(string) answer {
-		if in.req.ASN == nil {
-			return unknownASN
-		}
+	switch origin := in.origin(s.ForwardedIPConfig); {
+	case len(origin.values) == 0:
+		return origin.settled
+	case in.req.ASN == nil:
+		return unknownASN
+	default:
 		return known(slices.Contains(s.AsnList, *in.req.ASN))
-	})
+	}
 }
 
 func (in *inspection) ipSetMatch(s *api.IPSetReferenceStatement) answer {
-	set, ok := in.resources.IPSet(s.ARN)
-	if !ok {
+	set := in.resources.IPSet(s.ARN)
+	if set == nil {
 		return missing(s.ARN)
 	}
 	config := s.IPSetForwardedIPConfig
 	if config == nil {
-		return known(in.contains(set, plain(in.req.Client)))
+		return inSet(set, plain(in.req.Client))
 	}
-	addresses := in.req.forwarded(config.HeaderName)
-	if addresses == nil {
-		return in.withoutHeader(config.HeaderName)
+	hops, otherwise := in.forwarded(config.HeaderName)
+	if hops == nil {
+		return otherwise
 	}
-	switch n := len(addresses); config.Position {
+	switch n := len(hops); config.Position {
 	case api.ForwardedIPPositionFirst:
-		addresses = addresses[:min(n, 1)]
+		hops = hops[:1]
 	case api.ForwardedIPPositionLast:
-		addresses = addresses[max(n-1, 0):]
+		hops = hops[n-1:]
 	default:
-		addresses = addresses[max(n-maxForwarded, 0):]
+		hops = hops[max(n-maxForwarded, 0):]
 	}
-	return some(addresses, func(a netip.Addr) answer {
-		if !a.IsValid() {
-			return fallback(config.FallbackBehavior)
+	return some(hops, func(h hop) answer {
+		if !h.address.IsValid() {
+			return h.malformed(config.FallbackBehavior)
 		}
-		return known(in.contains(set, a))
+		return inSet(set, h.address)
 	})
 }
 
-// addressList identifies the entries of an IP set by where they are in memory. They never change,
-// and the pointer keeps that memory from being used again.
-type addressList struct {
-	first  *string
-	length int
-}
-
-// contains takes the same time however large the set is: it looks up each network that the address is in.
-func (e *Evaluator) contains(set []string, address netip.Addr) bool {
-	n := len(set)
-	if n == 0 {
-		return false
+func inSet(set *wafv2.Networks, address netip.Addr) answer {
+	found := set.Contains(address)
+	if !found && set.Unreadable != nil {
+		return unknown(fmt.Sprintf("the IP set has %q, which is no CIDR block", *set.Unreadable))
 	}
-	networks := e.networks.get(addressList{&set[0], n}, max(n, minNetworks), maxNetworks, func() map[netip.Prefix]bool {
-		networks := make(map[netip.Prefix]bool, n)
-		for _, cidr := range set {
-			if network, err := netip.ParsePrefix(cidr); err == nil {
-				networks[network.Masked()] = true
-			}
-		}
-		return networks
-	})
-	for bits := range address.BitLen() + 1 {
-		if network, err := address.Prefix(bits); err == nil && networks[network] {
-			return true
-		}
-	}
-	return false
+	return known(found)
 }

@@ -12,17 +12,11 @@ import (
 
 // Each decoder finds the well-formed escapes and keeps everything else.
 var (
-	urlEscape        = regexp.MustCompile(`\+|%[[:xdigit:]]{2}`)
-	urlUnicodeEscape = regexp.MustCompile(`\+|%[[:xdigit:]]{2}|%[uU][[:xdigit:]]{4}`)
-	jsEscape         = regexp.MustCompile(`(?s)\\(?:u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|[0-3][0-7]{0,2}|[4-7][0-7]?|.)`)
-	cEscape          = regexp.MustCompile(`\\(?:[abfnrtv\\?'"]|[xX][[:xdigit:]]{2}|0[0-7]{0,3}|[1-7][0-7]{0,2})`)
-	cssEscape        = regexp.MustCompile(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|.|$)`)
-	htmlEntity       = regexp.MustCompile(`&(?:#[xX][[:xdigit:]]+|#[0-9]+|[A-Za-z]+);?`)
-	hexPair          = regexp.MustCompile(`[[:xdigit:]]{2}`)
-	sqlHex           = regexp.MustCompile(`0[xX](?:[[:xdigit:]]{2})+`)
-	base64Start      = regexp.MustCompile(`^[A-Za-z0-9+/]*`)
-	notBase64        = regexp.MustCompile(`[^A-Za-z0-9+/]+`)
-	notASCII         = regexp.MustCompile(`[^[:ascii:]]`)
+	jsEscape   = regexp.MustCompile(`(?s)\\(?:u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|[0-3][0-7]{0,2}|[4-7][0-7]?|.)`)
+	cEscape    = regexp.MustCompile(`\\(?:[abfnrtv\\?'"]|[xX][[:xdigit:]]{2}|0[0-7]{0,3}|[1-7][0-7]{0,2})`)
+	cssEscape  = regexp.MustCompile(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|.|$)`)
+	htmlEntity = regexp.MustCompile(`&(?:#[xX][[:xdigit:]]+|#[0-9]+|[A-Za-z]+);?`)
+	sqlHex     = regexp.MustCompile(`0[xX](?:[[:xdigit:]]{2})+`)
 )
 
 // entities are the named ones that WAF knows, in lower case.
@@ -44,18 +38,37 @@ func character(digits string, base int) string {
 	return string([]byte{byte(code)})
 }
 
-func decodeURL(s string) string { return urlEscape.ReplaceAllStringFunc(s, unescapeURL) }
+func plusToSpace(s string) string { return replaceBytes(s, "+", " ") }
 
-func decodeURLUnicode(s string) string {
-	return urlUnicodeEscape.ReplaceAllStringFunc(s, unescapeURL)
-}
+func decodeURL(s string) string { return unescapeURL(s, false) }
 
-func unescapeURL(escape string) string {
-	if escape == "+" {
-		return " "
+func decodeURLUnicode(s string) string { return unescapeURL(s, true) }
+
+func unescapeURL(s string, unicode bool) string {
+	out := make([]byte, 0, len(s))
+	for i := 0; i < len(s); i++ {
+		switch rest := s[i+1:]; {
+		case s[i] == '%' && startsWithHex(rest, 2):
+			out, i = append(out, character(rest[:2], 16)...), i+2
+		case s[i] == '%' && unicode && len(rest) > 0 && (rest[0] == 'u' || rest[0] == 'U') && startsWithHex(rest[1:], 4):
+			out, i = append(out, character(rest[1:5], 16)...), i+5
+		default:
+			out = append(out, s[i])
+		}
 	}
-	return character(strings.TrimLeft(escape, "%uU"), 16)
+	return string(out)
 }
+
+func startsWithHex(s string, digits int) bool {
+	for i := range digits {
+		if i == len(s) || !isHex(s[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func isHex(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' || 'A' <= c && c <= 'F' }
 
 func decodeJS(s string) string { return jsEscape.ReplaceAllStringFunc(s, unescapeBackslash) }
 
@@ -83,7 +96,7 @@ func decodeCSS(s string) string {
 		switch {
 		case body == "" || body == "\n":
 			return ""
-		case strings.IndexByte("0123456789abcdefABCDEF", body[0]) >= 0:
+		case isHex(body[0]):
 			return character(strings.TrimSpace(body), 16)
 		default:
 			return body
@@ -105,7 +118,15 @@ func decodeHTMLEntities(s string) string {
 }
 
 func decodeHex(s string) string {
-	return hexPair.ReplaceAllStringFunc(s, func(pair string) string { return character(pair, 16) })
+	out := make([]byte, 0, len(s))
+	for i := 0; i < len(s); i++ {
+		if startsWithHex(s[i:], 2) {
+			out, i = append(out, character(s[i:i+2], 16)...), i+1
+		} else {
+			out = append(out, s[i])
+		}
+	}
+	return string(out)
 }
 
 func decodeSQLHex(s string) string {
@@ -114,7 +135,9 @@ func decodeSQLHex(s string) string {
 
 // decodeBase64 decodes up to the first character that is not Base64.
 func decodeBase64(s string) string {
-	s = base64Start.FindString(s)
+	if end := strings.IndexFunc(s, notBase64); end >= 0 {
+		s = s[:end]
+	}
 	if len(s)%4 == 1 {
 		s = s[:len(s)-1] // six bits make no byte
 	}
@@ -122,14 +145,32 @@ func decodeBase64(s string) string {
 	return string(decoded)
 }
 
-func decodeBase64Leniently(s string) string { return decodeBase64(notBase64.ReplaceAllString(s, "")) }
+func decodeBase64OrKeep(s string) string {
+	if strings.ContainsFunc(strings.TrimRight(s, "="), notBase64) {
+		return s
+	}
+	return decodeBase64(s)
+}
 
-func escapeUnicode(s string) string {
-	return notASCII.ReplaceAllStringFunc(s, func(sequence string) string {
-		r, size := utf8.DecodeRuneInString(sequence)
-		if size == 1 {
-			return sequence // not UTF-8
+func decodeBase64Leniently(s string) string {
+	return decodeBase64(strings.Join(strings.FieldsFunc(s, notBase64), ""))
+}
+
+func notBase64(r rune) bool {
+	return r >= utf8.RuneSelf || !isAlphanumeric(byte(r)) && r != '+' && r != '/'
+}
+
+// escapeUnicode writes each UTF-8 sequence as its code point, in a format.
+func escapeUnicode(s, format string) string {
+	out := make([]byte, 0, len(s))
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if size == 1 { // ASCII, or not UTF-8
+			out = append(out, s[0])
+		} else {
+			out = fmt.Appendf(out, format, r)
 		}
-		return fmt.Sprintf("%%u%04x", r)
-	})
+		s = s[size:]
+	}
+	return string(out)
 }

@@ -1,42 +1,50 @@
 // Package waf works out what a web ACL does with a request. It has no server, store or clock of its own.
 //
-// Some rules rest on data or detectors that only AWS has. So a statement has three answers, not two, and a rule
-// whose answer is unknown is reported as not evaluated, never as passed. Evaluation goes on as if it had not matched.
+// Some rules rest on data or detectors that only AWS has, and some take too much work. So a statement's answer may be
+// unknown, or a guess, and its rule is then reported as not evaluated, never as passed. Evaluation goes on by the
+// guess, or as if the rule had not matched.
 package waf
 
 import (
-	"cmp"
-	"net/netip"
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/wafv2"
+	"github.com/fakelb/fakelb/internal/wafv2/pcre"
+	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )
 
 // Resources gives what a web ACL refers to, by ARN. What it returns must never change afterwards.
 type Resources interface {
 	// RuleGroup returns nil if there is none.
 	RuleGroup(arn string) *wafv2.RulesView
-	IPSet(arn string) (addresses []string, ok bool)
-	RegexPatternSet(arn string) (patterns []api.Regex, ok bool)
+	// IPSet returns nil if there is none.
+	IPSet(arn string) *wafv2.Networks
+	RegexPatternSet(arn string) (patterns []*pcre.Pattern, ok bool)
 }
 
-// Evaluator evaluates web ACLs. It holds only caches, which never affect a verdict.
-// The zero value is ready for concurrent use.
-type Evaluator struct {
-	patterns memo[string, pattern]
-	networks memo[addressList, map[netip.Prefix]bool]
-}
+// What is no rule goes by these names where it is not evaluated.
+const (
+	defaultActionName  = "Default_Action" // as in AWS's logs
+	ddosProtectionName = "OnSourceDDoSProtectionConfig"
+)
 
 // Evaluate runs a request through a web ACL. It changes nothing but rates.
-func (e *Evaluator) Evaluate(acl *wafv2.WebACLView, resources Resources, req *Request, rates Rates) Verdict {
-	ev := &evaluation{Evaluator: e, acl: acl, resources: resources, req: req, rates: rates}
+func Evaluate(acl *wafv2.WebACLView, resources Resources, req *Request, rates Rates) Verdict {
+	ev := &evaluation{acl: acl, resources: resources, req: req, rates: rates}
+	if opt.Value(acl.DDoSProtectionConfig).ALBLowReputationMode == api.LowReputationModeAlwaysOn {
+		ev.leaveUnjudged(RuleRef{Rule: ddosProtectionName}, Block, "only AWS knows which addresses have a low reputation")
+	}
 	own := &ruleSet{labelPrefix: labelPrefix(acl.ARN, "webacl", acl.Name), bodies: acl.CustomResponseBodies, reached: known(true)}
-	for _, r := range byPriority(acl.Rules, rulePriority) {
-		if ev.runACLRule(own, &r); ev.verdict.Action != "" {
+	rules := acl.Prepared()
+	for i := range rules {
+		if ev.runACLRule(own, &rules[i]); ev.verdict.Action != "" {
 			return ev.finish()
 		}
+	}
+	if (acl.DefaultAction.Allow == nil) == (acl.DefaultAction.Block == nil) {
+		ev.leaveUnjudged(RuleRef{Rule: defaultActionName}, "", flawed("not exactly one action").doubt)
 	}
 	ev.apply(effectOf(&api.RuleAction{Allow: acl.DefaultAction.Allow, Block: acl.DefaultAction.Block}), own.bodies)
 	return ev.finish()
@@ -44,7 +52,6 @@ func (e *Evaluator) Evaluate(acl *wafv2.WebACLView, resources Resources, req *Re
 
 // evaluation is the state of one request's way through a web ACL.
 type evaluation struct {
-	*Evaluator
 	acl       *wafv2.WebACLView
 	resources Resources
 	req       *Request
@@ -52,6 +59,8 @@ type evaluation struct {
 
 	verdict Verdict // its Action is empty until something decides
 	labels  labelSet
+	work    budget
+	parsed  parsed
 }
 
 // ruleSet is a web ACL's own rules, or one use of a rule group.
@@ -62,8 +71,8 @@ type ruleSet struct {
 	reached answer
 
 	// The rest is for groups alone.
-	via       *api.Rule // the web ACL's rule that refers to the group
-	name      string    // as in sampled requests
+	via       *statement.Prepared // the web ACL's rule that refers to the group
+	name      string              // as in sampled requests
 	overrides []api.RuleActionOverride
 	excluded  []api.ExcludedRule
 }
@@ -71,34 +80,44 @@ type ruleSet struct {
 // inspection is one rule's look at the request.
 type inspection struct {
 	*evaluation
-	set *ruleSet
-	ref RuleRef
+	set  *ruleSet
+	ref  RuleRef
+	rule *statement.Prepared // for a managed rule, the one that refers to its group
 	// found are labels that the statements add. Only later rules see them.
 	found labelSet
 	// negations counts the Not statements around the one being evaluated.
 	negations int
+	// moot says that the statement being evaluated can no longer change the rule's answer.
+	moot bool
+	// noHeader is the doubt that a missing forwarded IP header casts on the rule's match.
+	noHeader string
+	// dispute says why the statement being evaluated can be read in another way, and otherReading asks for that one.
+	dispute      string
+	otherReading bool
 }
 
-func (ev *evaluation) inspect(set *ruleSet, ruleName string) *inspection {
-	ref := RuleRef{Rule: ruleName}
+func (ev *evaluation) inspect(set *ruleSet, r *statement.Prepared, name string) inspection {
+	ref := RuleRef{Rule: name}
 	if set.via != nil {
-		ref = RuleRef{Rule: set.via.Name, GroupRule: ruleName}
+		ref = RuleRef{Rule: set.via.Name, GroupRule: name}
 	}
-	return &inspection{evaluation: ev, set: set, ref: ref}
+	return inspection{evaluation: ev, set: set, ref: ref, rule: r}
 }
 
-func (ev *evaluation) runACLRule(own *ruleSet, r *api.Rule) {
+func (ev *evaluation) runACLRule(own *ruleSet, r *statement.Prepared) {
 	switch s := &r.Statement; {
+	case s.RuleGroupReferenceStatement == nil && s.ManagedRuleGroupStatement == nil:
+		ev.runRule(own, r)
+	case r.Flaw != "":
+		ev.skipGroup(r, "awswaf:", flawed(r.Flaw))
 	case s.RuleGroupReferenceStatement != nil:
 		ev.runGroup(r, s.RuleGroupReferenceStatement)
-	case s.ManagedRuleGroupStatement != nil:
-		ev.runManagedGroup(own, r, s.ManagedRuleGroupStatement)
 	default:
-		ev.runRule(own, r)
+		ev.runManagedGroup(own, r, s.ManagedRuleGroupStatement)
 	}
 }
 
-func (ev *evaluation) runGroup(via *api.Rule, s *api.RuleGroupReferenceStatement) {
+func (ev *evaluation) runGroup(via *statement.Prepared, s *api.RuleGroupReferenceStatement) {
 	g := ev.resources.RuleGroup(s.ARN)
 	if g == nil {
 		ev.skipGroup(via, "awswaf:"+accountOf(s.ARN)+":rulegroup:", missing(s.ARN))
@@ -108,23 +127,27 @@ func (ev *evaluation) runGroup(via *api.Rule, s *api.RuleGroupReferenceStatement
 		labelPrefix: labelPrefix(g.ARN, "rulegroup", g.Name), bodies: g.CustomResponseBodies, reached: known(true),
 		via: via, name: g.Name, overrides: s.RuleActionOverrides, excluded: s.ExcludedRules,
 	}
-	for _, r := range byPriority(g.Rules, rulePriority) {
-		if ev.runRule(set, &r) {
+	rules := g.Prepared()
+	for i := range rules {
+		if ev.runRule(set, &rules[i]) {
 			return
 		}
 	}
 }
 
 // skipGroup reports a whole group as not evaluated. It might have added any label in its namespace.
-func (ev *evaluation) skipGroup(via *api.Rule, namespace string, why answer) {
-	ev.verdict.NotEvaluated = append(ev.verdict.NotEvaluated, Unjudged{RuleRef: RuleRef{Rule: via.Name}, Reason: why.doubt})
+func (ev *evaluation) skipGroup(via *statement.Prepared, namespace string, why answer) {
+	ev.leaveUnjudged(RuleRef{Rule: via.Name}, "", why.doubt)
 	ev.labels.suspect(notEvaluated(RuleRef{Rule: via.Name}), namespace)
 }
 
 // runRule reports whether the rule ends its rule set.
-func (ev *evaluation) runRule(set *ruleSet, r *api.Rule) (ends bool) {
-	in := ev.inspect(set, r.Name)
-	matched := in.outermost(&r.Statement)
+func (ev *evaluation) runRule(set *ruleSet, r *statement.Prepared) (ends bool) {
+	in := ev.inspect(set, r, r.Name)
+	matched := in.outermost()
+	if ev.labels.merge(in.found); matched.no() {
+		return false
+	}
 	labels := make([]string, len(r.RuleLabels))
 	for i, l := range r.RuleLabels {
 		labels[i] = set.labelPrefix + l.Name
@@ -134,23 +157,28 @@ func (ev *evaluation) runRule(set *ruleSet, r *api.Rule) (ends bool) {
 
 // conclude acts on a rule's answer, and reports whether the rule ends its rule set.
 func (in *inspection) conclude(matched answer, own effect, labels []string, visibility *api.VisibilityConfig) (ends bool) {
-	in.labels.merge(in.found, in.set.reached)
 	if matched = in.set.reached.and(matched); matched.no() {
 		return false
 	}
 
 	chosen, overridden := in.set.override(in.ref.GroupRule, own)
-	unverified := chosen.wantsToken() && in.req.hasToken()
+	unverified := chosen.wantsToken() && in.hasToken()
 	ends = chosen.action != Count && !unverified
 	if ends && in.set.countsOnly() {
 		chosen, overridden = effect{action: Count, insert: in.set.via.OverrideAction.Count.CustomRequestHandling}, true
 	}
 
-	if !matched.yes {
-		in.leaveUnjudged(chosen.action, matched.doubt)
+	switch {
+	case in.rule.Tied || in.set.via != nil && in.set.via.Tied:
+		matched = matched.guessed(flawed("the priority of another").doubt)
+	case chosen.action == Monetize:
+		matched = matched.guessed("AWS describes Monetize only for CloudFront")
+	}
+	if !matched.taken() {
+		in.leaveUnjudged(in.ref, chosen.action, matched.doubt)
 		// Had the rule matched and decided, no later rule would be there to see its labels.
 		if chosen.action == Count || unverified {
-			in.labels.add(notEvaluated(in.ref), labels...)
+			in.addLabels(matched, labels)
 		}
 		return false
 	}
@@ -161,10 +189,12 @@ func (in *inspection) conclude(matched answer, own effect, labels []string, visi
 		m.OverriddenAction, bodies = own.action, in.acl.CustomResponseBodies
 	}
 	in.verdict.Matches = append(in.verdict.Matches, m)
-	in.labels.add(matched, labels...)
+	in.addLabels(matched, labels)
 	if unverified {
-		in.leaveUnjudged(chosen.action, "the rule matched, but only AWS can tell whether the request's token is valid")
+		in.leaveUnjudged(in.ref, chosen.action, "the rule matched, but only AWS can tell whether the request's token is valid")
 		chosen.action = Count
+	} else if !matched.yes() {
+		in.leaveUnjudged(in.ref, chosen.action, "taken to match, but "+matched.doubt)
 	}
 	if in.apply(chosen, bodies); chosen.action != Count {
 		in.verdict.TerminatingRule = new(in.ref)
@@ -172,13 +202,15 @@ func (in *inspection) conclude(matched answer, own effect, labels []string, visi
 	return ends
 }
 
-func (in *inspection) leaveUnjudged(action Action, reason string) {
-	in.verdict.NotEvaluated = append(in.verdict.NotEvaluated, Unjudged{RuleRef: in.ref, Action: action, Reason: reason})
+func (ev *evaluation) leaveUnjudged(ref RuleRef, action Action, reason string) {
+	ev.verdict.NotEvaluated = append(ev.verdict.NotEvaluated, Unjudged{RuleRef: ref, Action: action, Reason: reason})
 }
 
 func (ev *evaluation) finish() Verdict {
-	ev.verdict.Labels = ev.labels.certain()
-	if ev.verdict.Action != Allow {
+	ev.verdict.Labels = namesOf(ev.labels.all)
+	if ev.verdict.Action == Allow {
+		ev.verdict.InsertHeaders = lastOfEachName(ev.verdict.InsertHeaders)
+	} else {
 		ev.verdict.InsertHeaders = nil
 	}
 	return ev.verdict
@@ -217,13 +249,4 @@ func notEvaluated(ref RuleRef) answer {
 	return unknown("it depends on a label of " + ref.String() + ", which was not evaluated")
 }
 
-func rulePriority(r api.Rule) int32 { return r.Priority }
-
-// byPriority returns items in ascending order. It never changes them, since they are shared.
-func byPriority[T any](items []T, priority func(T) int32) []T {
-	compare := func(a, b T) int { return cmp.Compare(priority(a), priority(b)) }
-	if slices.IsSortedFunc(items, compare) {
-		return items
-	}
-	return slices.SortedStableFunc(slices.Values(items), compare)
-}
+func flawed(flaw string) answer { return unknown("AWS would refuse the rule, which has " + flaw) }

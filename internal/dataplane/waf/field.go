@@ -15,44 +15,37 @@ const (
 
 // field is what a statement gets to inspect. The zero value is a field that the request lacks, which never matches.
 type field struct {
-	values []string
+	values []string // its own, to be changed in place
 	// settled is the answer if there are no values: a fallback's, say.
 	settled answer
+	// doubt says why the values may not be those that AWS inspects.
+	doubt string
 }
 
-// test answers whether any value passes, once it is transformed.
-func (f field) test(transformations []api.TextTransformation, passes test) answer {
-	if len(f.values) == 0 {
-		return f.settled
-	}
-	found := some(f.values, func(v string) answer { return passes(transform(v, transformations)) })
-	return found.or(doubtOf(transformations))
-}
-
-func (r *Request) field(f *api.FieldToMatch, preParse []api.PreParseTextTransformation) field {
-	switch {
+// field reads a part of the request, as one task.
+func (in *inspection) field(f *api.FieldToMatch, preParse []api.PreParseTextTransformation) field {
+	in.work.startTask()
+	switch r := in.req; {
 	case f.Method != nil:
 		return text(r.Method)
 	case f.UriPath != nil:
 		return text(r.Path)
 	case f.QueryString != nil:
 		return text(r.Query)
-	case f.SingleQueryArgument != nil:
-		return field{values: valuesOf(r.arguments(preParse), f.SingleQueryArgument.Name, strings.EqualFold)}
-	case f.AllQueryArguments != nil:
-		return inScope(r.arguments(preParse), api.MapMatchScopeValue)
+	case f.SingleQueryArgument != nil, f.AllQueryArguments != nil:
+		return in.argumentsField(f.SingleQueryArgument, preParse)
 	case f.SingleHeader != nil:
-		return field{values: r.header(f.SingleHeader.Name)}
+		return in.named(r.Headers, f.SingleHeader.Name, strings.EqualFold)
 	case f.Headers != nil:
-		return r.headersField(f.Headers)
+		return in.headersField(f.Headers)
 	case f.HeaderOrder != nil:
-		return r.headerOrderField(f.HeaderOrder)
+		return in.headerOrderField(f.HeaderOrder)
 	case f.Cookies != nil:
-		return r.cookiesField(f.Cookies)
+		return in.cookiesField(f.Cookies)
 	case f.Body != nil:
-		return text(r.inspectedBody()).unlessOversize(len(r.Body) > MaxBody, f.Body.OversizeHandling)
+		return text(in.inspectedBody()).unlessOversize(len(r.Body) > MaxBody, f.Body.OversizeHandling)
 	case f.JsonBody != nil:
-		return jsonField(r.inspectedBody(), f.JsonBody).unlessOversize(len(r.Body) > MaxBody, f.JsonBody.OversizeHandling)
+		return in.jsonField(f.JsonBody).unlessOversize(len(r.Body) > MaxBody, f.JsonBody.OversizeHandling)
 	case f.JA3Fingerprint != nil:
 		return r.fingerprint("JA3", r.JA3, f.JA3Fingerprint.FallbackBehavior)
 	case f.JA4Fingerprint != nil:
@@ -62,7 +55,7 @@ func (r *Request) field(f *api.FieldToMatch, preParse []api.PreParseTextTransfor
 	case f.UriFragment != nil:
 		return text(r.Fragment)
 	default:
-		return field{settled: unknown("the statement names no field")}
+		return field{settled: unknown("fakelb does not know the statement's field")}
 	}
 }
 
@@ -81,10 +74,26 @@ func (f field) unlessOversize(oversize bool, handling api.OversizeHandling) fiel
 	return f
 }
 
-func (r *Request) inspectedBody() string { return string(r.Body[:min(len(r.Body), MaxBody)]) }
+// argumentsField has the values of one query argument, or of all if single is nil.
+func (in *inspection) argumentsField(single *api.SingleQueryArgument, preParse []api.PreParseTextTransformation) field {
+	switch arguments, failure := in.arguments(preParse); {
+	case !failure.no():
+		return field{settled: failure}
+	case single != nil:
+		return in.named(arguments, single.Name, strings.EqualFold)
+	case !in.work.spend(itemSteps * len(arguments)):
+		return field{settled: outOfSteps}
+	default:
+		return inScope(arguments, api.MapMatchScopeValue)
+	}
+}
 
-func (r *Request) arguments(preParse []api.PreParseTextTransformation) []Header {
-	return splitPairs(transformQuery(r.Query, preParse), "&")
+// named has the value of each pair of this name.
+func (ev *evaluation) named(pairs []Header, name string, same func(a, b string) bool) field {
+	if !ev.work.spend((itemSteps + len(name)) * len(pairs)) {
+		return field{settled: outOfSteps}
+	}
+	return field{values: valuesOf(pairs, name, same)}
 }
 
 func (r *Request) fingerprint(kind, value string, otherwise api.FallbackBehavior) field {
@@ -100,29 +109,49 @@ func (r *Request) fingerprint(kind, value string, otherwise api.FallbackBehavior
 
 // headersField measures only the headers that the pattern selects, whereas cookiesField measures all cookies.
 // The API's descriptions of their OversizeHandling differ in just that way.
-func (r *Request) headersField(f *api.Headers) field {
-	selected := selectPairs(r.Headers, f.MatchPattern.IncludedHeaders, f.MatchPattern.ExcludedHeaders, strings.EqualFold)
+func (ev *evaluation) headersField(f *api.Headers) field {
+	selected, ok := ev.selectPairs(ev.req.Headers, f.MatchPattern.IncludedHeaders, f.MatchPattern.ExcludedHeaders, strings.EqualFold)
+	if !ok {
+		return field{settled: outOfSteps}
+	}
 	headers, oversize := withinLimits(selected)
 	return inScope(headers, f.MatchScope).unlessOversize(oversize, f.OversizeHandling)
 }
 
-func (r *Request) cookiesField(f *api.Cookies) field {
-	cookies, oversize := withinLimits(r.cookies())
-	selected := selectPairs(cookies, f.MatchPattern.IncludedCookies, f.MatchPattern.ExcludedCookies, sameCase)
+func (ev *evaluation) cookiesField(f *api.Cookies) field {
+	cookies, oversize := withinLimits(ev.cookies())
+	selected, ok := ev.selectPairs(cookies, f.MatchPattern.IncludedCookies, f.MatchPattern.ExcludedCookies, sameCase)
+	if !ok {
+		return field{settled: outOfSteps}
+	}
 	return inScope(selected, f.MatchScope).unlessOversize(oversize, f.OversizeHandling)
 }
 
-func (r *Request) headerOrderField(f *api.HeaderOrder) field {
-	headers, oversize := withinLimits(r.Headers)
+func (ev *evaluation) headerOrderField(f *api.HeaderOrder) field {
+	headers, oversize := withinLimits(ev.req.Headers)
+	if !ev.work.spend(3 * itemSteps * len(headers)) {
+		return field{settled: outOfSteps}
+	}
 	names := inScope(headers, api.MapMatchScopeKey).values
 	return text(strings.Join(names, ":")).unlessOversize(oversize, f.OversizeHandling)
 }
 
-func selectPairs(pairs []Header, included, excluded []string, same func(a, b string) bool) []Header {
+// selectPairs returns the pairs that a match pattern selects, unless that takes too many steps.
+func (ev *evaluation) selectPairs(pairs []Header, included, excluded []string, same func(a, b string) bool) (selected []Header, ok bool) {
+	steps := 3 * itemSteps
+	for _, name := range slices.Concat(included, excluded) {
+		steps += itemSteps + len(name)
+	}
+	switch {
+	case !ev.work.spend(steps * len(pairs)):
+		return nil, false
+	case len(included)+len(excluded) == 0:
+		return pairs, true
+	}
 	return slices.DeleteFunc(slices.Clone(pairs), func(p Header) bool {
 		isIt := func(name string) bool { return same(name, p.Name) }
 		return slices.ContainsFunc(excluded, isIt) || len(included) > 0 && !slices.ContainsFunc(included, isIt)
-	})
+	}), true
 }
 
 // withinLimits returns the part of the headers or cookies that WAF inspects, and whether there is more.
@@ -142,6 +171,7 @@ func withinLimits(pairs []Header) (inspected []Header, oversize bool) {
 }
 
 func inScope(pairs []Header, scope api.MapMatchScope) (f field) {
+	f.values = make([]string, 0, 2*len(pairs))
 	for _, p := range pairs {
 		if scope != api.MapMatchScopeValue {
 			f.values = append(f.values, p.Name)

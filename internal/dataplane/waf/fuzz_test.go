@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"testing"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
@@ -15,17 +16,17 @@ func FuzzEvaluate(f *testing.F) {
 	for _, statement := range []string{
 		and(always, or(maybe, hasLabel("NAMESPACE", "a:"))),
 		is(`{"JsonBody":{"MatchScope":"ALL","MatchPattern":{"IncludedPaths":["/a/0"]}}}`, "b"),
-		byteMatch(`{"Cookies":{"MatchScope":"ALL"}}`, "CONTAINS_WORD", "b"),
+		byteMatch(`{"Cookies":{"MatchScope":"ALL","MatchPattern":{"All":{}}}}`, "CONTAINS_WORD", "b"),
 		`{"SqliMatchStatement":{"FieldToMatch":{"AllQueryArguments":{}}}}`,
 		`{"XssMatchStatement":{"FieldToMatch":{"Body":{}}}}`,
 		`{"RegexMatchStatement":{"FieldToMatch":{"UriPath":{}},"RegexString":"^/[a-z]+\\d{2}"}}`,
 		`{"IPSetReferenceStatement":{"ARN":"office","IPSetForwardedIPConfig":{"HeaderName":"xff","Position":"ANY"}}}`,
-		oneAMinute("CUSTOM_KEYS", `"CustomKeys":[{"Cookie":{"Name":"a"}},{"ForwardedIP":{}}]`),
+		oneAMinute("CUSTOM_KEYS", `"CustomKeys":[{"Cookie":{"Name":"a"}},{"IP":{}}]`),
 	} {
 		f.Add(statement, "/a?b=1' or 1=1", "Cookie: a=b; c", `{"a":["b",{"c":"<script>"}]}`)
 	}
-	managed := *decode[[]api.Rule](f, list(
-		rule("m", managedGroup("CommonRuleSet"), countOnly), rule("s", managedGroup("SQLiRuleSet"), countOnly)))
+	managed := inOrder(f,
+		rule("m", managedGroup("CommonRuleSet"), countOnly), rule("s", managedGroup("SQLiRuleSet"), countOnly))
 	f.Fuzz(func(t *testing.T, statement, target, header, content string) {
 		var s api.Statement
 		if json.Unmarshal([]byte(statement), &s) != nil {
@@ -33,16 +34,19 @@ func FuzzEvaluate(f *testing.F) {
 		}
 		w, r := newWorld(t), with(get(target, header), func(r *waf.Request) { r.Body = []byte(content) })
 		judge := func(s api.Statement) string {
-			w.acl.Rules = []api.Rule{{Name: "r", Statement: s, Action: &api.RuleAction{Block: &api.BlockAction{}}}}
-			return summary(w.Evaluate(w.acl, w, r, w.Peek()))
+			acl := newWorld(t, rule("r", always, block)).acl
+			acl.Rules[0].Statement = s
+			return summary(waf.Evaluate(acl, w, r, w.Peek()))
 		}
 		negate := func(s api.Statement) api.Statement {
 			return api.Statement{NotStatement: &api.NotStatement{Statement: s}}
 		}
-		opposite := map[string]string{yes: no, no: yes, unknown: unknown}
-		equal(t, "the negation", judge(negate(negate(s))), opposite[judge(negate(s))])
+		opposites := map[string][]string{yes: {no}, no: {yes}, guessed: {unknown}, unknown: {unknown, guessed}}
+		if once, twice := judge(negate(s)), judge(negate(negate(s))); !slices.Contains(opposites[once], twice) {
+			t.Errorf("the negation of %q is %q", once, twice)
+		}
 
-		w.acl.Rules = append([]api.Rule{{Name: "r", Statement: s}}, managed...)
+		w.acl.Rules = append([]api.Rule{{Name: "r", Statement: s, Action: &api.RuleAction{Count: &api.CountAction{}}}}, managed...)
 		if v := w.send(r); (v.Response == nil) != (v.Action == waf.Allow) {
 			t.Errorf("%s comes with the response %+v", v.Action, v.Response)
 		}

@@ -14,6 +14,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/dataplane/waf"
 	"github.com/fakelb/fakelb/internal/wafv2"
+	"github.com/fakelb/fakelb/internal/wafv2/pcre"
 )
 
 // The tests write rules in the JSON of the API.
@@ -28,6 +29,7 @@ const (
 
 	uriPath = `{"UriPath":{}}`
 	body    = `{"Body":{}}`
+	allJSON = `{"JsonBody":{"MatchScope":"ALL","MatchPattern":{"All":{}}}}`
 
 	always = `{"SizeConstraintStatement":{"FieldToMatch":{"Method":{}},"ComparisonOperator":"GT","Size":0}}`
 	never  = `{"NotStatement":{"Statement":` + always + `}}`
@@ -80,6 +82,17 @@ func is(field, value string, members ...string) string {
 	return byteMatch(field, "EXACTLY", value, members...)
 }
 
+// inspecting writes a statement of a kind that looks at a field.
+func inspecting(kind, field string, members ...string) string {
+	return fmt.Sprintf(`{"%sStatement":{%s}}`, kind, strings.Join(append(members, `"FieldToMatch":`+field), ","))
+}
+
+func regexIn(field, expr string, members ...string) string {
+	return inspecting("RegexMatch", field, append(members, fmt.Sprintf(`"RegexString":%q`, expr))...)
+}
+
+func transforming(types ...string) string { return steps("TextTransformations", types...) }
+
 // steps writes a list of transformations.
 func steps(member string, types ...string) string {
 	items := make([]string, len(types))
@@ -91,43 +104,52 @@ func steps(member string, types ...string) string {
 
 // world is a web ACL, what it refers to, and its traffic.
 type world struct {
-	waf.Evaluator
 	waf.Recorder
 	acl       *wafv2.WebACLView
 	groups    map[string]*wafv2.RulesView
-	ipSets    map[string][]string
-	regexSets map[string][]api.Regex
+	ipSets    map[string]*wafv2.Networks
+	regexSets map[string][]*pcre.Pattern
 }
 
 func (w *world) RuleGroup(arn string) *wafv2.RulesView { return w.groups[arn] }
 
-func (w *world) IPSet(arn string) ([]string, bool) {
-	set, ok := w.ipSets[arn]
-	return set, ok
-}
+func (w *world) IPSet(arn string) *wafv2.Networks { return w.ipSets[arn] }
 
-func (w *world) RegexPatternSet(arn string) ([]api.Regex, bool) {
+func (w *world) RegexPatternSet(arn string) ([]*pcre.Pattern, bool) {
 	set, ok := w.regexSets[arn]
 	return set, ok
 }
 
-// newWorld has a web ACL that allows by default. Rules of equal priority run in the order given.
+// inOrder decodes rules, and gives those without a priority one by their place.
+func inOrder(t testing.TB, rules ...string) []api.Rule {
+	t.Helper()
+	decoded := *decode[[]api.Rule](t, list(rules...))
+	for i := range decoded {
+		if decoded[i].Priority == 0 {
+			decoded[i].Priority = int32(100 + i)
+		}
+	}
+	return decoded
+}
+
+// newWorld has a web ACL that allows by default.
 func newWorld(t testing.TB, rules ...string) *world {
 	t.Helper()
 	return &world{
 		acl: &wafv2.WebACLView{
-			RulesView:        wafv2.RulesView{ARN: aclARN, Name: "shop", Rules: *decode[[]api.Rule](t, list(rules...))},
+			RulesView:        wafv2.RulesView{ARN: aclARN, Name: "shop", Rules: inOrder(t, rules...)},
 			DefaultAction:    api.DefaultAction{Allow: &api.AllowAction{}},
 			VisibilityConfig: api.VisibilityConfig{MetricName: "shop", SampledRequestsEnabled: true},
 		},
-		ipSets: map[string][]string{
-			"office": {"192.0.2.0/24", "198.51.100.7/32"},
-			"v6":     {"2001:db8::/32"},
-			"empty":  {},
+		ipSets: map[string]*wafv2.Networks{
+			"office": wafv2.NewNetworks([]string{"198.51.100.7/32", "192.0.2.8/30", "192.0.2.0/25", "192.0.2.0/24"}),
+			"v6":     wafv2.NewNetworks([]string{"2001:db8::/32"}),
+			"empty":  wafv2.NewNetworks(nil),
+			"typo":   wafv2.NewNetworks([]string{"192.0.2.1", "198.51.100.7/32"}),
 		},
-		regexSets: map[string][]api.Regex{
-			"scripts": {{RegexString: new(`\.php$`)}, {RegexString: new(`\.asp$`)}},
-			"ahead":   {{RegexString: new(`a(?!b)c`)}, {RegexString: new(`\.php$`)}},
+		regexSets: map[string][]*pcre.Pattern{
+			"scripts": {pcre.New(`\.php$`), pcre.New(`\.asp$`)},
+			"ahead":   {pcre.New(`a(?!b)c`), pcre.New(`\.php$`)},
 		},
 	}
 }
@@ -136,7 +158,7 @@ const groupARN = "arn:aws:wafv2:us-east-1:111122223333:regional/rulegroup/extras
 
 func (w *world) withGroup(t testing.TB, rules ...string) *world {
 	t.Helper()
-	w.groups = map[string]*wafv2.RulesView{groupARN: {ARN: groupARN, Name: "extras", Rules: *decode[[]api.Rule](t, list(rules...))}}
+	w.groups = map[string]*wafv2.RulesView{groupARN: {ARN: groupARN, Name: "extras", Rules: inOrder(t, rules...)}}
 	return w
 }
 
@@ -146,7 +168,7 @@ func useGroup(members ...string) string {
 
 // send passes a request through as the data plane does.
 func (w *world) send(r *waf.Request) waf.Verdict {
-	v := w.Evaluate(w.acl, w, r, &w.Recorder)
+	v := waf.Evaluate(w.acl, w, r, &w.Recorder)
 	w.Record(w.acl, r, v)
 	return v
 }
@@ -191,7 +213,8 @@ func summary(v waf.Verdict) string {
 const (
 	yes     = "BLOCK r:BLOCK"
 	no      = "ALLOW"
-	unknown = "ALLOW r?"
+	unknown = "ALLOW r?" // or guessed not to match
+	guessed = "BLOCK r:BLOCK r?"
 )
 
 type statementCase struct {

@@ -1,21 +1,25 @@
 package waf
 
 import (
-	"encoding/json"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 )
 
-func jsonField(body string, f *api.JsonBody) field {
+func (in *inspection) jsonField(f *api.JsonBody) field {
+	body := in.inspectedBody()
 	if body == "" {
 		return field{}
 	}
-	root, valid := parseJSON(body)
-	if !valid {
+	document := in.parsed.json[in.otherReading]
+	if document == nil {
+		document = remember(&in.parsed.json, in.otherReading, parseJSON(body, in.otherReading))
+	}
+	if document.forgiven {
+		in.dispute = "the body is not valid JSON, and AWS does not say whether its parser forgives that"
+	}
+	if !document.valid {
 		switch f.InvalidFallbackBehavior {
 		case api.BodyParsingFallbackBehaviorMatch:
 			return field{settled: known(true)}
@@ -25,13 +29,17 @@ func jsonField(body string, f *api.JsonBody) field {
 			return text(body)
 		}
 	}
+	var values []string
 	pointers := f.MatchPattern.IncludedPaths
 	if len(pointers) == 0 {
-		pointers = []string{""}
+		pointers, values = []string{""}, make([]string, 0, 2*document.nodes)
 	}
-	var values []string
 	for _, pointer := range pointers {
-		if n := root.find(pointer); n != nil {
+		// A pointer passes no node twice, so this pays for finding its node and for collecting what is in it.
+		if !in.work.spend(itemSteps * (len(pointer) + document.nodes)) {
+			return field{settled: outOfSteps}
+		}
+		if n := document.root.find(pointer); n != nil {
 			values = n.collect(values, f.MatchScope)
 		}
 	}
@@ -71,78 +79,4 @@ func (n *jsonNode) collect(found []string, scope api.JsonMatchScope) []string {
 		found = c.collect(found, scope)
 	}
 	return found
-}
-
-// jsonParser reads JSON as leniently as WAF does, which encoding/json cannot: commas and colons count as white space.
-// Its depth is bounded by MaxBody.
-type jsonParser struct{ rest string }
-
-var jsonScalar = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)`)
-
-// parseJSON returns what it could read before the first error.
-func parseJSON(body string) (root *jsonNode, valid bool) {
-	p, root := &jsonParser{body}, &jsonNode{opener: '{'}
-	if c := p.peek(); c != '{' && c != '[' {
-		return root, false
-	}
-	valid = p.value(root)
-	p.peek()
-	return root, valid && p.rest == ""
-}
-
-// peek returns the first byte of the next token, or 0 at the end.
-func (p *jsonParser) peek() byte {
-	if p.rest = strings.TrimLeft(p.rest, " \t\r\n,:"); p.rest == "" {
-		return 0
-	}
-	return p.rest[0]
-}
-
-func (p *jsonParser) value(n *jsonNode) (ok bool) {
-	switch c := p.peek(); c {
-	case '{':
-		n.opener = c
-		return p.members(n, '}')
-	case '[':
-		n.opener = c
-		return p.members(n, ']')
-	default:
-		if n.scalar, ok = p.scalar(); !ok {
-			n.opener = '[' // an empty list, so that the key is inspected but no value
-		}
-		return ok
-	}
-}
-
-func (p *jsonParser) members(n *jsonNode, closer byte) bool {
-	p.rest = p.rest[1:]
-	seen := map[string]bool{}
-	for p.peek() != closer {
-		child := &jsonNode{name: strconv.Itoa(len(n.children))}
-		if n.opener == '{' {
-			quoted := p.peek() == '"'
-			key, ok := p.scalar()
-			if !quoted || !ok || seen[key] {
-				return false
-			}
-			child.name, seen[key] = key, true
-		}
-		n.children = append(n.children, child)
-		if !p.value(child) {
-			return false
-		}
-	}
-	p.rest = p.rest[1:]
-	return true
-}
-
-// scalar reads a string, which it decodes, or a number, true, false or null.
-func (p *jsonParser) scalar() (value string, ok bool) {
-	token := jsonScalar.FindString(p.rest)
-	p.rest = p.rest[len(token):]
-	if strings.HasPrefix(token, `"`) {
-		err := json.Unmarshal([]byte(token), &value)
-		return value, err == nil
-	}
-	return token, json.Valid([]byte(token))
 }

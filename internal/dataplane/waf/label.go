@@ -1,7 +1,6 @@
 package waf
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
@@ -11,61 +10,80 @@ import (
 
 // label is one that the request has, or might have.
 type label struct {
-	name    string // fully qualified
+	labelName
 	present answer
+}
+
+type labelName struct {
+	name string // fully qualified
 	// open says that name is only the start: this stands for any label that begins so.
 	open bool
 }
 
-type labelSet []label
+type labelSet struct {
+	all   []label // in the order in which they were added
+	index map[labelName]int
+}
 
 func (s *labelSet) put(l label) {
-	if i := slices.IndexFunc(*s, func(old label) bool { return old.name == l.name && old.open == l.open }); i >= 0 {
-		(*s)[i].present = (*s)[i].present.or(l.present)
+	if i, ok := s.index[l.labelName]; ok {
+		s.all[i].present = s.all[i].present.or(l.present)
 		return
 	}
-	*s = append(*s, l)
+	remember(&s.index, l.labelName, len(s.all))
+	s.all = append(s.all, l)
 }
 
 func (s *labelSet) add(present answer, names ...string) {
 	for _, name := range names {
-		s.put(label{name: name, present: present})
+		s.put(label{labelName{name: name}, present})
 	}
 }
 
 // suspect notes that the request might have any label that starts with prefix.
 func (s *labelSet) suspect(why answer, prefix string) {
-	s.put(label{name: prefix, present: why, open: true})
+	s.put(label{labelName{name: prefix, open: true}, why})
 }
 
-// merge adds other's labels, as far as a condition holds.
-func (s *labelSet) merge(other labelSet, condition answer) {
-	for _, l := range other {
-		l.present = l.present.and(condition)
+func (s *labelSet) merge(other labelSet) {
+	for _, l := range other.all {
 		s.put(l)
 	}
 }
 
-func (s labelSet) certain() (names []string) {
-	for _, l := range s {
-		if l.present.yes {
+// addLabels adds a rule's labels, which are as sure as its match.
+func (in *inspection) addLabels(matched answer, names []string) {
+	if !matched.yes() {
+		matched.doubt = notEvaluated(in.ref).doubt
+	}
+	in.labels.add(matched, names...)
+}
+
+// namesOf returns the names of the labels that are taken to be present.
+func namesOf(labels []label) (names []string) {
+	for _, l := range labels {
+		if l.present.taken() {
 			names = append(names, l.name)
 		}
 	}
 	return names
 }
 
-// matching returns the labels that a key selects, as seen by a rule whose own labels start with ownPrefix.
-func (s labelSet) matching(scope api.LabelMatchScope, key, ownPrefix string) (selected labelSet) {
+// selectLabels returns the labels that a key selects, as this rule sees them, unless that takes too many steps.
+func (in *inspection) selectLabels(scope api.LabelMatchScope, key string) (selected []label, ok bool) {
 	if scope == api.LabelMatchScopeNamespace {
 		key = strings.TrimSuffix(key, ":") + ":"
 	}
-	for _, l := range s {
-		if l.matches(key, ownPrefix) {
+	in.work.startTask()
+	for _, l := range in.labels.all {
+		if !in.work.spend(2*itemSteps + len(l.name)/2) {
+			return nil, false
+		}
+		if l.matches(key, in.set.labelPrefix) {
 			selected = append(selected, l)
 		}
 	}
-	return selected
+	return selected, true
 }
 
 // matches takes a key that ends in a colon for a namespace.
@@ -86,7 +104,11 @@ func (l label) matches(key, ownPrefix string) bool {
 }
 
 func (in *inspection) labelMatch(s *api.LabelMatchStatement) answer {
-	return some(in.labels.matching(s.Scope, s.Key, in.set.labelPrefix), func(l label) answer { return l.present })
+	labels, ok := in.selectLabels(s.Scope, s.Key)
+	if !ok {
+		return outOfSteps
+	}
+	return some(labels, func(l label) answer { return l.present })
 }
 
 func labelPrefix(arn, kind, name string) string {

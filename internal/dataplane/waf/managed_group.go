@@ -8,6 +8,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/wafv2/managed"
+	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )
 
 const (
@@ -15,10 +16,10 @@ const (
 	accountTakeover = "AWSManagedRulesATPRuleSet"
 )
 
-func (ev *evaluation) runManagedGroup(own *ruleSet, via *api.Rule, s *api.ManagedRuleGroupStatement) {
-	outer := ev.inspect(own, via.Name)
-	reached := outer.scopeDown(s.ScopeDownStatement)
-	ev.labels.merge(outer.found, known(true))
+func (ev *evaluation) runManagedGroup(own *ruleSet, via *statement.Prepared, s *api.ManagedRuleGroupStatement) {
+	outer := ev.inspect(own, via, via.Name)
+	reached := outer.whole(s.ScopeDownStatement)
+	ev.labels.merge(outer.found)
 	if reached.no() {
 		return
 	}
@@ -35,7 +36,10 @@ func (ev *evaluation) runManagedGroup(own *ruleSet, via *api.Rule, s *api.Manage
 		}
 	}
 	if g.Name == accountTakeover {
-		reached = reached.and(ev.isLogin(s.ManagedRuleGroupConfigs))
+		reached = reached.and(outer.isLogin(s.ManagedRuleGroupConfigs))
+	}
+	if versions := g.Versions(); s.Version != nil && !reached.no() && slices.Index(versions, *s.Version) != len(versions)-1 {
+		reached = reached.guessed("only the rules of the default version are known, not those of " + *s.Version)
 	}
 
 	set := &ruleSet{
@@ -44,25 +48,30 @@ func (ev *evaluation) runManagedGroup(own *ruleSet, via *api.Rule, s *api.Manage
 	targeted := slices.ContainsFunc(s.ManagedRuleGroupConfigs, func(c api.ManagedRuleGroupConfig) bool {
 		return opt.Value(c.AWSManagedRulesBotControlRuleSet).InspectionLevel == api.InspectionLevelTargeted
 	})
-	for _, r := range g.Rules {
-		if strings.HasPrefix(r.Name, "TGT_") && !targeted {
+	rules := managedRules()[g]
+	for i := range rules {
+		r := &rules[i]
+		if strings.HasPrefix(r.name, "TGT_") && !targeted {
 			continue
 		}
-		in := ev.inspect(set, r.Name)
-		action := effect{action: Action(strings.ToUpper(string(r.Action)))}
-		if in.conclude(in.managedRule(g.Name, r.Name), action, strings.Fields(r.Label), nil) {
+		in := ev.inspect(set, via, r.name)
+		if in.conclude(in.managedRule(g.Name, r), effect{action: r.action}, r.labels, nil) {
 			return
 		}
 	}
 }
 
 // isLogin answers whether the request is one that the account takeover group inspects.
-func (ev *evaluation) isLogin(configs []api.ManagedRuleGroupConfig) answer {
-	return known(ev.req.Method == http.MethodPost).and(some(configs, func(c api.ManagedRuleGroupConfig) answer {
+func (in *inspection) isLogin(configs []api.ManagedRuleGroupConfig) answer {
+	if len(configs) == 0 {
+		return flawed("no login path")
+	}
+	return known(in.req.Method == http.MethodPost).and(some(configs, func(c api.ManagedRuleGroupConfig) answer {
 		config := opt.Or(c.AWSManagedRulesATPRuleSet, api.AWSManagedRulesATPRuleSet{LoginPath: opt.Value(c.LoginPath)})
 		if opt.Value(config.EnableRegexInPath) {
-			return ev.regex(config.LoginPath)(ev.req.Path)
+			return in.regex(in.rule.Patterns[statement.LoginPattern(config.LoginPath)], []string{in.req.Path})
 		}
-		return known(config.LoginPath != "" && strings.HasPrefix(lowercase(ev.req.Path), lowercase(config.LoginPath)))
+		n, path := len(config.LoginPath), in.req.Path
+		return known(n > 0 && lowercase(path[:min(n, len(path))]) == lowercase(config.LoginPath))
 	}))
 }

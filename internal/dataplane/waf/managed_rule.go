@@ -1,70 +1,111 @@
 package waf
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/wafv2/managed"
+	"github.com/fakelb/fakelb/internal/wafv2/pcre"
 )
 
 var (
 	unpublished  = unknown("AWS does not publish the rule's test or its data")
 	onlyExamples = unknown("AWS publishes only examples of what the rule matches, and the request has none of them")
+
+	decoded          = []api.TextTransformation{{Type: api.TextTransformationTypeUrlDecode}}
+	decodedLowercase = []api.TextTransformation{{Type: api.TextTransformationTypeUrlDecode}, {Type: api.TextTransformationTypeLowercase}}
 )
 
-// examples are what AWS's guide shows of the patterns of a family of rules. They are looked for in decoded, lower-case text.
-var examples = sync.OnceValue(func() map[string]*regexp.Regexp {
-	return map[string]*regexp.Regexp{
-		"UserAgent_BadBots":            regexp.MustCompile(`nessus|nmap`),
-		"GenericLFI":                   regexp.MustCompile(`\.\./\.\./`),
-		"RestrictedExtensions":         regexp.MustCompile(`\.(?:log|ini)$`),
-		"GenericRFI":                   regexp.MustCompile(`(?:https?|ftps?|file)://\d{1,3}(?:\.\d{1,3}){3}`),
-		"CrossSiteScripting":           regexp.MustCompile(`<script[\s>]`),
-		"AdminProtection":              regexp.MustCompile(`sqlmanager`),
-		"Host_localhost":               regexp.MustCompile(`^localhost(?::\d+)?$`), // NAME.localhost stands for a real DNS name
-		"ExploitablePaths":             regexp.MustCompile(`web-inf`),
-		"Log4JRCE":                     regexp.MustCompile(`\$\{jndi:ldap://`),
-		"JavaDeserializationRCE":       regexp.MustCompile(`\(java\.lang\.runtime\)\.getruntime\(\)\.exec\(`),
-		"LFI":                          regexp.MustCompile(`/proc/version`),
-		"UNIXShellCommandsVariables":   regexp.MustCompile(`echo \$(?:home|path)`),
-		"WindowsShellCommands":         regexp.MustCompile(`;cmd|\|\| ?nslookup`),
-		"PowerShellCommands":           regexp.MustCompile(`invoke-expression`),
-		"PHPHighRiskMethodsVariables":  regexp.MustCompile(`fsockopen|\$_get`),
-		"WordPressExploitableCommands": regexp.MustCompile(`do-reset-wordpress`),
-		"WordPressExploitablePaths":    regexp.MustCompile(`xmlrpc\.php`),
+// examplesOf returns what AWS's guide shows of the patterns of a family of rules, to be looked for in decoded, lower-case text.
+func examplesOf(family string) []string {
+	return map[string][]string{
+		"UserAgent_BadBots":            {`nessus`, `nmap`},
+		"GenericLFI":                   {`\.\./\.\./`},
+		"RestrictedExtensions":         {`\.log\z`, `\.ini\z`},
+		"GenericRFI":                   {`(?:https?|ftps?|file)://\d{1,3}(?:\.\d{1,3}){3}`},
+		"CrossSiteScripting":           {`<script[\s>]`},
+		"AdminProtection":              {`sqlmanager`},
+		"Host_localhost":               {`^localhost(?::\d+)?\z`}, // NAME.localhost stands for a real DNS name
+		"ExploitablePaths":             {`web-inf`},
+		"Log4JRCE":                     {`\$\{jndi:ldap://`},
+		"JavaDeserializationRCE":       {`\(java\.lang\.runtime\)\.getruntime\(\)\.exec\(`},
+		"LFI":                          {`/proc/version`},
+		"UNIXShellCommandsVariables":   {`echo \$(?:home|path)`},
+		"WindowsShellCommands":         {`;cmd`, `\|\| ?nslookup`},
+		"PowerShellCommands":           {`invoke-expression`},
+		"PHPHighRiskMethodsVariables":  {`fsockopen`, `\$_get`},
+		"WordPressExploitableCommands": {`do-reset-wordpress`},
+		"WordPressExploitablePaths":    {`xmlrpc\.php`},
+	}[family]
+}
+
+// managedRule is one of AWS's rules, with what its name tells. Most are named FAMILY_FIELD.
+type managedRule struct {
+	name, family string
+	action       Action
+	labels       []string
+	field        *api.FieldToMatch // nil if the name has none
+	examples     []*pcre.Pattern
+}
+
+var managedRules = sync.OnceValue(func() map[*managed.Group][]managedRule {
+	rules := map[*managed.Group][]managedRule{}
+	for _, g := range managed.Groups() {
+		for _, r := range g.Rules {
+			rules[g] = append(rules[g], newManagedRule(r))
+		}
 	}
+	return rules
 })
 
-// managedRule answers for one of AWS's rules. Most are named FAMILY_FIELD.
-func (in *inspection) managedRule(group, name string) answer {
-	if a, ok := in.exactRule(group, name); ok {
+func newManagedRule(r managed.Rule) managedRule {
+	i := strings.LastIndexByte(r.Name, '_')
+	m := managedRule{
+		name: r.Name, family: r.Name[:max(i, 0)], action: Action(strings.ToUpper(string(r.Action))), labels: strings.Fields(r.Label),
+	}
+	m.field = managedField(m.family, r.Name[i+1:])
+	for _, source := range examplesOf(m.family) {
+		m.examples = append(m.examples, pcre.New(source))
+	}
+	return m
+}
+
+func (in *inspection) managedRule(group string, r *managedRule) answer {
+	if a, ok := in.exactRule(group, r.name); ok {
 		return a
 	}
-	i := strings.LastIndexByte(name, '_')
-	family := name[:max(i, 0)]
-	f, ok := managedField(family, name[i+1:])
-	if !ok {
+	if r.field == nil {
 		return unpublished
 	}
-	return in.req.field(&f, nil).test(nil, func(value string) answer {
-		value = decodeURL(value)
-		switch example := examples()[family]; {
-		case family == "SQLi":
-			return isSQLInjection(value)
-		case example == nil:
-			return unpublished
-		default:
-			return known(example.MatchString(lowercase(value))).or(onlyExamples)
-		}
-	})
+	f := in.field(r.field, nil)
+	switch {
+	case r.family == "SQLi":
+		f = in.transformed(f, decoded)
+	case r.examples != nil:
+		f = in.transformed(f, decodedLowercase)
+	}
+	switch {
+	case len(f.values) == 0:
+		return f.settled
+	case r.family == "SQLi":
+		return in.sqlInjection(api.SensitivityLevelLow, f.values)
+	case r.examples == nil:
+		return unpublished
+	default:
+		return some(r.examples, func(p *pcre.Pattern) answer { return in.regex(p, f.values) }).or(onlyExamples)
+	}
 }
 
 // exactRule answers for the rules whose whole test AWS documents.
 func (in *inspection) exactRule(group, name string) (a answer, ok bool) {
 	switch r := in.req; {
 	case name == "NoUserAgent_HEADER":
-		return known(r.header("User-Agent") == nil), true
+		agents := r.header("User-Agent")
+		if len(agents) > 0 && agents[0] == "" {
+			return known(false).guessed("AWS does not say whether an empty User-Agent counts as missing"), true
+		}
+		return known(agents == nil), true
 	case name == "PROPFIND_METHOD":
 		return known(r.Method == "PROPFIND"), true
 	case name == "SizeRestrictions_QUERYSTRING":
@@ -75,7 +116,7 @@ func (in *inspection) exactRule(group, name string) (a answer, ok bool) {
 		return known(len(r.Body) > MaxBody), true
 	case name == "SizeRestrictions_URIPATH":
 		return known(len(r.Path) > 1024), true
-	case group == botControl && name == "TGT_VolumetricIpTokenAbsent" && !r.hasToken():
+	case group == botControl && name == "TGT_VolumetricIpTokenAbsent" && !in.hasToken():
 		return in.volumetric(4, 5*60), true
 	case group == accountTakeover && name == "VolumetricIpHigh":
 		return in.volumetric(20, 10*60), true
@@ -91,27 +132,26 @@ func (in *inspection) volumetric(limit, seconds int64) answer {
 	})
 }
 
-// managedField returns the field that the end of a rule's name stands for.
-func managedField(family, suffix string) (f api.FieldToMatch, ok bool) {
+// managedField returns the field that the end of a rule's name stands for, or nil.
+func managedField(family, suffix string) *api.FieldToMatch {
 	switch {
 	case family == "UserAgent_BadBots":
-		f.SingleHeader = &api.SingleHeader{Name: "User-Agent"}
+		return &api.FieldToMatch{SingleHeader: &api.SingleHeader{Name: "User-Agent"}}
 	case family == "Host_localhost":
-		f.SingleHeader = &api.SingleHeader{Name: "Host"}
+		return &api.FieldToMatch{SingleHeader: &api.SingleHeader{Name: "Host"}}
 	case suffix == "HEADER":
-		f.Headers = &api.Headers{MatchScope: api.MapMatchScopeAll}
+		return &api.FieldToMatch{Headers: &api.Headers{MatchScope: api.MapMatchScopeAll}}
 	case suffix == "COOKIE":
-		f.Cookies = &api.Cookies{MatchScope: api.MapMatchScopeValue}
+		return &api.FieldToMatch{Cookies: &api.Cookies{MatchScope: api.MapMatchScopeValue}}
 	case suffix == "URIPATH":
-		f.UriPath = &api.UriPath{}
+		return &api.FieldToMatch{UriPath: &api.UriPath{}}
 	case suffix == "QUERYSTRING":
-		f.QueryString = &api.QueryString{}
+		return &api.FieldToMatch{QueryString: &api.QueryString{}}
 	case suffix == "QUERYARGUMENTS":
-		f.AllQueryArguments = &api.AllQueryArguments{}
+		return &api.FieldToMatch{AllQueryArguments: &api.AllQueryArguments{}}
 	case suffix == "BODY":
-		f.Body = &api.Body{}
+		return &api.FieldToMatch{Body: &api.Body{}}
 	default:
-		return f, false
+		return nil
 	}
-	return f, true
 }

@@ -88,7 +88,9 @@ func TestManagedRulesThatAreNotEvaluated(t *testing.T) {
 			[]string{rule("m", managedGroup("AdminProtectionRuleSet"), countOnly), onLabel("aws:admin-protection:")}},
 		{"a label that might have been", "/", "ALLOW m/AdminProtection_URIPATH? r?",
 			[]string{rule("m", managedGroup("AdminProtectionRuleSet"), countOnly), onLabel("aws:admin-protection:")}},
-		{"a token's labels", "/", "ALLOW r?", []string{rule("m", managedGroup("ATPRuleSet"), asItIs), onLabel("token:")}},
+		{"a token's labels", "/", "ALLOW r?", []string{
+			rule("m", managedGroup("ATPRuleSet", `"ManagedRuleGroupConfigs":[{"LoginPath":"/login"}]`), asItIs), onLabel("token:"),
+		}},
 		{"a group that is not known", "/", "ALLOW m? r?", []string{rule("m", managedGroup("Future"), asItIs), onLabel("aws:future:")}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -113,6 +115,7 @@ func TestManagedRateLimits(t *testing.T) {
 			"TGT_VolumetricIpTokenAbsent", 0},
 		{"logins", configured("ATPRuleSet", `"LoginPath":"/login"`), login, "VolumetricIpHigh", 21},
 		{"logins by regex", configured("ATPRuleSet", `"LoginPath":"web$","EnableRegexInPath":true`), login, "VolumetricIpHigh", 21},
+		{"logins by regex, in any case", configured("ATPRuleSet", `"LoginPath":"WEB$","EnableRegexInPath":true`), login, "VolumetricIpHigh", 21},
 		{"other posts", configured("ATPRuleSet", `"LoginPath":"/login"`), post("u=a"), "VolumetricIpHigh", 0},
 		{"the login page", configured("ATPRuleSet", `"LoginPath":"/login"`), get("/login"), "VolumetricIpHigh", 0},
 	} {

@@ -3,11 +3,10 @@ package waf
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
+	"encoding/binary"
 	"net/netip"
 	"strconv"
 	"strings"
-	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
@@ -26,6 +25,7 @@ type counterKey struct {
 	webACL string
 	rule   RuleRef
 	// instance is a digest, so that a counter is small and holds no header or cookie.
+	// It is zero for the requests whose key is not known.
 	instance [sha256.Size]byte
 }
 
@@ -39,25 +39,28 @@ type rateLimit struct {
 // hit is a request to be counted.
 type hit struct {
 	rateLimit
-	at      time.Time
+	tally   // itself
+	second  int64
 	address netip.Addr // if the rule aggregates by that alone
-	certain bool       // it is not if the scope-down statement could not be evaluated
 }
 
-// tally is a number of requests, which may be known only within bounds.
-type tally struct{ atLeast, atMost int64 }
-
 func (in *inspection) rateBased(s *api.RateBasedStatement) answer {
-	inScope := in.set.reached.and(in.scopeDown(s.ScopeDownStatement))
+	inScope := in.set.reached.and(in.whole(s.ScopeDownStatement))
 	if inScope.no() {
 		return inScope
 	}
-	h := hit{
-		rateLimit: rateLimit{limit: s.Limit, window: cmp.Or(opt.Value(s.EvaluationWindowSec), defaultWindow), statement: digest(s)},
-		at:        in.req.Time, certain: inScope.yes,
-	}
 	key := in.aggregationKey(s)
+	if len(key.values) == 0 && key.settled.no() {
+		return key.settled
+	}
+	inScope = inScope.guessed(key.doubt)
+	h := hit{
+		rateLimit: rateLimit{limit: s.Limit, window: cmp.Or(opt.Value(s.EvaluationWindowSec), defaultWindow), statement: in.rule.RateDigest},
+		tally:     oneRequest(inScope), second: in.req.Time.Unix(),
+	}
+	counter := counterKey{webACL: in.acl.ARN, rule: in.ref}
 	if len(key.values) == 0 {
+		in.rates.count(counter, h)
 		return inScope.and(key.settled)
 	}
 	if s.AggregateKeyType == api.RateBasedStatementAggregateKeyTypeIp ||
@@ -65,18 +68,17 @@ func (in *inspection) rateBased(s *api.RateBasedStatement) answer {
 		h.address, _ = netip.ParseAddr(key.values[0]) // the zero Addr for a fallback
 	}
 
-	// Values need not be UTF-8, so they go into the digest as bytes.
-	parts := make([][]byte, len(key.values))
-	for i, v := range key.values {
-		parts[i] = []byte(v)
-	}
-	switch n := in.rates.count(counterKey{in.acl.ARN, in.ref, digest(parts)}, h); {
+	const unsureCount = "the rate depends on earlier requests that were not evaluated, or that there was no room to remember"
+	counter.instance = digest(key.values)
+	switch n := in.rates.count(counter, h); {
 	case n.atMost <= s.Limit:
 		return known(false)
 	case n.atLeast > s.Limit:
 		return inScope
+	case n.likely > s.Limit:
+		return inScope.guessed(unsureCount)
 	default:
-		return inScope.and(unknown("the rate depends on earlier requests whose scope-down statement was not evaluated"))
+		return inScope.and(unknown(unsureCount))
 	}
 }
 
@@ -90,11 +92,15 @@ func (in *inspection) aggregationKey(s *api.RateBasedStatement) field {
 	case api.RateBasedStatementAggregateKeyTypeConstant:
 		return text("all")
 	}
+	if len(s.CustomKeys) == 0 {
+		return field{settled: notInTheAPI(string(s.AggregateKeyType))}
+	}
 	var key field
 	for i := range s.CustomKeys {
 		switch part := in.customKey(&s.CustomKeys[i], s.ForwardedIPConfig); {
 		case len(part.values) > 0:
 			key.values = append(append(key.values, strconv.Itoa(len(part.values))), part.values...)
+			key.doubt = cmp.Or(key.doubt, part.doubt)
 		case part.settled.no():
 			return field{}
 		default:
@@ -108,6 +114,7 @@ func (in *inspection) aggregationKey(s *api.RateBasedStatement) field {
 }
 
 func (in *inspection) customKey(k *api.RateBasedStatementCustomKey, forwarded *api.ForwardedIPConfig) field {
+	in.work.startTask()
 	switch r := in.req; {
 	case k.IP != nil:
 		return in.origin(nil)
@@ -116,15 +123,15 @@ func (in *inspection) customKey(k *api.RateBasedStatementCustomKey, forwarded *a
 	case k.HTTPMethod != nil:
 		return text(r.Method)
 	case k.UriPath != nil:
-		return firstOf(text(r.Path).values, k.UriPath.TextTransformations)
+		return in.firstOf(text(r.Path), k.UriPath.TextTransformations)
 	case k.QueryString != nil:
-		return firstOf(text(r.Query).values, k.QueryString.TextTransformations)
+		return in.firstOf(text(r.Query), k.QueryString.TextTransformations)
 	case k.QueryArgument != nil:
-		return firstOf(valuesOf(r.arguments(nil), k.QueryArgument.Name, strings.EqualFold), k.QueryArgument.TextTransformations)
+		return in.firstOf(in.argumentsField(&api.SingleQueryArgument{Name: k.QueryArgument.Name}, nil), k.QueryArgument.TextTransformations)
 	case k.Header != nil:
-		return firstOf(r.header(k.Header.Name), k.Header.TextTransformations)
+		return in.firstOf(in.named(r.Headers, k.Header.Name, strings.EqualFold), k.Header.TextTransformations)
 	case k.Cookie != nil:
-		return firstOf(valuesOf(r.cookies(), k.Cookie.Name, sameCase), k.Cookie.TextTransformations)
+		return in.firstOf(in.named(in.cookies(), k.Cookie.Name, sameCase), k.Cookie.TextTransformations)
 	case k.JA3Fingerprint != nil:
 		return countedAsOne(r.fingerprint("JA3", r.JA3, k.JA3Fingerprint.FallbackBehavior))
 	case k.JA4Fingerprint != nil:
@@ -133,8 +140,10 @@ func (in *inspection) customKey(k *api.RateBasedStatementCustomKey, forwarded *a
 		return in.labelKey(k.LabelNamespace.Namespace)
 	case k.ASN != nil && r.ASN != nil:
 		return text(strconv.FormatInt(*r.ASN, 10))
-	default:
+	case k.ASN != nil:
 		return field{settled: unknownASN}
+	default:
+		return field{settled: unknown("fakelb does not know the rule's custom key")}
 	}
 }
 
@@ -144,30 +153,42 @@ func (in *inspection) forwardedKey(config *api.ForwardedIPConfig) field {
 
 // countedAsOne gives all requests that fall back to a match the same key, so that they are limited together.
 func countedAsOne(f field) field {
-	if f.settled.yes {
-		return text("fallback")
+	if f.settled.taken() {
+		return field{values: []string{"fallback"}, doubt: f.settled.doubt}
 	}
 	return f
 }
 
-func (in *inspection) labelKey(namespace string) field {
-	labels := in.labels.matching(api.LabelMatchScopeNamespace, namespace, in.set.labelPrefix)
+func (in *inspection) labelKey(namespace string) (key field) {
+	labels, ok := in.selectLabels(api.LabelMatchScopeNamespace, namespace)
+	if !ok {
+		return field{settled: outOfSteps}
+	}
 	for _, l := range labels {
-		if !l.present.yes {
-			return field{settled: l.present}
+		if !l.present.taken() {
+			return field{settled: unknown(l.present.doubt)}
 		}
+		key.values, key.doubt = append(key.values, l.name), cmp.Or(key.doubt, l.present.doubt)
 	}
-	return field{values: labels.certain()}
+	return key
 }
 
-func firstOf(values []string, steps []api.TextTransformation) field {
-	if len(values) == 0 {
-		return field{}
+// firstOf makes a key of a field's first value.
+func (in *inspection) firstOf(f field, steps []api.TextTransformation) field {
+	if len(f.values) > 1 {
+		f.values, f.doubt = f.values[:1], "AWS does not say which of several values makes the key"
 	}
-	return field{values: []string{transform(values[0], steps)}}
+	f = in.transformed(f, steps)
+	if len(f.values) > 0 && !in.work.spend(len(f.values[0])) { // for its digest
+		return field{settled: outOfSteps}
+	}
+	return f
 }
 
-func digest(v any) [sha256.Size]byte {
-	encoded, _ := json.Marshal(v) // statements and lists of bytes always can be
+func digest(parts []string) [sha256.Size]byte {
+	encoded := make([]byte, 0, 128)
+	for _, part := range parts {
+		encoded = append(binary.AppendUvarint(encoded, uint64(len(part))), part...)
+	}
 	return sha256.Sum256(encoded)
 }

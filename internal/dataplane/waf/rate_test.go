@@ -60,7 +60,7 @@ func TestRateLimits(t *testing.T) {
 		{"argument", keys(`{"QueryArgument":{"Name":"u"}}`), requests{get("/?u=1"), get("/?u=2"), get("/?x&U=1")}, "..X"},
 		{"header", keys(`{"IP":{}}`, `{"Header":{"Name":"k"}}`), requests{r, r, get("/", "K: 1"), get("/", "K: 1")}, "...X"},
 		{"cookie", keys(`{"Cookie":{"Name":"s"}}`), requests{get("/", "Cookie: s=1"), get("/", "Cookie: t=2; s=1")}, ".X"},
-		{"ASN", keys(`{"ASN":{}}`, `{"IP":{}}`), requests{r, known, known}, "?.X"},
+		{"ASN", keys(`{"ASN":{}}`, `{"IP":{}}`), requests{r, known, known}, "??X"},
 		{"a missing part beats an unknown one", keys(`{"ASN":{}}`, `{"QueryString":{}}`), requests{r}, "."},
 		{"JA3", keys(`{"JA3Fingerprint":{"FallbackBehavior":"NO_MATCH"}}`), requests{r, r, known, known}, "...X"},
 		{"JA4", keys(`{"JA4Fingerprint":{"FallbackBehavior":"MATCH"}}`), requests{r, r}, ".X"},
@@ -99,7 +99,7 @@ func TestEachUseOfARuleHasItsOwnCounters(t *testing.T) {
 
 func TestPeekCountsNothing(t *testing.T) {
 	w := newWorld(t, rule("r", oneAMinute("IP"), block))
-	peek := func() string { return summary(w.Evaluate(w.acl, w, get("/"), w.Peek())) }
+	peek := func() string { return summary(waf.Evaluate(w.acl, w, get("/"), w.Peek())) }
 	equal(t, "peek", peek(), no)
 	equal(t, "peek again", peek(), no)
 	equal(t, "the first real request", summary(w.send(get("/"))), no)
@@ -115,7 +115,7 @@ func TestLimitedAddresses(t *testing.T) {
 	equal(t, "now", limited(noon), "[192.0.2.1 2001:db8::1]")
 	equal(t, "a minute later", limited(noon.Add(time.Minute)), "[]")
 
-	w.acl.Rules[0].Statement.RateBasedStatement.EvaluationWindowSec = new(int64(120))
+	w.acl = newWorld(t, rule("r", strings.Replace(oneAMinute("IP"), "60", "120", 1), block)).acl
 	equal(t, "with other settings", summary(w.send(from("192.0.2.1"))), no)
 	equal(t, "limited with other settings", limited(noon), "[]")
 }
@@ -125,13 +125,27 @@ func TestCountersAreBounded(t *testing.T) {
 	w.acl.VisibilityConfig.SampledRequestsEnabled = false
 	idle, busy := from("192.0.2.1"), from("192.0.2.2")
 	w.send(idle)
+	w.sendIn(1, idle)
 	for i, address := 0, netip.MustParseAddr("10.0.0.0"); i < 40_000; i, address = i+1, address.Next() {
 		if w.send(from(address.String())); i%10_000 == 0 {
 			w.send(busy)
 		}
 	}
-	equal(t, "the idle client", summary(w.send(idle)), no)
+	equal(t, "the idle client", summary(w.send(idle)), unknown)
 	equal(t, "the busy client", summary(w.send(busy)), yes)
+	equal(t, "a client after the window", summary(w.send(after(60))), no)
+	equal(t, "the client of another account", summary(w.sendIn(1, idle)), yes)
+}
+
+// sendIn passes a request through the same web ACL in another account.
+func (w *world) sendIn(account int, r *waf.Request) waf.Verdict {
+	defer func() { w.acl.ARN = aclARN }()
+	w.acl.ARN = arnIn(account)
+	return w.send(r)
+}
+
+func arnIn(account int) string {
+	return strings.Replace(aclARN, "111122223333", fmt.Sprintf("%012d", account), 1)
 }
 
 func TestConcurrentRequestsAreEachCountedOnce(t *testing.T) {

@@ -42,18 +42,6 @@ type Header struct {
 // header returns the value of each header of this name.
 func (r *Request) header(name string) []string { return valuesOf(r.Headers, name, strings.EqualFold) }
 
-func (r *Request) cookies() (cookies []Header) {
-	for _, line := range r.header("Cookie") {
-		cookies = append(cookies, splitPairs(line, ";")...)
-	}
-	return cookies
-}
-
-// hasToken reports whether the request claims to have passed a CAPTCHA or a challenge.
-func (r *Request) hasToken() bool {
-	return r.header("X-Aws-Waf-Token") != nil || valuesOf(r.cookies(), "aws-waf-token", sameCase) != nil
-}
-
 // splitPairs splits a query string or a Cookie header, without decoding or refusing anything.
 func splitPairs(s, separator string) (pairs []Header) {
 	for part := range strings.SplitSeq(s, separator) {

@@ -1,8 +1,6 @@
 package waf
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
 	"slices"
 	"strings"
 	"time"
@@ -53,18 +51,18 @@ func (r *Recorder) Record(acl *wafv2.WebACLView, req *Request, v Verdict) {
 	}
 	common := newSample(acl, req, v)
 
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for name, m := range matches {
-		key := metric{acl.ARN, name}
-		s, _ := r.samples.get(key)
-		s.add(common.of(m, v))
-		r.samples.put(key, s, entryCost+s.bytes+bucketCost*len(s.population), sampleBudget)
-	}
+	r.update(acl.ARN, func(t *traffic) {
+		for name, m := range matches {
+			key := metric{acl.ARN, name}
+			s, _ := t.samples.get(key)
+			s.add(common.of(m, v))
+			t.samples.put(key, s, entryCost+s.bytes+bucketCost*len(s.population))
+		}
+	})
 }
 
 func (s *series) add(latest sample) {
-	s.population = s.population.add(latest.Timestamp.Unix(), true, sampleSeconds)
+	s.population = s.population.add(latest.Timestamp.Unix(), oneRequest(known(true)), sampleSeconds)
 	s.samples = append(s.samples, latest)
 	for s.bytes += latest.bytes; len(s.samples) > maxSamples || s.bytes > maxSeriesBytes; {
 		s.bytes -= s.samples[0].bytes
@@ -78,21 +76,22 @@ func (s *series) add(latest sample) {
 func (r *Recorder) Samples(
 	webACLARN, metricName string, from, to time.Time, limit int,
 ) (samples []api.SampledHTTPRequest, population int64) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	s, _ := r.samples.get(metric{webACLARN, metricName})
-	for _, kept := range slices.Backward(s.samples) {
-		if at := kept.Timestamp.Unix(); from.Unix() <= at && at <= to.Unix() && len(samples) < limit {
-			samples = append(samples, kept.SampledHTTPRequest)
+	r.read(webACLARN, func(t *traffic) {
+		s, _ := t.samples.get(metric{webACLARN, metricName})
+		for _, kept := range slices.Backward(s.samples) {
+			if at := kept.Timestamp.Unix(); from.Unix() <= at && at <= to.Unix() && len(samples) < limit {
+				samples = append(samples, kept.SampledHTTPRequest)
+			}
 		}
-	}
-	return samples, s.population.between(from.Unix(), to.Unix()+1).atLeast
+		population = s.population.between(from.Unix(), to.Unix()+1).atLeast
+	})
+	return samples, population
 }
 
 // newSample returns what all samples of a request share. It copies the request's text,
 // which may be part of a larger buffer that also has the values that are to be protected.
 func newSample(acl *wafv2.WebACLView, req *Request, v Verdict) sample {
-	p := protector{accountOf(acl.ARN), opt.Value(acl.DataProtectionConfig).DataProtections}
+	p := newProtector(acl)
 	s := sample{bytes: entryCost}
 	keep := func(text string) *string {
 		s.bytes += len(text)
@@ -107,6 +106,7 @@ func newSample(acl *wafv2.WebACLView, req *Request, v Verdict) sample {
 		ClientIP: keep(plain(req.Client).String()), Country: opt.NonZero(req.Country),
 		HTTPVersion: keep(req.HTTPVersion), Method: keep(req.Method), URI: keep(uri),
 	}
+	s.Request.Headers = slices.Grow(s.Request.Headers, len(req.Headers))
 	for _, h := range req.Headers {
 		s.bytes += headerCost
 		s.Request.Headers = append(s.Request.Headers, api.HTTPHeader{Name: keep(h.Name), Value: keep(p.header(h))})
@@ -137,51 +137,4 @@ func (s sample) of(m Match, v Verdict) sample {
 		s.ChallengeResponse = &api.ChallengeResponse{ResponseCode: s.ResponseCodeSent, FailureReason: api.FailureReasonTokenMissing}
 	}
 	return s
-}
-
-// protector applies a web ACL's data protection. The redacted fields of its logging do not concern samples.
-type protector struct {
-	account     string
-	protections []api.DataProtection
-}
-
-func (p protector) header(h Header) string {
-	if value, ok := p.protect(api.FieldToProtectTypeSingleHeader, h.Name, h.Value); ok || !strings.EqualFold(h.Name, "Cookie") {
-		return value
-	}
-	return p.pairs(api.FieldToProtectTypeSingleCookie, h.Value, ";")
-}
-
-func (p protector) query(query string) string {
-	if value, ok := p.protect(api.FieldToProtectTypeQueryString, "", query); ok {
-		return value
-	}
-	return p.pairs(api.FieldToProtectTypeSingleQueryArgument, query, "&")
-}
-
-func (p protector) pairs(kind api.FieldToProtectType, s, separator string) string {
-	parts := strings.Split(s, separator)
-	for i, part := range parts {
-		if name, value, ok := strings.Cut(part, "="); ok {
-			value, _ = p.protect(kind, strings.TrimSpace(name), value)
-			parts[i] = name + "=" + value
-		}
-	}
-	return strings.Join(parts, separator)
-}
-
-// protect returns a value as it may be kept, and whether a protection covers it. One without keys covers its whole kind.
-func (p protector) protect(kind api.FieldToProtectType, name, value string) (string, bool) {
-	isIt := func(key string) bool { return strings.EqualFold(key, name) }
-	for _, dp := range p.protections {
-		if keys := dp.Field.FieldKeys; dp.Field.FieldType != kind || len(keys) > 0 && !slices.ContainsFunc(keys, isIt) {
-			continue
-		}
-		if dp.Action == api.DataProtectionActionHash {
-			sum := sha256.Sum256([]byte(p.account + value))
-			return base64.StdEncoding.EncodeToString(sum[:]), true
-		}
-		return "REDACTED", true
-	}
-	return value, false
 }

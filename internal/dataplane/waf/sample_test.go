@@ -65,6 +65,17 @@ func TestSampleWindowAndBounds(t *testing.T) {
 	equal(t, "large samples kept", len(w.sampled("shop")), 20)
 }
 
+func TestTheSamplesOfAllAccountsAreBounded(t *testing.T) {
+	w, large := newWorld(t), get("/", "Big: "+strings.Repeat("x", 1<<20))
+	for account := range 40 {
+		w.sendIn(account, large)
+	}
+	for account, want := range map[int]int{0: 0, 20: 1, 39: 1} {
+		samples, _ := w.Samples(arnIn(account), "shop", noon, noon, 1)
+		equal(t, "samples kept in "+arnIn(account), len(samples), want)
+	}
+}
+
 func TestDataProtection(t *testing.T) {
 	sum := sha256.Sum256([]byte("111122223333" + "Bearer t"))
 	const uri, authorization, cookie = "/?key=k&page=2", "Bearer t", "theme=dark; session=s"

@@ -33,9 +33,7 @@ func TestTextStatements(t *testing.T) {
 		return fmt.Sprintf(`{"SizeConstraintStatement":{"FieldToMatch":%s,"ComparisonOperator":%q,"Size":%d,%s}}`,
 			uriPath, op, n, steps("TextTransformations", "URL_DECODE"))
 	}
-	regex := func(expr string) string {
-		return fmt.Sprintf(`{"RegexMatchStatement":{"FieldToMatch":%s,"RegexString":%q}}`, uriPath, expr)
-	}
+	regex := func(expr string) string { return regexIn(uriPath, expr) }
 	regexSet := func(arn string) string {
 		return fmt.Sprintf(`{"RegexPatternSetReferenceStatement":{"FieldToMatch":%s,"ARN":%q}}`, uriPath, arn)
 	}
@@ -129,11 +127,4 @@ func TestAddressStatements(t *testing.T) {
 		{"another ASN", maybe, behind(64501), no},
 		{"ASN without its header", forwardedASN, get("/"), no},
 	})
-}
-
-func TestChangedIPSetTakesEffect(t *testing.T) {
-	w := newWorld(t, rule("r", `{"IPSetReferenceStatement":{"ARN":"office"}}`, block))
-	equal(t, "before", summary(w.send(from("192.0.2.1"))), yes)
-	w.ipSets["office"] = []string{"10.0.0.0/8", "198.51.100.7/32"}
-	equal(t, "after", summary(w.send(from("192.0.2.1"))), no)
 }

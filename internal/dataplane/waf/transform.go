@@ -1,11 +1,12 @@
 package waf
 
 import (
-	"cmp"
 	"crypto/md5"
 	"crypto/sha256"
+	"encoding/hex"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
@@ -16,41 +17,105 @@ import (
 const whiteSpace = " \t\n\v\f\r"
 
 var (
-	spaces          = regexp.MustCompile(` {2,}`)
-	spacesBeforeArg = regexp.MustCompile(` +([/(])`)
-	comment         = regexp.MustCompile(`(?s)/\*.*?(?:\*/|$)`)
-	commentMark     = regexp.MustCompile(`/\*|\*/|--|#`)
+	comment        = regexp.MustCompile(`(?s)/\*.*?(?:\*/|$)`)
+	commentMark    = regexp.MustCompile(`/\*|\*/|--|#`)
+	anyCommentMark = regexp.MustCompile(`/\*|\*/|<!--|-->|--|#`)
 )
 
-var transformations = map[api.TextTransformationType]func(string) string{
-	api.TextTransformationTypeNone:               func(s string) string { return s },
-	api.TextTransformationTypeLowercase:          lowercase,
-	api.TextTransformationTypeUppercase:          uppercase,
-	api.TextTransformationTypeUrlDecode:          decodeURL,
-	api.TextTransformationTypeUrlDecodeUni:       decodeURLUnicode,
-	api.TextTransformationTypeJsDecode:           decodeJS,
-	api.TextTransformationTypeCssDecode:          decodeCSS,
-	api.TextTransformationTypeEscapeSeqDecode:    decodeEscapeSequences,
-	api.TextTransformationTypeHtmlEntityDecode:   decodeHTMLEntities,
-	api.TextTransformationTypeBase64Decode:       decodeBase64,
-	api.TextTransformationTypeBase64DecodeExt:    decodeBase64Leniently,
-	api.TextTransformationTypeHexDecode:          decodeHex,
-	api.TextTransformationTypeSqlHexDecode:       decodeSQLHex,
-	api.TextTransformationTypeUtf8ToUnicode:      escapeUnicode,
-	api.TextTransformationTypeMd5:                func(s string) string { sum := md5.Sum([]byte(s)); return string(sum[:]) },
-	api.TextTransformationTypeSha256:             func(s string) string { sum := sha256.Sum256([]byte(s)); return string(sum[:]) },
-	api.TextTransformationTypeCompressWhiteSpace: func(s string) string { return squeeze(replaceBytes(s, whiteSpace+"\xa0", " ")) },
-	api.TextTransformationTypeRemoveWhitespace:   func(s string) string { return replaceBytes(s, whiteSpace+"\xa0", "") },
-	api.TextTransformationTypeTrim:               func(s string) string { return strings.Trim(s, whiteSpace) },
-	api.TextTransformationTypeTrimLeft:           func(s string) string { return strings.TrimLeft(s, whiteSpace) },
-	api.TextTransformationTypeTrimRight:          func(s string) string { return strings.TrimRight(s, whiteSpace) },
-	api.TextTransformationTypeRemoveNulls:        func(s string) string { return replaceBytes(s, "\x00", "") },
-	api.TextTransformationTypeReplaceNulls:       func(s string) string { return replaceBytes(s, "\x00", " ") },
-	api.TextTransformationTypeReplaceComments:    func(s string) string { return comment.ReplaceAllString(s, " ") },
-	api.TextTransformationTypeRemoveCommentsChar: func(s string) string { return commentMark.ReplaceAllString(s, "") },
-	api.TextTransformationTypeNormalizePath:      normalizePath,
-	api.TextTransformationTypeNormalizePathWin:   func(s string) string { return normalizePath(replaceBytes(s, `\`, "/")) },
-	api.TextTransformationTypeCmdLine:            normalizeCommand,
+// The steps that a transformation may take for each byte.
+const (
+	loopSteps   = 4
+	regexpSteps = 150
+)
+
+// transformation is what a type of text transformation does.
+type transformation struct {
+	apply     func(string) string
+	byteSteps int
+	// marks, if there are any, are bytes without which it changes nothing.
+	marks string
+
+	// other is what it may do instead, where AWS's words leave that open: always, or to a value with a disputed byte.
+	other    func(string) string
+	disputed string
+	dispute  string
+}
+
+const (
+	plusDispute   = "AWS does not say whether URL decoding turns + into a space"
+	base64Dispute = "AWS does not say what BASE64_DECODE makes of text that is not Base64"
+	spaceDispute  = "AWS does not say what counts as white space"
+)
+
+var transformations = map[api.TextTransformationType]*transformation{
+	api.TextTransformationTypeLowercase: {apply: lowercase, byteSteps: loopSteps},
+	api.TextTransformationTypeUppercase: {apply: uppercase, byteSteps: loopSteps},
+	api.TextTransformationTypeUrlDecode: {
+		apply: func(s string) string { return decodeURL(plusToSpace(s)) }, byteSteps: 2 * loopSteps, marks: "%+",
+		other: decodeURL, disputed: "+", dispute: plusDispute,
+	},
+	api.TextTransformationTypeUrlDecodeUni: {
+		apply: func(s string) string { return decodeURLUnicode(plusToSpace(s)) }, byteSteps: 2 * loopSteps, marks: "%+",
+		other: decodeURLUnicode, disputed: "+", dispute: plusDispute,
+	},
+	api.TextTransformationTypeJsDecode:         {apply: decodeJS, byteSteps: regexpSteps, marks: `\`},
+	api.TextTransformationTypeCssDecode:        {apply: decodeCSS, byteSteps: regexpSteps, marks: `\`},
+	api.TextTransformationTypeEscapeSeqDecode:  {apply: decodeEscapeSequences, byteSteps: regexpSteps, marks: `\`},
+	api.TextTransformationTypeHtmlEntityDecode: {apply: decodeHTMLEntities, byteSteps: regexpSteps, marks: "&"},
+	api.TextTransformationTypeBase64Decode: {
+		apply: decodeBase64, byteSteps: 2 * loopSteps, other: decodeBase64OrKeep, dispute: base64Dispute,
+	},
+	api.TextTransformationTypeBase64DecodeExt: {apply: decodeBase64Leniently, byteSteps: 3 * loopSteps},
+	api.TextTransformationTypeHexDecode:       {apply: decodeHex, byteSteps: loopSteps},
+	api.TextTransformationTypeSqlHexDecode:    {apply: decodeSQLHex, byteSteps: regexpSteps / 2, marks: "xX"},
+	api.TextTransformationTypeUtf8ToUnicode: {
+		apply: func(s string) string { return escapeUnicode(s, "%%u%04x") }, byteSteps: regexpSteps / 2,
+		other: func(s string) string { return escapeUnicode(s, "U+%04X") }, dispute: "AWS does not say how UTF8_TO_UNICODE writes a character",
+	},
+	api.TextTransformationTypeMd5: {
+		apply: func(s string) string { sum := md5.Sum([]byte(s)); return string(sum[:]) }, byteSteps: 3 * loopSteps,
+	},
+	api.TextTransformationTypeSha256: {
+		apply: sumSHA256, byteSteps: 3 * loopSteps,
+		other: func(s string) string { return hex.EncodeToString([]byte(sumSHA256(s))) }, dispute: "AWS does not say how SHA256 writes its hash",
+	},
+	api.TextTransformationTypeCompressWhiteSpace: {
+		apply: func(s string) string { return squeeze(replaceBytes(s, whiteSpace+"\xa0", " ")) }, byteSteps: 2 * loopSteps,
+	},
+	api.TextTransformationTypeRemoveWhitespace: {
+		apply: func(s string) string { return replaceBytes(s, whiteSpace+"\xa0", "") }, byteSteps: loopSteps,
+		other: func(s string) string { return replaceBytes(s, whiteSpace, "") }, disputed: "\xa0", dispute: spaceDispute,
+	},
+	api.TextTransformationTypeTrim:      trimming(strings.Trim),
+	api.TextTransformationTypeTrimLeft:  trimming(strings.TrimLeft),
+	api.TextTransformationTypeTrimRight: trimming(strings.TrimRight),
+	api.TextTransformationTypeRemoveNulls: {
+		apply: func(s string) string { return replaceBytes(s, "\x00", "") }, byteSteps: loopSteps, marks: "\x00",
+	},
+	api.TextTransformationTypeReplaceNulls: {
+		apply: func(s string) string { return replaceBytes(s, "\x00", " ") }, byteSteps: loopSteps, marks: "\x00",
+	},
+	api.TextTransformationTypeReplaceComments: {
+		apply: func(s string) string { return comment.ReplaceAllString(s, " ") }, byteSteps: regexpSteps, marks: "*",
+	},
+	api.TextTransformationTypeRemoveCommentsChar: {
+		apply: func(s string) string { return commentMark.ReplaceAllString(s, "") }, byteSteps: regexpSteps, marks: "*-#",
+		other: func(s string) string { return anyCommentMark.ReplaceAllString(s, "") }, disputed: "<>",
+		dispute: "AWS does not say which marks REMOVE_COMMENTS_CHAR removes",
+	},
+	api.TextTransformationTypeNormalizePath: {apply: normalizePath, byteSteps: loopSteps},
+	api.TextTransformationTypeNormalizePathWin: {
+		apply: func(s string) string { return normalizePath(replaceBytes(s, `\`, "/")) }, byteSteps: 2 * loopSteps,
+	},
+	api.TextTransformationTypeCmdLine: {apply: normalizeCommand, byteSteps: 5 * loopSteps},
+}
+
+// queryTransformations are the pre-parse transformations that have no twin among the others.
+var queryTransformations = map[api.PreParseTextTransformationType]*transformation{
+	api.PreParseTextTransformationTypeReplaceSemicolonsWithAmpersands: {
+		apply: func(s string) string { return replaceBytes(s, ";", "&") }, byteSteps: loopSteps, marks: ";",
+	},
+	api.PreParseTextTransformationTypeCombineDuplicateQueryArgsByComma: {apply: combineDuplicates, byteSteps: regexpSteps / 2},
 }
 
 // variants are transformations that AWS does not describe, and the ones that they are named after.
@@ -60,40 +125,16 @@ var variants = map[api.TextTransformationType]api.TextTransformationType{
 	api.TextTransformationTypeJsDecodeExt: api.TextTransformationTypeJsDecode,
 }
 
-func transform(value string, steps []api.TextTransformation) string {
-	for _, step := range byPriority(steps, func(t api.TextTransformation) int32 { return t.Priority }) {
-		if apply, ok := transformations[cmp.Or(variants[step.Type], step.Type)]; ok {
-			value = apply(value)
-		}
+func trimming(trim func(s, cutset string) string) *transformation {
+	return &transformation{
+		apply: func(s string) string { return trim(s, whiteSpace) }, byteSteps: loopSteps,
+		other: func(s string) string { return trim(s, " ") }, disputed: whiteSpace[1:], dispute: spaceDispute,
 	}
-	return value
 }
 
-// doubtOf is the answer of a statement that found nothing after these transformations: no, if all are understood.
-func doubtOf(steps []api.TextTransformation) answer {
-	return some(steps, func(step api.TextTransformation) answer {
-		if transformations[step.Type] == nil {
-			return unknown("AWS does not describe the transformation " + string(step.Type))
-		}
-		return known(false)
-	})
-}
-
-// transformQuery prepares a query string for being split into arguments.
-func transformQuery(query string, steps []api.PreParseTextTransformation) string {
-	for _, step := range byPriority(steps, func(t api.PreParseTextTransformation) int32 { return t.Priority }) {
-		switch step.Type {
-		case api.PreParseTextTransformationTypeUrlDecode:
-			query = decodeURL(query)
-		case api.PreParseTextTransformationTypeUrlDecodeUni:
-			query = decodeURLUnicode(query)
-		case api.PreParseTextTransformationTypeReplaceSemicolonsWithAmpersands:
-			query = replaceBytes(query, ";", "&")
-		case api.PreParseTextTransformationTypeCombineDuplicateQueryArgsByComma:
-			query = combineDuplicates(query)
-		}
-	}
-	return query
+func sumSHA256(s string) string {
+	sum := sha256.Sum256([]byte(s))
+	return string(sum[:])
 }
 
 func combineDuplicates(query string) string {
@@ -116,13 +157,19 @@ func lowercase(s string) string { return shiftLetters(s, 'A', 'a') }
 func uppercase(s string) string { return shiftLetters(s, 'a', 'A') }
 
 func shiftLetters(s string, from, to byte) string {
-	b := []byte(s)
-	for i, c := range b {
-		if from <= c && c < from+26 {
-			b[i] = c - from + to
+	var shifted []byte
+	for i := range len(s) {
+		if c := s[i]; c-from < 26 {
+			if shifted == nil {
+				shifted = []byte(s)
+			}
+			shifted[i] = c - from + to
 		}
 	}
-	return string(b)
+	if shifted == nil {
+		return s
+	}
+	return string(shifted)
 }
 
 func isAlphanumeric(c byte) bool {
@@ -131,9 +178,13 @@ func isAlphanumeric(c byte) bool {
 
 // replaceBytes replaces each byte that is in a set.
 func replaceBytes(s, set, replacement string) string {
+	var inSet [256]bool
+	for _, c := range []byte(set) {
+		inSet[c] = true
+	}
 	out := make([]byte, 0, len(s))
 	for _, c := range []byte(s) {
-		if strings.IndexByte(set, c) >= 0 {
+		if inSet[c] {
 			out = append(out, replacement...)
 		} else {
 			out = append(out, c)
@@ -142,11 +193,14 @@ func replaceBytes(s, set, replacement string) string {
 	return string(out)
 }
 
-func squeeze(s string) string { return spaces.ReplaceAllString(s, " ") }
+// squeeze makes one space of each run.
+func squeeze(s string) string {
+	return string(slices.CompactFunc([]byte(s), func(a, b byte) bool { return a == ' ' && b == ' ' }))
+}
 
 func normalizeCommand(s string) string {
-	s = replaceBytes(s, `\"'^`, "")
-	s = spacesBeforeArg.ReplaceAllString(s, "$1")
+	s = squeeze(replaceBytes(s, `\"'^`, ""))
+	s = strings.ReplaceAll(strings.ReplaceAll(s, " /", "/"), " (", "(")
 	return lowercase(squeeze(replaceBytes(s, ",;", " ")))
 }
 

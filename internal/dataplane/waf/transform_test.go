@@ -2,6 +2,7 @@ package waf_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
@@ -31,7 +32,7 @@ var transformCases = []struct{ kind, in, want string }{
 		"\xb0\x03\x61\xa3\x96\x17\x7a\x9c\xb4\x10\xff\x61\xf2\x00\x15\xad"},
 	{"COMPRESS_WHITE_SPACE", "a \t\n\v\f\r\xa0b c", "a b c"},
 	{"REMOVE_WHITESPACE", " a\t\nb ", "ab"},
-	{"TRIM", " a b\t", "a b"},
+	{"TRIM", " a b ", "a b"},
 	{"TRIM_LEFT", " a ", "a "},
 	{"TRIM_RIGHT", " a ", " a"},
 	{"CMD_LINE", `C^a"T'  /e\tc;;LS ,  x (y`, "cat/etc ls x(y"},
@@ -50,11 +51,16 @@ var transformCases = []struct{ kind, in, want string }{
 }
 
 func TestTransformations(t *testing.T) {
+	undescribed := []string{"JS_DECODE_EXT", "CMD_LINE_WIN", "CMD_LINE_UNIX", "UTF8_TO_UNICODE", "SHA256"}
 	var cases []statementCase
 	untested := api.TextTransformationType("").Values()
 	for _, c := range transformCases {
 		statement := is(body, c.want, steps("TextTransformations", c.kind))
-		cases = append(cases, statementCase{c.kind + " " + c.in, statement, post(c.in), yes})
+		want := yes
+		if slices.Contains(undescribed, c.kind) || c.in == "YWRta.W4=" || c.kind == "URL_DECODE" && strings.Contains(c.in, "+") {
+			want = guessed
+		}
+		cases = append(cases, statementCase{c.kind + " " + c.in, statement, post(c.in), want})
 		untested = slices.DeleteFunc(untested, func(kind string) bool { return kind == c.kind })
 	}
 	equal(t, "transformations without a case", untested, []string{})

@@ -15,13 +15,14 @@ const (
 
 // Verdict is what a web ACL does with a request, and why.
 type Verdict struct {
-	// Action is never Count. It holds provided that none of the rules in NotEvaluated matches.
+	// Action is never Count. It holds provided that the rules in NotEvaluated match just if they are in Matches too.
 	Action Action `json:"action"`
 	// TerminatingRule is the rule that decided, or nil if the default action did.
 	TerminatingRule *RuleRef `json:"terminating_rule,omitempty"`
 	// Matches are the rules that matched, in the order of evaluation.
 	Matches []Match `json:"matches,omitempty"`
 	// NotEvaluated are the rules that were reached, but of which only AWS could say whether they match.
+	// One that is also in Matches was taken to match, as the best guess.
 	NotEvaluated []Unjudged `json:"not_evaluated,omitempty"`
 	// Labels are fully qualified, in the order in which they were added.
 	Labels []string `json:"labels,omitempty"`

@@ -30,6 +30,14 @@ type Group struct {
 	Rules []Rule `json:"rules"`
 }
 
+// Versions returns those that the group is listed with, oldest first.
+func (g *Group) Versions() []string {
+	if !g.Versioned {
+		return nil
+	}
+	return append([]string{"Version_1.0"}, g.KnownVersions...)
+}
+
 // Rule is a rule of a managed group.
 type Rule struct {
 	Name   string `json:"name"`

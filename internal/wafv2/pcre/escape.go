@@ -16,9 +16,13 @@ var (
 	property     = regexp.MustCompile(`^[pP](?:[CLMNPSZ]|\{\^?[\w&]+\})`)
 )
 
-// whiteSpace returns the contents of the class that \h, \H, \v or \V stands for.
+// whiteSpace returns the contents of the class that \s, \S, \h, \H, \v or \V stands for.
 func whiteSpace(letter rune) string {
 	switch letter {
+	case 's': // Go's own lacks the vertical tab
+		return `[:space:]`
+	case 'S':
+		return `[:^space:]`
 	case 'h':
 		return `\t \xa0`
 	case 'H':
@@ -41,16 +45,24 @@ func (t *translator) escape(inClass bool) {
 		return
 	}
 	if m := t.match(property); m != nil {
+		t.properties++
 		t.emitLacking(`\`+m[0], `\d`)
 		return
 	}
 	switch letter := t.char(); {
-	case strings.ContainsRune("dDsSwWafnrt", letter):
+	case strings.ContainsRune("dDwWafnrt", letter):
 		t.emit(`\` + string(letter))
+	case strings.ContainsRune("sS", letter) && inClass:
+		t.emitLacking(whiteSpace(letter), `\s`)
 	case strings.ContainsRune("hHvV", letter) && inClass:
+		if letter == 'H' || letter == 'V' {
+			t.inRanges += unicode.MaxRune
+		}
 		t.emit(whiteSpace(letter))
-	case strings.ContainsRune("hHvV", letter):
+	case strings.ContainsRune("shv", letter):
 		t.emit("[" + whiteSpace(letter) + "]")
+	case strings.ContainsRune("SHV", letter):
+		t.emit("[^" + whiteSpace(unicode.ToLower(letter)) + "]")
 	case strings.ContainsRune("cpPlLuU", letter):
 		t.refuse(`\` + string(letter))
 	case letter == 'Q':
@@ -80,11 +92,12 @@ func (t *translator) escapeOutsideClass(letter rune) {
 	case letter == 'G':
 		t.emit(`\A`)
 	case letter == 'Z':
-		t.emit(`(?:\n?\z)`)
+		t.emit(`(?-m:$)`)
 	case letter == 'N':
 		t.emit(`[^\n]`)
 	case letter == 'X':
-		t.emit(`(?:\PM\pM*)`)
+		t.inexact = `\X`
+		t.emit(".")
 	default:
 		t.literal(letter)
 	}
@@ -114,5 +127,6 @@ func (t *translator) characterCode(inClass bool) (code rune, ok bool) {
 }
 
 func (t *translator) literal(r rune) {
+	t.note(r)
 	t.emit(`\x{` + strconv.FormatInt(int64(r), 16) + `}`)
 }

@@ -8,7 +8,12 @@ import (
 	"unicode/utf8"
 )
 
-const maxRepeat = 65535
+const (
+	maxRepeat = 65535
+	// Go's parser spells out each property, and folds the case of a range character by character. These bound that work.
+	maxProperties = 16
+	maxFolded     = 30_000
+)
 
 // The tokens that take more than a prefix to recognise. Each is anchored at the start of what is left to read.
 var (
@@ -18,9 +23,11 @@ var (
 	namedGroup = regexp.MustCompile(`^\(\?(?:P?<\w+>|'\w+'|\|)`)
 	options    = regexp.MustCompile(`^\(\?([imsxJUX]*)(?:-([imsxJUX]*))?([:)])`)
 	setting    = regexp.MustCompile(`^\(\*(?:UTF8?|UCP)\)`)
-	ignorable  = regexp.MustCompile(`^(?:\s|#.*)`)
+	ignorable  = regexp.MustCompile(`^(?:[[:space:]]|#.*)`)
 	posixClass = regexp.MustCompile(`^\[:\^?[a-z]+:\]`)
 )
+
+var leadingZeros = regexp.MustCompile(`([{,])0+(\d)`)
 
 // translator rewrites a pattern token by token. It leaves the grammar, such as matching parentheses, to Go's parser.
 type translator struct {
@@ -29,11 +36,39 @@ type translator struct {
 	// just when the pattern is valid.
 	exact, outline strings.Builder
 	err            error
-	looksAround    bool
+	features
 
+	last     rune   // the latest literal character
 	repeated bool   // whether the last token was a quantifier
 	extended bool   // whether the option x is on
 	enclosed []bool // extended, outside each open group
+}
+
+// features are what the translator has met anywhere in a pattern.
+type features struct {
+	utf8, unicodeClasses bool // the settings (*UTF8) and (*UCP)
+	caseless             bool
+	beyondASCII          bool
+	looksAround          bool
+	inexact              string // a construct that Go would take for something else
+	properties           int
+	inRanges             int // how many characters the ranges of classes span
+}
+
+// unlikeGo names what keeps Go's parser from reading a valid pattern rightly and quickly, if anything does.
+func (f *features) unlikeGo() string {
+	switch {
+	case f.looksAround:
+		return "a look-around"
+	case f.properties > maxProperties:
+		return "too many Unicode properties"
+	case f.caseless && f.properties > 0:
+		return "a Unicode property, and ignores case"
+	case f.caseless && f.inRanges > maxFolded:
+		return "very wide ranges, and ignores case"
+	default:
+		return f.inexact
+	}
 }
 
 // read translates a pattern, up to its first error.
@@ -46,7 +81,11 @@ func read(pattern string) *translator {
 }
 
 func (t *translator) next() {
-	if t.match(comment) != nil || t.match(setting) != nil || t.extended && t.match(ignorable) != nil {
+	if t.match(comment) != nil || t.extended && t.match(ignorable) != nil {
+		return
+	}
+	if m := t.match(setting); m != nil {
+		t.utf8, t.unicodeClasses = t.utf8 || m[0] != "(*UCP)", t.unicodeClasses || m[0] == "(*UCP)"
 		return
 	}
 	if m := t.match(quantifier); m != nil {
@@ -66,10 +105,10 @@ func (t *translator) next() {
 		t.class()
 	case t.skip(`\`):
 		t.escape(false)
-	case t.skip("$"):
-		t.emit(`(?:\n?$)`) // PCRE's also matches before a final line break
+	case t.skip("{"): // starts no count, though it might once white space is dropped
+		t.literal('{')
 	default:
-		t.emit(string(t.char()))
+		t.verbatim(t.char())
 	}
 }
 
@@ -77,15 +116,16 @@ func (t *translator) next() {
 func (t *translator) repeat(token, least, most, mode string) {
 	low, _ := strconv.Atoi(least) // 0 if absent, and the largest int on overflow
 	high, _ := strconv.Atoi(most)
+	exact := leadingZeros.ReplaceAllString(token, "$1$2") // with them, Go takes a count for text
 	switch {
 	case mode == "+":
 		t.refuse("a possessive quantifier")
 	case max(low, high) > maxRepeat || most != "" && high < low:
 		t.refuse("the count " + token)
 	case t.repeated && least != "":
-		t.emitLacking(token, "")
+		t.emitLacking(exact, "")
 	default:
-		t.emitLacking(token, "{1}")
+		t.emitLacking(exact, "{1}")
 	}
 	t.repeated = true
 }
@@ -116,6 +156,7 @@ func (t *translator) setOptions(on, off string, opensGroup bool) {
 		t.enclosed, end = append(t.enclosed, t.extended), ":"
 	}
 	t.extended = (t.extended || strings.Contains(on, "x")) && !strings.Contains(off, "x")
+	t.caseless = t.caseless || strings.Contains(on, "i")
 	onlyPCRE := strings.NewReplacer("x", "", "J", "", "X", "")
 	// The outline does without options, because folding the case of a wide class takes milliseconds.
 	t.emitLacking("(?"+strings.TrimSuffix(onlyPCRE.Replace(on+"-"+off), "-")+end, "(?"+end)
@@ -123,6 +164,9 @@ func (t *translator) setOptions(on, off string, opensGroup bool) {
 
 // class writes a character class, whose opening bracket has been read.
 func (t *translator) class() {
+	if strings.HasPrefix(t.rest, "[:<:]]") || strings.HasPrefix(t.rest, "[:>:]]") {
+		t.inexact = "a POSIX word boundary"
+	}
 	t.emit("[")
 	if t.skip("^") {
 		t.emit("^")
@@ -130,7 +174,9 @@ func (t *translator) class() {
 	if t.skip("]") {
 		t.emit(`\]`)
 	}
-	for t.rest != "" && t.err == nil {
+	for dash := false; t.rest != "" && t.err == nil; {
+		from, endsRange := t.last, dash
+		dash = false
 		switch m := t.match(posixClass); {
 		case m != nil:
 			t.emit(m[0])
@@ -141,8 +187,14 @@ func (t *translator) class() {
 			t.emit(`\[`)
 		case t.skip(`\`):
 			t.escape(true)
+		case t.skip("-"):
+			t.emit("-")
+			dash = true
 		default:
-			t.emit(string(t.char()))
+			t.verbatim(t.char())
+		}
+		if endsRange {
+			t.inRanges += int(max(t.last-from, 0))
 		}
 	}
 }
@@ -164,6 +216,16 @@ func (t *translator) char() rune {
 	r, size := utf8.DecodeRuneInString(t.rest)
 	t.rest = t.rest[size:]
 	return r
+}
+
+// verbatim writes a character that means to Go what it means to PCRE.
+func (t *translator) verbatim(r rune) {
+	t.note(r)
+	t.emit(string(r))
+}
+
+func (t *translator) note(r rune) {
+	t.last, t.beyondASCII = r, t.beyondASCII || r >= utf8.RuneSelf
 }
 
 func (t *translator) emit(text string) {
