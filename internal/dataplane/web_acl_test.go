@@ -3,15 +3,19 @@ package dataplane_test
 import (
 	"fmt"
 	"net/http"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	elbv2types "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 	"github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 
 	"github.com/fakelb/fakelb/internal/dataplane"
+	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/dataplane/proxy"
 	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
@@ -139,6 +143,41 @@ func TestAWebACLFollowsItsReferences(t *testing.T) {
 		Name: addresses.Name, Id: addresses.Id, LockToken: addresses.LockToken, Scope: types.ScopeRegional, Addresses: []string{"127.0.0.1/32"},
 	}))(t)
 	assert.Equal(t, s.get(site).summary(), "403 web ACL rule banned")
+}
+
+func TestAnIPSetIsReadOnceAndForgottenWithItsRecord(t *testing.T) {
+	s := onLoopback(t)
+	set := testkit.OK(s.waf.CreateIPSet(s.ctx, &wafv2.CreateIPSetInput{
+		Name: new("banned"), Scope: types.ScopeRegional, IPAddressVersion: "IPV4", Addresses: []string{"10.0.0.0/8"},
+	}))(t).Summary
+	at := testkit.OK(arn.Parse(*set.ARN))(t)
+	snapshot := func() *lookup.Snapshot {
+		return testkit.OK((&lookup.Reader{Engine: s.server.Engine}).Snapshot(s.ctx, at.AccountID, at.Region))(t)
+	}
+	first := weak.Make(snapshot().WAF.IPSet(*set.ARN))
+	runtime.GC()
+	assert.Equal(t, snapshot().WAF.IPSet(*set.ARN) == first.Value(), true)
+
+	for _, route := range []string{"state", "calls"} {
+		assert.Equal(t, s.admin(http.MethodDelete, route, nil).Code, http.StatusOK)
+	}
+	runtime.GC()
+	assert.Equal(t, first.Value() == nil, true)
+}
+
+func TestARuleThatRunsOutIsNamed(t *testing.T) {
+	s := onLoopback(t)
+	lb := s.newALB()
+	s.newListener(lb, 80, respond("200", "in"))
+	inBody := func(regex string) types.Statement {
+		return types.Statement{RegexMatchStatement: &types.RegexMatchStatement{
+			FieldToMatch: &types.FieldToMatch{Body: &types.Body{}}, RegexString: &regex, TextTransformations: asItIs,
+		}}
+	}
+	s.protect(lb, wafRule("costly", block, inBody(`(ab|ba){999}(ab|ba){999}cc?`)), wafRule("counted", block, inBody(`[ab]{1,1000}c`)))
+
+	r := s.send(s.proxied(), http.MethodPost, site, strings.Repeat("ab", 4000)+"c")
+	assert.Equal(t, r.summary()+", without "+r.Header.Get(proxy.NotEvaluatedHeader), "403 web ACL rule counted, without costly")
 }
 
 func groupRule(name string, statement types.Statement) types.Rule {

@@ -9,6 +9,8 @@ const (
 	// So hundreds of costly rules still leave enough for a cheap one.
 	reservedSteps        = 12_000_000
 	largePart, smallPart = 8, 256
+	// A search that fails has used up its part, so searches get even less of the reserve's second half.
+	tinyPart = 2048
 
 	// itemSteps is the cost of handling a value, a header or a label, whatever its length.
 	itemSteps = 8
@@ -28,6 +30,15 @@ func (b *budget) startTask() {
 		b.limit = b.spent + left/largePart
 	} else {
 		b.limit = b.spent + left/smallPart
+	}
+}
+
+// startSearch starts a task whose cost is not known until it is done.
+func (b *budget) startSearch() {
+	if left := max(requestSteps-b.spent, 0); left < reservedSteps/2 {
+		b.limit = b.spent + left/tinyPart
+	} else {
+		b.startTask()
 	}
 }
 

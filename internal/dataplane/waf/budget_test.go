@@ -10,8 +10,8 @@ import (
 	"github.com/fakelb/fakelb/internal/wafv2/pcre"
 )
 
-// costly takes some hundred million steps on pairs, and does not match it.
-const costly = `((ab|ba){1,999}[^c]|b){1}(ab|ba){999}(ab|ba){999}(ab|ba){999}(ab|ba){999}(ab|ba){999}c`
+// costly takes tens of millions of steps to miss pairs.
+const costly = `(ab|ba){999}(ab|ba){999}(ab|ba){999}(ab|ba){999}(ab|ba){999}c`
 
 var pairs = strings.Repeat("ab", waf.MaxBody/2-1) + "c"
 
@@ -130,6 +130,12 @@ func TestCostlyRulesRunOutAndLeaveRoomForACheapOne(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAsManyCostlyRegexesAsFitLeaveRoomForARuleOnTheBody(t *testing.T) {
+	cheap := rule("cheap", byteMatch(body, "CONTAINS", "ABC", transforming("UPPERCASE")), block)
+	v := newWorld(t, append(copies(1600, regexIn(body, costly)), cheap)...).send(post(pairs))
+	equal(t, "the rule that decides", v.TerminatingRule, &waf.RuleRef{Rule: "cheap"})
 }
 
 func TestAVerdictDoesNotDependOnEarlierRequests(t *testing.T) {

@@ -17,7 +17,7 @@ var (
 )
 
 // detectorSteps is what libinjection may take for each byte.
-const detectorSteps = 30
+const detectorSteps = 50
 
 func (ev *evaluation) sqlInjection(level api.SensitivityLevel, values []string) answer {
 	found := ev.anyValue(values, detectorSteps, func(value string) answer {

@@ -56,11 +56,14 @@ func (in *inspection) testValues(s *api.Statement, values []string) answer {
 	}
 }
 
+// startBytes is what it costs to start a test, as so many more bytes.
+const startBytes = 4
+
 // anyValue answers, as one task, whether any value passes a test that takes so many steps for each byte.
 func (ev *evaluation) anyValue(values []string, byteSteps int, passes func(string) answer) (result answer) {
 	ev.work.startTask()
 	for _, value := range values {
-		if !ev.work.spend(itemSteps + byteSteps*len(value)) {
+		if !ev.work.spend(itemSteps + byteSteps*(len(value)+startBytes)) {
 			return result.or(outOfSteps)
 		}
 		if result = result.or(passes(value)); result.yes() {
@@ -137,7 +140,7 @@ func (ev *evaluation) regexSet(arn string, values []string) answer {
 }
 
 func (ev *evaluation) regex(p *pcre.Pattern, values []string) (result answer) {
-	ev.work.startTask()
+	ev.work.startSearch()
 	steps := ev.work.allowance()
 	defer func() { ev.work.spent = ev.work.limit - steps }()
 	for _, value := range values {

@@ -49,6 +49,7 @@ func (ev *evaluation) runManagedGroup(own *ruleSet, via *statement.Prepared, s *
 		return opt.Value(c.AWSManagedRulesBotControlRuleSet).InspectionLevel == api.InspectionLevelTargeted
 	})
 	rules := managedRules()[g]
+	ev.verdict.NotEvaluated = slices.Grow(ev.verdict.NotEvaluated, len(rules)) // as most of them will be
 	for i := range rules {
 		r := &rules[i]
 		if strings.HasPrefix(r.name, "TGT_") && !targeted {

@@ -48,8 +48,8 @@ const (
 )
 
 var transformations = map[api.TextTransformationType]*transformation{
-	api.TextTransformationTypeLowercase: {apply: lowercase, byteSteps: loopSteps},
-	api.TextTransformationTypeUppercase: {apply: uppercase, byteSteps: loopSteps},
+	api.TextTransformationTypeLowercase: {apply: lowercase, byteSteps: 1},
+	api.TextTransformationTypeUppercase: {apply: uppercase, byteSteps: 1},
 	api.TextTransformationTypeUrlDecode: {
 		apply: func(s string) string { return decodeURL(plusToSpace(s)) }, byteSteps: 2 * loopSteps, marks: "%+",
 		other: decodeURL, disputed: "+", dispute: plusDispute,

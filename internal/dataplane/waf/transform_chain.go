@@ -44,7 +44,7 @@ func (in *inspection) transformed(f field, steps []api.TextTransformation) field
 
 // arguments splits the query string, after its pre-parse transformations. It fails if that takes too many steps.
 func (in *inspection) arguments(steps []api.PreParseTextTransformation) (arguments []Header, failure answer) {
-	query, ok := in.req.Query, true
+	query := in.req.Query
 	for _, step := range byPriority(steps, func(t api.PreParseTextTransformation) int32 { return t.Priority }) {
 		if step.Type == api.PreParseTextTransformationTypeNone {
 			continue
@@ -53,11 +53,12 @@ func (in *inspection) arguments(steps []api.PreParseTextTransformation) (argumen
 		if t == nil {
 			return nil, notInTheAPI(string(step.Type))
 		}
+		var ok bool
 		if query, ok = in.transform(t, query); !ok {
 			return nil, outOfSteps
 		}
 	}
-	arguments, ok = in.parsed.arguments[query]
+	arguments, ok := in.parsed.arguments[query]
 	if !ok {
 		if !in.work.spend(len(query) + 4*itemSteps*strings.Count(query, "&")) {
 			return nil, outOfSteps

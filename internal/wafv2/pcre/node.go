@@ -13,8 +13,10 @@ const unbounded = math.MaxInt32
 // node is a part of an expression. Counts are not unrolled, so a tree is no larger than its source.
 type node struct {
 	// op is OpCharClass, OpConcat, OpAlternate, OpRepeat, or an assertion.
-	op       syntax.Op
-	class    class
+	op    syntax.Op
+	class class
+	// starts are the ASCII characters that the alternatives start with, if each plainly starts with a character.
+	starts   *asciiSet
 	subs     []*node
 	min, max int
 }
@@ -52,6 +54,8 @@ func newNode(re *syntax.Regexp) *node {
 			return n.repeated(re.Min, unbounded)
 		}
 		return n.repeated(re.Min, re.Max)
+	case syntax.OpAlternate:
+		n.starts = startsOf(n)
 	case syntax.OpEndText:
 		if re.Flags&syntax.WasDollar != 0 {
 			n.op = opFinalEnd
@@ -66,6 +70,28 @@ func newNode(re *syntax.Regexp) *node {
 func (n *node) repeated(least, most int) *node {
 	n.op, n.min, n.max = syntax.OpRepeat, least, most
 	return n
+}
+
+func startsOf(n *node) *asciiSet {
+	switch {
+	case n.op == syntax.OpCharClass:
+		return &n.class.ascii
+	case n.starts != nil:
+		return n.starts
+	case n.op == syntax.OpConcat && len(n.subs) > 0, n.op == syntax.OpRepeat && n.min > 0:
+		return startsOf(n.subs[0])
+	case n.op != syntax.OpAlternate:
+		return nil
+	}
+	all := new(asciiSet)
+	for _, sub := range n.subs {
+		starts := startsOf(sub)
+		if starts == nil {
+			return nil
+		}
+		all[0], all[1] = all[0]|starts[0], all[1]|starts[1]
+	}
+	return all
 }
 
 func literalNode(r rune, anyCase bool) *node {
@@ -87,20 +113,13 @@ func classNode(ranges ...rune) *node {
 	return n
 }
 
+// asciiSet has a bit for each character of ASCII.
+type asciiSet [2]uint64
+
+func (s *asciiSet) has(r rune) bool { return s[r>>6&1]>>(r&63)&1 != 0 }
+
 // class is a set of characters.
 type class struct {
-	ranges []rune    // the first and the last of each, in order
-	ascii  [2]uint64 // the same again, a bit for each
-}
-
-func (c *class) has(r rune) bool {
-	if u := uint32(r); u < utf8.RuneSelf {
-		return c.ascii[u/64]>>(u%64)&1 != 0
-	}
-	return c.inRanges(r)
-}
-
-func (c *class) inRanges(r rune) bool {
-	i, isEnd := slices.BinarySearch(c.ranges, r)
-	return isEnd || i%2 == 1
+	ranges []rune // the first and the last of each, in order
+	ascii  asciiSet
 }

@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -37,17 +38,21 @@ func New(source string) *Pattern { return &Pattern{source: source} }
 
 func (p *Pattern) String() string { return p.source }
 
-// Match reports whether WAF finds the pattern in text. It takes its work off steps, and gives up once they are below
-// zero. A step is about one look at one character, and the same search always takes as many.
+// Match reports whether WAF finds the pattern in text. It takes its work off steps, and gives up once they do not
+// suffice. A step is about one look at one character, and the same search always takes as many.
 func (p *Pattern) Match(text string, steps *int) (bool, error) {
 	if p.once.Do(p.compile); p.err != nil {
 		return false, p.err
 	}
-	if *steps -= visitSteps + len(text)/8; *steps < 0 {
+	glance := visitSteps + len(text)/8
+	if *steps < glance {
 		return false, ErrOutOfSteps
 	}
-	if !strings.Contains(text, p.required) {
+	if *steps -= glance; !strings.Contains(text, p.required) {
 		return false, nil
+	}
+	if *steps < startSteps*len(text) {
+		return false, ErrOutOfSteps
 	}
 	ascii := isASCII(text)
 	found := search(p.asCharacters, characters(text), steps)
@@ -104,17 +109,23 @@ func (t *translator) parse() (*syntax.Regexp, error) {
 func requiredText(re *syntax.Regexp) (longest string) {
 	switch re.Op {
 	case syntax.OpLiteral:
-		if text := string(re.Rune); re.Flags&syntax.FoldCase == 0 && isASCII(text) {
-			return text
+		varies := func(r rune) bool { return r >= utf8.RuneSelf || re.Flags&syntax.FoldCase != 0 && unicode.IsLetter(r) }
+		for text := range strings.FieldsFuncSeq(string(re.Rune), varies) {
+			longest = longer(longest, text)
 		}
 	case syntax.OpConcat:
 		for _, sub := range re.Sub {
-			if text := requiredText(sub); len(text) > len(longest) {
-				longest = text
-			}
+			longest = longer(longest, requiredText(sub))
 		}
 	}
 	return longest
+}
+
+func longer(a, b string) string {
+	if len(b) > len(a) {
+		return b
+	}
+	return a
 }
 
 func isASCII(s string) bool {

@@ -4,10 +4,15 @@ import (
 	"math/bits"
 	"regexp/syntax"
 	"slices"
+	"unicode/utf8"
 )
 
-// visitSteps is what it costs to turn to a node, apart from the positions that it looks at.
-const visitSteps = 10
+const (
+	// startSteps is what it costs, for each character, to start a search.
+	startSteps = 2
+	// visitSteps is what it costs to turn to a node, apart from the positions that it looks at.
+	visitSteps = 10
+)
 
 // positions are places between the characters of a text, in ascending order.
 type positions []int32
@@ -24,7 +29,7 @@ type searcher struct {
 
 // search reports whether n matches anywhere in text. The answer means nothing once steps are below zero.
 func search(n *node, text []rune, steps *int) bool {
-	s := searcher{text, *steps - 2*len(text)}
+	s := searcher{text, *steps - startSteps*len(text)}
 	everywhere := make(positions, len(text)+1)
 	for i := range everywhere {
 		everywhere[i] = int32(i)
@@ -48,7 +53,7 @@ func (s *searcher) advance(n *node, at positions) positions {
 		}
 		return at
 	case syntax.OpAlternate:
-		return s.alternatives(n.subs, at)
+		return s.alternatives(n, at)
 	case syntax.OpRepeat:
 		if sub := n.subs[0]; sub.op == syntax.OpCharClass {
 			return s.run(&sub.class, n.min, n.max, at)
@@ -64,23 +69,42 @@ func (s *searcher) character(c *class, at positions) positions {
 	s.steps -= len(at)
 	text, ends := s.text, at[:0]
 	for _, p := range at {
-		if int(p) < len(text) && c.has(text[p]) {
+		if int(p) == len(text) {
+			break
+		}
+		if r := text[p]; r < utf8.RuneSelf && c.ascii.has(r) || r >= utf8.RuneSelf && s.inRanges(c, r) {
 			ends = append(ends, p+1)
 		}
 	}
 	return ends
 }
 
-func (s *searcher) alternatives(subs []*node, at positions) (ends positions) {
-	s.steps -= 2 * visitSteps
+// inRanges looks up a character beyond ASCII, which takes longer.
+func (s *searcher) inRanges(c *class, r rune) bool {
+	s.steps -= bits.Len(uint(len(c.ranges)))
+	i, isEnd := slices.BinarySearch(c.ranges, r)
+	return isEnd || i%2 == 1
+}
+
+func (s *searcher) alternatives(n *node, at positions) (ends positions) {
+	if n.starts != nil {
+		s.steps -= len(at)
+		at = slices.DeleteFunc(at, func(p int32) bool {
+			return int(p) == len(s.text) || s.text[p] < utf8.RuneSelf && !n.starts.has(s.text[p])
+		})
+	}
+	if len(at) == 0 {
+		return nil
+	}
+	s.steps -= 2*visitSteps + len(at)
 	scratch := make(positions, len(at))
-	for _, sub := range subs {
+	for _, sub := range n.subs {
 		if s.steps < 0 {
 			return nil
 		}
-		copy(scratch, at)
+		s.steps -= copy(scratch, at) / 4
 		if more := s.advance(sub, scratch); len(more) > 0 {
-			s.steps -= 2 * (visitSteps + len(ends) + len(more))
+			s.steps -= 3 * (visitSteps + len(ends) + len(more))
 			ends = union(ends, more)
 		}
 	}
@@ -94,7 +118,10 @@ func (s *searcher) run(c *class, least, most int, at positions) positions {
 	for _, p := range at {
 		start := int(p)
 		limit := start + min(most, len(s.text)-start)
-		for reach = max(reach, start); reach < limit && c.has(s.text[reach]); reach++ {
+		for reach = max(reach, start); reach < limit; reach++ {
+			if r := s.text[reach]; r < utf8.RuneSelf && !c.ascii.has(r) || r >= utf8.RuneSelf && !s.inRanges(c, r) {
+				break
+			}
 			s.steps--
 		}
 		for end := max(next, start+least); end <= reach; end++ {

@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"reflect"
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
@@ -84,10 +85,12 @@ func flawOfRate(s *api.RateBasedStatement) string {
 	}
 }
 
-func isOne[Union any](u *Union) bool {
-	if u == nil {
+// isOne reports whether a pointer leads to a union with exactly one member.
+func isOne(union any) bool {
+	v := reflect.ValueOf(union)
+	if v.IsNil() {
 		return false
 	}
-	_, count := Members(u)
+	_, count := members(v.Elem())
 	return count == 1
 }

@@ -1,7 +1,6 @@
 package statement
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
@@ -26,6 +25,10 @@ type Prepared struct {
 
 // Prepare returns rules in the order in which they run.
 func Prepare(rules []api.Rule) []Prepared {
+	if !slices.IsSortedFunc(rules, byPriority) { // only an edited export has them so
+		rules = slices.Clone(rules)
+		slices.SortStableFunc(rules, byPriority)
+	}
 	prepared := make([]Prepared, len(rules))
 	for i := range rules {
 		r := &rules[i]
@@ -34,10 +37,7 @@ func Prepare(rules []api.Rule) []Prepared {
 			encoded, _ := json.Marshal(rate) // a statement always can be
 			prepared[i].RateDigest = sha256.Sum256(encoded)
 		}
-	}
-	slices.SortStableFunc(prepared, func(a, b Prepared) int { return cmp.Compare(a.Priority, b.Priority) })
-	for i := 1; i < len(prepared); i++ {
-		if prepared[i-1].Priority == prepared[i].Priority {
+		if i > 0 && rules[i-1].Priority == r.Priority {
 			prepared[i-1].Tied, prepared[i].Tied = true, true
 		}
 	}

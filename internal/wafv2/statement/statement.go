@@ -97,7 +97,7 @@ func References(rules []api.Rule) []string {
 
 // Normalize makes, in place, the few changes that WAF makes to the rules that it is sent.
 func Normalize(rules []api.Rule) {
-	slices.SortStableFunc(rules, func(a, b api.Rule) int { return cmp.Compare(a.Priority, b.Priority) })
+	slices.SortStableFunc(rules, byPriority)
 	for s := range All(rules) {
 		if inspection, ok := InspectionOf(s); ok {
 			NormalizeField(inspection.Field)
@@ -107,6 +107,8 @@ func Normalize(rules []api.Rule) {
 		}
 	}
 }
+
+func byPriority(a, b api.Rule) int { return cmp.Compare(a.Priority, b.Priority) }
 
 // NormalizeField puts the name of a header or a query argument in lower case, in place.
 func NormalizeField(f *api.FieldToMatch) {
@@ -121,7 +123,10 @@ func NormalizeField(f *api.FieldToMatch) {
 // Members tells which members of a union are present: the name of the first, and how many there are.
 // The model has no unions, only structures such as Statement and FieldToMatch whose members are all optional.
 func Members[Union any](u *Union) (first string, count int) {
-	v := reflect.ValueOf(u).Elem()
+	return members(reflect.ValueOf(u).Elem())
+}
+
+func members(v reflect.Value) (first string, count int) {
 	for i := range v.NumField() {
 		if v.Field(i).IsZero() {
 			continue
