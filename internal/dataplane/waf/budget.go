@@ -5,11 +5,10 @@ package waf
 const (
 	// requestSteps is all that one request may take.
 	requestSteps = 48_000_000
-	// A task may take a large part of what is left until only reservedSteps are, and then a small one.
+	// A task may take a large part of what is left until only a quarter of the budget is, and then a small one.
 	// So hundreds of costly rules still leave enough for a cheap one.
-	reservedSteps        = 12_000_000
 	largePart, smallPart = 8, 256
-	// A search that fails has used up its part, so searches get even less of the reserve's second half.
+	// A search that fails has used up its part, so searches get even less of the last eighth.
 	tinyPart = 2048
 
 	// itemSteps is the cost of handling a value, a header or a label, whatever its length.
@@ -20,13 +19,13 @@ var outOfSteps = unknown("it takes more work than fakelb spends on one request")
 
 // budget bounds the work of one request. A task is the reading of one field, or one test of all its values.
 type budget struct {
-	spent int
-	limit int // where the current task must stop
+	total, spent int
+	limit        int // where the current task must stop
 }
 
 func (b *budget) startTask() {
-	left := max(requestSteps-b.spent, 0)
-	if left > reservedSteps {
+	left := max(b.total-b.spent, 0)
+	if left > b.total/4 {
 		b.limit = b.spent + left/largePart
 	} else {
 		b.limit = b.spent + left/smallPart
@@ -35,7 +34,7 @@ func (b *budget) startTask() {
 
 // startSearch starts a task whose cost is not known until it is done.
 func (b *budget) startSearch() {
-	if left := max(requestSteps-b.spent, 0); left < reservedSteps/2 {
+	if left := max(b.total-b.spent, 0); left < b.total/8 {
 		b.limit = b.spent + left/tinyPart
 	} else {
 		b.startTask()

@@ -119,11 +119,15 @@ func numbers(format string, n int) string {
 	return b.String()
 }
 
+func (w *world) sendWithFewSteps(r *waf.Request) waf.Verdict {
+	return waf.EvaluateWithin(3_000_000, w.acl, w, r, &w.Recorder)
+}
+
 func TestCostlyRulesRunOutAndLeaveRoomForACheapOne(t *testing.T) {
-	for name, c := range costlyCases(400) {
+	for name, c := range costlyCases(150) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, append(c.rules, rule("cheap", regexIn(uriPath, `^/\w*$`, transforming("LOWERCASE")), block))...)
-			v := w.send(c.request)
+			v := w.sendWithFewSteps(c.request)
 			equal(t, "the rule that decides", v.TerminatingRule, &waf.RuleRef{Rule: "cheap"})
 			if n := len(v.NotEvaluated); n == 0 || !strings.Contains(v.NotEvaluated[n-1].Reason, "more work") {
 				t.Errorf("no rule ran out: %s", summary(v))
@@ -139,9 +143,9 @@ func TestAsManyCostlyRegexesAsFitLeaveRoomForARuleOnTheBody(t *testing.T) {
 }
 
 func TestAVerdictDoesNotDependOnEarlierRequests(t *testing.T) {
-	c := costlyCases(150)["long counts"]
+	c := costlyCases(20)["long counts"]
 	w := newWorld(t, c.rules...)
-	equal(t, "the second verdict", w.send(c.request), w.send(c.request))
+	equal(t, "the second verdict", w.sendWithFewSteps(c.request), w.sendWithFewSteps(c.request))
 }
 
 func BenchmarkEvaluate(b *testing.B) {

@@ -32,7 +32,11 @@ const (
 
 // Evaluate runs a request through a web ACL. It changes nothing but rates.
 func Evaluate(acl *wafv2.WebACLView, resources Resources, req *Request, rates Rates) Verdict {
-	ev := &evaluation{acl: acl, resources: resources, req: req, rates: rates}
+	return evaluateWithin(requestSteps, acl, resources, req, rates)
+}
+
+func evaluateWithin(steps int, acl *wafv2.WebACLView, resources Resources, req *Request, rates Rates) Verdict {
+	ev := &evaluation{acl: acl, resources: resources, req: req, rates: rates, work: budget{total: steps}}
 	if opt.Value(acl.DDoSProtectionConfig).ALBLowReputationMode == api.LowReputationModeAlwaysOn {
 		ev.leaveUnjudged(RuleRef{Rule: ddosProtectionName}, Block, "only AWS knows which addresses have a low reputation")
 	}

@@ -1,0 +1,4 @@
+package waf
+
+// EvaluateWithin lets a test run out of steps sooner.
+var EvaluateWithin = evaluateWithin
