@@ -55,7 +55,7 @@ func (r *report) inspection(acl *dataplane.Inspection) {
 		by = "rule " + acl.TerminatingRule.String()
 	}
 	if len(acl.NotEvaluated) > 0 {
-		by += ", unless a rule that was not evaluated matches"
+		by += ", unless AWS judges otherwise what was not evaluated"
 	}
 	r.line("Web ACL", "%s: %s by %s", acl.Name, acl.Action, by)
 	for _, match := range acl.Matches {

@@ -61,3 +61,12 @@ func TestAWebACLSeesTheFingerprintsOfAClient(t *testing.T) {
 		assert.Equal(t, s.admin(http.MethodPost, "explain", q).Code, http.StatusBadRequest)
 	}
 }
+
+func TestTheOrderOfHeadersIsJudgedOnlyUnderHTTP1(t *testing.T) {
+	s := onLoopback(t)
+	lb := s.newALB()
+	s.newListener(lb, 443, respond("200", "in"))
+	s.protect(lb, wafRule("order", block, contains(types.FieldToMatch{HeaderOrder: &types.HeaderOrder{OversizeHandling: "CONTINUE"}}, "b:a")))
+	assert.Equal(t, s.open().secure("web.localhost").request("GET / HTTP/1.1", "Host: web.localhost", "b: 1", "a: 2").StatusCode, 403)
+	assert.Equal(t, s.try(s.proxied(), secureSite), "200 order")
+}

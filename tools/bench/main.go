@@ -72,6 +72,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		{"cpu", b.measureCPU},
 		{"scale", b.measureScale},
 		{"proxy", b.measureProxy},
+		{"web-acl", b.measureWebACLs},
 		{"start", b.measureStart},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},

@@ -17,7 +17,6 @@ import (
 type Maker struct {
 	Keyring token.Keyring
 	routing.Router
-	firewall waf.Evaluator
 }
 
 // Request is a request in the forms that the load balancer, its rules and its web ACL take.
@@ -48,7 +47,7 @@ func (m *Maker) Decide(ctx context.Context, to *lookup.Destination, r *Request, 
 		seen := &r.Inspected
 		seen.Method, seen.Path, seen.Query = r.Method, r.Path, r.Query
 		seen.Client, seen.TLS, seen.Time = r.Client.Addr(), r.TLS, to.Snapshot.Now
-		d.Verdict = new(m.firewall.Evaluate(to.WebACL, to.Snapshot.WAF, seen, rates))
+		d.Verdict = new(waf.Evaluate(to.WebACL, to.Snapshot.WAF, seen, rates))
 		if d.Verdict.Response != nil {
 			d.Reply = blocked(d.Verdict)
 			return d

@@ -27,6 +27,9 @@ const (
 	NotEvaluatedHeader = "X-Fakelb-Not-Evaluated"
 )
 
+// maxNames keeps NotEvaluatedHeader within what clients take.
+const maxNames = 50
+
 // answer sends a reply of the load balancer's own.
 func (p *Port) answer(x *exchange, reply *routing.Reply) {
 	h, to := x.w.Header(), x.to
@@ -77,8 +80,11 @@ func (x *exchange) finishReply(h http.Header) {
 	for _, d := range x.doubts {
 		names = append(names, d.What)
 	}
+	if names = slices.Compact(names); len(names) > maxNames {
+		names = append(names[:maxNames], fmt.Sprintf("and %d more", len(names)-maxNames))
+	}
 	if len(names) > 0 {
-		h.Set(NotEvaluatedHeader, strings.Map(printableRune, strings.Join(slices.Compact(names), ", ")))
+		h.Set(NotEvaluatedHeader, strings.Map(printableRune, strings.Join(names, ", ")))
 	}
 }
 

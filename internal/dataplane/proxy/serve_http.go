@@ -119,6 +119,7 @@ func (p *Port) serve(x *exchange) {
 	if to.WebACL != nil {
 		seen := &r.Inspected
 		seen.HTTPVersion, seen.Headers, seen.Fragment = x.r.Proto, x.sentHeaders(), uri.Fragment
+		seen.Unordered = x.head == nil
 		var err error
 		if seen.Body, err = peekBody(x.r); err != nil {
 			p.answer(x, failure(to, err))

@@ -17,6 +17,7 @@ type Request struct {
 	Fragment    string   // without the hash sign; few clients send one
 	HTTPVersion string   // as in HTTP/1.1
 	Headers     []Header // in the order of arrival, Host among them
+	Unordered   bool     // whether that order has been lost
 	// Body is the whole body, or at least its first MaxBody+1 bytes, which show that it is too large.
 	Body   []byte
 	Client netip.Addr
@@ -41,18 +42,6 @@ type Header struct {
 
 // header returns the value of each header of this name.
 func (r *Request) header(name string) []string { return valuesOf(r.Headers, name, strings.EqualFold) }
-
-func (r *Request) cookies() (cookies []Header) {
-	for _, line := range r.header("Cookie") {
-		cookies = append(cookies, splitPairs(line, ";")...)
-	}
-	return cookies
-}
-
-// hasToken reports whether the request claims to have passed a CAPTCHA or a challenge.
-func (r *Request) hasToken() bool {
-	return r.header("X-Aws-Waf-Token") != nil || valuesOf(r.cookies(), "aws-waf-token", sameCase) != nil
-}
 
 // splitPairs splits a query string or a Cookie header, without decoding or refusing anything.
 func splitPairs(s, separator string) (pairs []Header) {
