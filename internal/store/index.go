@@ -24,9 +24,17 @@ func (x Index[T]) Find(tx *Tx, term string) []*T {
 	return x.find(tx.now, term)
 }
 
+// FindFrom is Find for a listing in pages: it yields the keys from first on, with their records.
+// Writes made meanwhile do not disturb it.
+func (x Index[T]) FindFrom(tx *Tx, term, first string) iter.Seq2[string, *T] {
+	return func(yield func(string, *T) bool) {
+		x.ascend(tx, entryOf(term, ""), first, func(key string, record any) bool { return yield(key, record.(*T)) })
+	}
+}
+
 // First returns the first record that has term.
 func (x Index[T]) First(tx *Tx, term string) (record *T, ok bool) {
-	x.visit(tx.now, term, func(found any) bool {
+	x.visit(tx.now, term, func(_ string, found any) bool {
 		record, ok = found.(*T), true
 		return false
 	})
@@ -37,11 +45,35 @@ func (x Index[T]) First(tx *Tx, term string) (record *T, ok bool) {
 // Writes made meanwhile do not disturb it.
 func (x Index[T]) WithPrefix(tx *Tx, prefix string) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
-		stem := stemOf(prefix)
-		tx.freeze(&x.slot).Ascend(stem, func(entry string, record any) bool {
-			return strings.HasPrefix(entry, stem) && yield(record.(*T))
+		x.ascend(tx, stemOf(prefix), "", func(_ string, record any) bool { return yield(record.(*T)) })
+	}
+}
+
+// From is WithPrefix for a listing in pages. With each record comes its position, which is opaque and ascends.
+// It starts at the position first, or at the beginning if that is empty.
+func (x Index[T]) From(tx *Tx, prefix, first string) iter.Seq2[string, *T] {
+	return func(yield func(string, *T) bool) {
+		x.ascend(tx, stemOf(prefix), first, func(position string, record any) bool { return yield(position, record.(*T)) })
+	}
+}
+
+// ascend yields what follows start in the entries that have it, from first on.
+func (x *index) ascend(tx *Tx, start, first string, yield func(rest string, record any) bool) {
+	tx.freeze(&x.slot).Ascend(start+first, func(entry string, record any) bool {
+		rest, ok := strings.CutPrefix(entry, start)
+		return ok && yield(rest, record)
+	})
+}
+
+// Lingers reports whether Lingering finds anything, without visiting it.
+func (x *index) Lingers(tx *Tx, term string) (found bool) {
+	for _, in := range [...]view{tx.now, tx.lagging()} {
+		x.visit(in, term, func(string, any) bool {
+			found = true
+			return false
 		})
 	}
+	return found
 }
 
 // Lingering is Find for an in-use check. If no record has term now, it returns those that had it a Scope.Lag ago.
@@ -67,7 +99,7 @@ func (x *index) Count(tx *Tx, term string) int {
 
 func (x Index[T]) find(in view, term string) []*T {
 	var records []*T
-	x.visit(in, term, func(record any) bool {
+	x.visit(in, term, func(_ string, record any) bool {
 		records = append(records, record.(*T))
 		return true
 	})
@@ -75,11 +107,11 @@ func (x Index[T]) find(in view, term string) []*T {
 }
 
 // visit yields the records that have term. It allocates nothing, since a page may look up a term for each item.
-func (x *index) visit(in view, term string, yield func(record any) bool) {
+func (x *index) visit(in view, term string, yield func(key string, record any) bool) {
 	stem := stemOf(term)
 	in.tree(&x.slot).Ascend(stem, func(entry string, record any) bool {
 		rest, ok := strings.CutPrefix(entry, stem)
-		return ok && rest[0] == 0 && yield(record)
+		return ok && rest[0] == 0 && yield(rest[1:], record)
 	})
 }
 
@@ -88,16 +120,25 @@ func stemOf(term string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(term, "\x01", "\x01\x02"), "\x00", "\x01\x01")
 }
 
+func entryOf(term, key string) string {
+	return stemOf(term) + "\x00" + key
+}
+
 // update replaces the entries of the record under key. Either record may be nil.
 func (x *index) update(d *draft, key string, before, after any) {
+	if x.shares != nil {
+		x.addShares(d, before, -1)
+		x.addShares(d, after, 1)
+		return
+	}
 	if before != nil {
 		for _, term := range x.terms(before) {
-			d.own(&x.slot).Delete(stemOf(term) + "\x00" + key)
+			d.own(&x.slot).Delete(entryOf(term, key))
 		}
 	}
 	if after != nil {
 		for _, term := range x.terms(after) {
-			d.own(&x.slot).Set(stemOf(term)+"\x00"+key, after)
+			d.own(&x.slot).Set(entryOf(term, key), after)
 		}
 	}
 }

@@ -37,7 +37,9 @@ type table struct {
 
 type index struct {
 	slot
-	terms func(record any) []string
+	// An Index has terms, and a Tally has shares.
+	terms  func(record any) []string
+	shares func(record any) []Share
 }
 
 // Regional declares a table that an account has once in each region. The name is part of the file format.

@@ -88,8 +88,8 @@ func (a *webACL) hasTakeoverGroup() bool {
 
 // checkUserPools refuses to give account takeover prevention to a web ACL that protects a user pool.
 func (a *webACL) checkUserPools(c *call.Context) {
-	if pools := associationsByWebACL.Find(c.Tx, typeTerm(a.ARN, api.ResourceTypeCognitoUserPool)); len(pools) > 0 && a.hasTakeoverGroup() {
-		c.Refuse(takeoverGroupOnPool, pools[0].ResourceARN)
+	if pool, ok := associationsByWebACL.First(c.Tx, typeTerm(a.ARN, api.ResourceTypeCognitoUserPool)); ok && a.hasTakeoverGroup() {
+		c.Refuse(takeoverGroupOnPool, pool.ResourceARN)
 	}
 }
 

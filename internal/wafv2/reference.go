@@ -31,7 +31,7 @@ var (
 )
 
 func isReferenced(c *call.Context, arn string) bool {
-	return len(webACLsByReference.Lingering(c.Tx, arn)) > 0 || len(ruleGroupsByReference.Lingering(c.Tx, arn)) > 0
+	return webACLsByReference.Lingers(c.Tx, arn) || ruleGroupsByReference.Lingers(c.Tx, arn)
 }
 
 // resolveAndPrice checks that all that rules refer to exists, and returns their capacity, rule groups included.

@@ -130,7 +130,7 @@ func (*Service) GetDeployments(c *call.Context, in *api.GetDeploymentsInput) (*a
 
 func (*Service) DeleteDeployment(c *call.Context, in *api.DeleteDeploymentInput) (*api.DeleteDeploymentOutput, error) {
 	return &api.DeleteDeploymentOutput{}, deployments.Delete(c, keyIn(c, in.RestApiId, in.DeploymentId), func(d *deployment) {
-		if len(stagesByDeployment.Lingering(c.Tx, deployments.ID(d))) > 0 {
+		if stagesByDeployment.Lingers(c.Tx, deployments.ID(d)) {
 			c.Refuse(deploymentInUse)
 		}
 	})

@@ -71,7 +71,7 @@ func (k *table[T]) first(c *call.Context, key, value string) (*T, bool) {
 
 // lingers reports whether a record has a key, or had it so lately that a stale in-use check still sees it.
 func (k *table[T]) lingers(c *call.Context, key, value string) bool {
-	return len(k.index.Lingering(c.Tx, term(key, value))) > 0
+	return k.index.Lingers(c.Tx, term(key, value))
 }
 
 // repeated returns the record that an earlier request with the same client token created.

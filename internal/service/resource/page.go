@@ -1,10 +1,10 @@
 package resource
 
 import (
+	"cmp"
 	"encoding/base64"
 	"iter"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/base/opt"
@@ -91,18 +91,32 @@ func Take[T any](p Page, ordered iter.Seq2[string, T]) ([]T, *string) {
 	return opt.List(page.items), page.next
 }
 
-// Cut is Take for items in any order. Their keys must differ.
+// Cut is Take for items in any order. Their keys must differ. Each page costs as much as all the items,
+// so it is for those that a request names or one record holds. A table has Kind.List, and an index has Index.From.
 func Cut[T any](p Page, items []T, key func(T) string) ([]T, *string) {
-	if len(items) > 1 {
-		items = slices.Clone(items)
-		// Package slices would add 8 kB to the program for each type of item.
-		sort.SliceStable(items, func(i, j int) bool { return key(items[i]) < key(items[j]) })
-	}
+	places := p.order(len(items), func(i int) string { return key(items[i]) })
 	return Take(p, func(yield func(string, T) bool) {
-		for _, item := range items {
-			if !yield(key(item), item) {
+		for _, at := range places {
+			if !yield(at.key, items[at.index]) {
 				return
 			}
 		}
 	})
+}
+
+type keyAt struct {
+	key   string
+	index int
+}
+
+// order sorts the keys that are not before the page. It is not generic, or the program would hold a sort for each type of item.
+func (p Page) order(count int, keyOf func(index int) string) []keyAt {
+	places := make([]keyAt, 0, count)
+	for i := range count {
+		if key := keyOf(i); key >= p.From {
+			places = append(places, keyAt{key, i})
+		}
+	}
+	slices.SortFunc(places, func(a, b keyAt) int { return cmp.Or(strings.Compare(a.key, b.key), a.index-b.index) })
+	return places
 }
