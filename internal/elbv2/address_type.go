@@ -64,10 +64,8 @@ func (lb *loadBalancer) changeAddressType(c *call.Context, to api.IpAddressType)
 	for _, l := range lb.listeners(c) {
 		l.checkAddressType(c, lb)
 	}
-	for _, groupARN := range lb.targetGroupARNs(c) {
-		if g, ok := targetGroups.Get(c.Tx, groupARN); ok {
-			g.checkAddressType(c, lb)
-		}
+	for _, g := range lb.targetGroups(c, "") {
+		g.checkAddressType(c, lb)
 	}
 }
 

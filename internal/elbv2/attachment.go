@@ -1,6 +1,7 @@
 package elbv2
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 var (
@@ -56,13 +58,30 @@ var (
 	})
 )
 
-// targetGroupARNs returns the groups that any rule of lb forwards to, each once.
-func (lb *loadBalancer) targetGroupARNs(c *call.Context) []string {
-	var groupARNs []string
-	for _, r := range rulesByLoadBalancer.Find(c.Tx, lb.ARN) {
-		groupARNs = append(groupARNs, targetGroupARNs(r.Actions)...)
+// Both tallies count the rules of a load balancer that forward to a group.
+var (
+	groupsByLoadBalancer = store.NewTally(listenerRules.Table, func(r *listenerRule) []store.Share {
+		return list.Map(targetGroupARNs(r.Actions), func(groupARN string) store.Share {
+			return store.Share{Owner: r.LoadBalancerARN, Item: groupARN, Amount: 1}
+		})
+	})
+	loadBalancersByGroup = store.NewTally(listenerRules.Table, func(r *listenerRule) []store.Share {
+		return list.Map(targetGroupARNs(r.Actions), func(groupARN string) store.Share {
+			return store.Share{Owner: groupARN, Item: r.LoadBalancerARN, Amount: 1}
+		})
+	})
+)
+
+// targetGroups yields the groups that any rule of lb forwards to, with their ARNs, from first on.
+func (lb *loadBalancer) targetGroups(c *call.Context, first string) iter.Seq2[string, *targetGroup] {
+	return func(yield func(string, *targetGroup) bool) {
+		for groupARN := range groupsByLoadBalancer.Items(c.Tx, lb.ARN, first) {
+			// A group may have been deleted with groupInUse off.
+			if g, ok := targetGroups.Get(c.Tx, groupARN); ok && !yield(groupARN, g) {
+				return
+			}
+		}
 	}
-	return list.Distinct(groupARNs)
 }
 
 // checkTargetGroups refuses stored actions that forward to a group which the listener cannot have.
@@ -139,20 +158,22 @@ func (at ruleParents) saveRule(c *call.Context, r *listenerRule) {
 	if c.Err() != nil {
 		return
 	}
-	fresh := slices.DeleteFunc(targetGroupARNs(r.Actions), func(groupARN string) bool { return rulesByGroup.Count(c.Tx, groupARN) > 0 })
+	fresh := slices.DeleteFunc(targetGroupARNs(r.Actions), func(groupARN string) bool { return loadBalancersByGroup.Len(c.Tx, groupARN) > 0 })
 	listenerRules.Save(c, r)
 	if len(fresh) == 0 {
 		return
 	}
-	if limit := c.Limit(groupsPerALB); at.lb.isApplication() && len(at.lb.targetGroupARNs(c)) > limit {
+	if limit := c.Limit(groupsPerALB); at.lb.isApplication() && groupsByLoadBalancer.Len(c.Tx, at.lb.ARN) > limit {
 		c.Refuse(tooManyAttached, limit)
 	}
-	at.lb.checkTargetQuotas(c)
+	var arriving []*target
 	for _, groupARN := range fresh {
-		if g, ok := targetGroups.Get(c.Tx, groupARN); ok && c.Settings.AWSTiming {
-			for _, t := range registeredTargets(c, groupARN) {
-				g.startChecks(c, *t)
-			}
+		arriving = append(arriving, registeredTargets(c, groupARN)...)
+	}
+	at.lb.checkTargetQuotas(c, arriving)
+	for _, t := range arriving {
+		if g, ok := targetGroups.Get(c.Tx, t.GroupARN); ok && c.Settings.AWSTiming {
+			g.startChecks(c, *t)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 const (
@@ -103,15 +104,18 @@ func (s *Service) ModifyCapacityReservation(
 	return (*api.ModifyCapacityReservationOutput)(lb.describeReservation(c)), nil
 }
 
+// reservedUnits has one total, that of the region.
+var reservedUnits = store.NewTally(loadBalancers.Table, func(lb *loadBalancer) []store.Share {
+	return []store.Share{{Amount: int(lb.Reservation.Units)}}
+})
+
 func (lb *loadBalancer) checkCapacityQuotas(c *call.Context) {
 	total := int(lb.Reservation.Units)
 	if lb.isApplication() && total > c.Limit(capacityUnitsPerALB) {
 		c.Refuse(tooManyUnits, capacityUnitsPerALB.Name, c.Limit(capacityUnitsPerALB))
 	}
-	for other := range loadBalancers.All(c.Tx) {
-		if other.ARN != lb.ARN {
-			total += int(other.Reservation.Units)
-		}
+	if stored, ok := loadBalancers.Get(c.Tx, lb.ARN); ok {
+		total += reservedUnits.Total(c.Tx, "", "") - int(stored.Reservation.Units)
 	}
 	if total > c.Limit(capacityUnitsPerRegion) {
 		c.Refuse(tooManyUnits, capacityUnitsPerRegion.Name, c.Limit(capacityUnitsPerRegion))

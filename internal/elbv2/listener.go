@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
@@ -55,6 +54,7 @@ var (
 	}
 
 	listenersByLoadBalancer = store.NewIndex(listeners.Table, func(l *listener) []string { return []string{l.LoadBalancerARN} })
+	listenersByPort         = store.NewIndex(listeners.Table, func(l *listener) []string { return []string{portTerm(l.LoadBalancerARN, l.Port)} })
 )
 
 // listener holds all of a listener but its default actions, which are those of its default rule.
@@ -76,18 +76,11 @@ func (lb *loadBalancer) listeners(c *call.Context) []*listener {
 }
 
 func (lb *loadBalancer) listenerOn(c *call.Context, port int32) (*listener, bool) {
-	for _, l := range lb.listeners(c) {
-		if l.Port == port {
-			return l, true
-		}
-	}
-	return nil, false
+	return listenersByPort.First(c.Tx, portTerm(lb.ARN, port))
 }
 
-// siblings returns the other listeners of l's load balancer.
-func (l *listener) siblings(c *call.Context) []*listener {
-	all := listenersByLoadBalancer.Find(c.Tx, l.LoadBalancerARN)
-	return slices.DeleteFunc(all, func(other *listener) bool { return other.ARN == l.ARN })
+func portTerm(loadBalancerARN string, port int32) string {
+	return fmt.Sprintf("%s %05d", loadBalancerARN, port)
 }
 
 func (l *listener) loadBalancer(c *call.Context) (*loadBalancer, error) {
@@ -183,7 +176,7 @@ func (s *Service) ModifyListener(c *call.Context, in *api.ModifyListenerInput) (
 		at.saveRule(c, defaultRule)
 	}
 	if l.Protocol != before.Protocol {
-		for _, r := range rulesByListener.Find(c.Tx, l.ARN) {
+		for _, r := range l.rules(c) {
 			at.checkActionsFit(c, r.Actions)
 			s.checkTargetGroups(c, at, r.Actions)
 		}
@@ -216,35 +209,35 @@ func (l *listener) save(c *call.Context) {
 
 // releaseListener removes the rules of a listener that is gone, and frees its certificates.
 func releaseListener(c *call.Context, l *listener) {
-	listenerRules.Remove(c, rulesByListener.Find(c.Tx, l.ARN)...)
+	listenerRules.Remove(c, l.rules(c)...)
 	certificate.Use(c, l.ARN, l.LoadBalancerARN, nil)
 }
 
 func (s *Service) DescribeListeners(c *call.Context, in *api.DescribeListenersInput) (*api.DescribeListenersOutput, error) {
-	selected, err := selectListeners(c, in)
-	if err != nil {
-		return nil, err
-	}
-	byPort := func(l *listener) string { return fmt.Sprintf("%05d %s", l.Port, l.ARN) }
-	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, byPort)
+	found, next, err := pageOfListeners(c, in)
 	described := list.Map(found, func(l *listener) api.Listener { return l.describe(c) })
-	return &api.DescribeListenersOutput{Listeners: described, NextMarker: next}, nil
+	return &api.DescribeListenersOutput{Listeners: described, NextMarker: next}, err
 }
 
-func selectListeners(c *call.Context, in *api.DescribeListenersInput) ([]*listener, error) {
+func pageOfListeners(c *call.Context, in *api.DescribeListenersInput) (found []*listener, next *string, err error) {
 	switch {
 	case in.LoadBalancerArn == nil && len(in.ListenerArns) == 0:
-		return nil, c.Refuse(noSelector, "listener ARNs or a load balancer ARN")
+		return nil, nil, c.Refuse(noSelector, "listener ARNs or a load balancer ARN")
 	case in.LoadBalancerArn == nil:
-		return listeners.FindAll(c, in.ListenerArns)
+		named, err := listeners.FindAll(c, in.ListenerArns)
+		byPort := func(l *listener) string { return fmt.Sprintf("%05d %s", l.Port, l.ARN) }
+		found, next = resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), named, byPort)
+		return found, next, err
 	case len(in.ListenerArns) > 0:
 		c.Refuse(mixedSelectors, "Listener ARNs and a load balancer ARN")
 	}
 	lb, err := loadBalancers.Find(c, *in.LoadBalancerArn)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return lb.listeners(c), nil
+	page := resource.PageAt(c, in.Marker, in.PageSize)
+	found, next = resource.Take(page, listenersByPort.From(c.Tx, lb.ARN+" ", page.From))
+	return found, next, nil
 }
 
 func (l *listener) describe(c *call.Context) api.Listener {

@@ -150,14 +150,11 @@ func (s *Service) AddListenerCertificates(
 }
 
 func (l *listener) checkCertificateQuota(c *call.Context) {
-	count, quota := len(l.Certificates), certificatesPerNLB
+	quota := certificatesPerNLB
 	if isHTTP(l.Protocol) {
 		quota = certificatesPerALB
 	}
-	for _, other := range l.siblings(c) {
-		count += len(other.Certificates)
-	}
-	if count > c.Limit(quota) {
+	if len(l.Certificates)+l.amongSiblings(c, addedCertificates) > c.Limit(quota) {
 		c.Refuse(tooManyCertificates, l.LoadBalancerARN)
 	}
 }

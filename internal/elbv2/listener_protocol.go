@@ -57,13 +57,11 @@ func (l *listener) checkProtocol(c *call.Context, lb *loadBalancer) {
 	if isQUIC(l.Protocol) && len(lb.SecurityGroups) > 0 {
 		c.Refuse(quicConflict, "security groups")
 	}
-	for _, other := range l.siblings(c) {
-		switch {
-		case isQUIC(l.Protocol) && isQUIC(other.Protocol):
-			c.Refuse(quicConflict, "another QUIC or TCP_QUIC listener")
-		case isQUIC(l.Protocol) && isUDP(other.Protocol), isUDP(l.Protocol) && isQUIC(other.Protocol):
-			c.Refuse(quicConflict, "UDP or TCP_UDP listeners")
-		}
+	switch otherQUIC := l.amongSiblings(c, quicListeners) > 0; {
+	case isQUIC(l.Protocol) && otherQUIC:
+		c.Refuse(quicConflict, "another QUIC or TCP_QUIC listener")
+	case isQUIC(l.Protocol) && l.amongSiblings(c, udpListeners) > 0, isUDP(l.Protocol) && otherQUIC:
+		c.Refuse(quicConflict, "UDP or TCP_UDP listeners")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/network"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 var tooManyInterfaces = Rules.Add(rule.Rule{
@@ -17,12 +18,12 @@ var tooManyInterfaces = Rules.Add(rule.Rule{
 	Source:  "https://docs.aws.amazon.com/cli/latest/reference/elbv2/describe-account-limits.html",
 })
 
+var interfacesByVPC = store.NewTally(loadBalancers.Table, func(lb *loadBalancer) []store.Share {
+	return []store.Share{{Owner: lb.VPCID, Item: string(lb.Type), Amount: len(lb.Zones)}}
+})
+
 func (lb *loadBalancer) checkInterfaceQuota(c *call.Context) {
-	count := 0
-	for _, neighbour := range loadBalancersByType.Find(c.Tx, lb.typeInVPC()) {
-		count += len(neighbour.Zones)
-	}
-	if count > c.Limit(interfacesPerVPC) {
+	if interfacesByVPC.Total(c.Tx, lb.VPCID, string(lb.Type)) > c.Limit(interfacesPerVPC) {
 		c.Refuse(tooManyInterfaces, lb.VPCID)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
-	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -134,7 +133,7 @@ func (l *listener) completeVerification(c *call.Context, lb *loadBalancer) {
 	m.AdvertiseTrustStoreCaNames = cmp.Or(m.AdvertiseTrustStoreCaNames, api.AdvertiseTrustStoreCaNamesEnumOff)
 
 	checkTrustStore(c, opt.Value(m.TrustStoreArn))
-	if lb.isApplication() && list.Count(l.siblings(c), (*listener).verifiesClients) >= maxVerifyingListeners {
+	if lb.isApplication() && l.amongSiblings(c, verifyingListeners) >= maxVerifyingListeners {
 		c.Refuse(tooManyVerifying, lb.ARN, maxVerifyingListeners)
 	}
 	if m.ClientCertificateIdentityFilters != nil {

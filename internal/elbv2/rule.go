@@ -3,6 +3,8 @@ package elbv2
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
@@ -58,9 +60,8 @@ var (
 		NotFound: rulesNotFound, Malformed: ruleForm.check,
 	}
 
-	rulesByListener     = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string { return []string{r.ListenerARN} })
+	rulesInOrder        = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string { return []string{r.slot()} })
 	rulesByLoadBalancer = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string { return []string{r.LoadBalancerARN} })
-	rulesByPriority     = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string { return []string{r.slot()} })
 	rulesByGroup        = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string { return targetGroupARNs(r.Actions) })
 )
 
@@ -77,7 +78,17 @@ type listenerRule struct {
 
 // slot is what no two rules may share. Of two that do, the one with the lower ARN is tried first.
 func (r *listenerRule) slot() string {
-	return r.ListenerARN + " " + strconv.Itoa(int(r.Priority))
+	return r.ListenerARN + " " + r.rank()
+}
+
+// rank is the priority as text that sorts as rules are tried, the default one last.
+func (r *listenerRule) rank() string {
+	return fmt.Sprintf("%010d", cmp.Or(r.Priority, math.MaxInt32))
+}
+
+// rules returns those of l, in the order in which they are tried.
+func (l *listener) rules(c *call.Context) []*listenerRule {
+	return slices.Collect(rulesInOrder.WithPrefix(c.Tx, l.ARN+" "))
 }
 
 // ruleParents are the listener and the load balancer of a rule, which decide what it may do.
@@ -115,7 +126,7 @@ func (s *Service) CreateRule(c *call.Context, in *api.CreateRuleInput) (*api.Cre
 	r.Transforms = at.newTransforms(c, in.Transforms)
 	r.Actions = s.checkedActions(c, at, in.Actions, nil)
 	r.Tags = tagging.Add(c, nil, in.Tags)
-	if rulesByPriority.Count(c.Tx, r.slot()) > 0 {
+	if rulesInOrder.Count(c.Tx, r.slot()) > 0 {
 		c.Refuse(priorityInUse, r.Priority)
 	}
 	defaultRules := listenersByLoadBalancer.Count(c.Tx, at.lb.ARN)
@@ -126,9 +137,9 @@ func (s *Service) CreateRule(c *call.Context, in *api.CreateRuleInput) (*api.Cre
 	return &api.CreateRuleOutput{Rules: []api.Rule{r.describe()}}, nil
 }
 
-// editRule returns a copy of a rule that is not a default rule. verb is what is about to be done to it.
-func editRule(c *call.Context, ruleARN, verb string) (*listenerRule, error) {
-	r, err := listenerRules.Edit(c, ruleARN)
+// findChangeableRule returns a rule that is not a default rule. verb is what is about to be done to it.
+func findChangeableRule(c *call.Context, ruleARN, verb string) (*listenerRule, error) {
+	r, err := listenerRules.Find(c, ruleARN)
 	if err == nil && r.Priority == defaultPriority {
 		return nil, c.Refuse(defaultRuleFixed, r.ARN, verb)
 	}
@@ -136,7 +147,7 @@ func editRule(c *call.Context, ruleARN, verb string) (*listenerRule, error) {
 }
 
 func (s *Service) ModifyRule(c *call.Context, in *api.ModifyRuleInput) (*api.ModifyRuleOutput, error) {
-	r, err := editRule(c, in.RuleArn, "modified")
+	r, err := findChangeableRule(c, in.RuleArn, "modified")
 	if err != nil {
 		return nil, err
 	}
@@ -144,6 +155,7 @@ func (s *Service) ModifyRule(c *call.Context, in *api.ModifyRuleInput) (*api.Mod
 	if err != nil {
 		return nil, err
 	}
+	r = store.Clone(r)
 	if in.Conditions != nil {
 		r.Conditions = at.newConditions(c, in.Conditions)
 	}
@@ -162,7 +174,7 @@ func (s *Service) ModifyRule(c *call.Context, in *api.ModifyRuleInput) (*api.Mod
 }
 
 func (s *Service) DeleteRule(c *call.Context, in *api.DeleteRuleInput) (*api.DeleteRuleOutput, error) {
-	r, err := editRule(c, in.RuleArn, "deleted")
+	r, err := findChangeableRule(c, in.RuleArn, "deleted")
 	if err != nil {
 		return nil, err
 	}
@@ -181,15 +193,16 @@ func (s *Service) SetRulePriorities(c *call.Context, in *api.SetRulePrioritiesIn
 		if pair.RuleArn == nil || pair.Priority == nil {
 			return nil, c.Refuse(prioritiesIncomplete)
 		}
-		r, err := editRule(c, *pair.RuleArn, "modified")
+		r, err := findChangeableRule(c, *pair.RuleArn, "modified")
 		if err != nil {
 			return nil, err
 		}
-		r.Priority, moved[i] = *pair.Priority, r
-		listenerRules.Save(c, r)
+		moved[i] = new(*r) // which may share the rest, since that stays as it is
+		moved[i].Priority = *pair.Priority
+		listenerRules.Save(c, moved[i])
 	}
 	for _, r := range moved {
-		if rulesByPriority.Count(c.Tx, r.slot()) > 1 {
+		if rulesInOrder.Count(c.Tx, r.slot()) > 1 {
 			c.Refuse(priorityInUse, r.Priority)
 		}
 	}
@@ -197,32 +210,31 @@ func (s *Service) SetRulePriorities(c *call.Context, in *api.SetRulePrioritiesIn
 }
 
 func (s *Service) DescribeRules(c *call.Context, in *api.DescribeRulesInput) (*api.DescribeRulesOutput, error) {
-	selected, err := selectRules(c, in)
-	if err != nil {
-		return nil, err
-	}
-	defaultLast := func(r *listenerRule) string { return fmt.Sprintf("%05d %s", cmp.Or(r.Priority, 99999), r.ARN) }
-	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, defaultLast)
-	return &api.DescribeRulesOutput{Rules: list.Map(found, (*listenerRule).describe), NextMarker: next}, nil
+	found, next, err := pageOfRules(c, in)
+	return &api.DescribeRulesOutput{Rules: list.Map(found, (*listenerRule).describe), NextMarker: next}, err
 }
 
-func selectRules(c *call.Context, in *api.DescribeRulesInput) ([]*listenerRule, error) {
+func pageOfRules(c *call.Context, in *api.DescribeRulesInput) (found []*listenerRule, next *string, err error) {
 	switch {
 	case in.ListenerArn == nil && len(in.RuleArns) == 0:
-		return nil, c.Refuse(noSelector, "listener rule ARNs or a listener ARN")
+		return nil, nil, c.Refuse(noSelector, "listener rule ARNs or a listener ARN")
 	case in.ListenerArn == nil:
-		return listenerRules.FindAll(c, in.RuleArns)
+		named, err := listenerRules.FindAll(c, in.RuleArns)
+		found, next = resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), named, func(r *listenerRule) string { return r.rank() + r.ARN })
+		return found, next, err
 	case len(in.RuleArns) > 0:
 		c.Refuse(mixedSelectors, "Listener rule ARNs and a listener ARN")
 	}
 	at, err := findRuleParents(c, *in.ListenerArn)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if at.lb.isGateway() {
-		return nil, c.Refuse(listenersNotFound)
+		return nil, nil, c.Refuse(listenersNotFound)
 	}
-	return rulesByListener.Find(c.Tx, at.listener.ARN), nil
+	page := resource.PageAt(c, in.Marker, in.PageSize)
+	found, next = resource.Take(page, rulesInOrder.From(c.Tx, at.listener.ARN+" ", page.From))
+	return found, next, nil
 }
 
 func (r *listenerRule) describe() api.Rule {

@@ -2,6 +2,8 @@
 package elbv2
 
 import (
+	"sync"
+
 	"github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -17,9 +19,11 @@ var (
 // Service implements elbv2api.Handler.
 type Service struct {
 	service.Directories
+
+	groupDefaults sync.Map // groupSettings → attributes, which never change
 }
 
 // Define returns the service.
 func Define(d service.Directories) service.Definition {
-	return service.Definition{API: elbv2api.Bind(&Service{d}), Rules: &Rules, Tables: &Tables, Tagged: tagged}
+	return service.Definition{API: elbv2api.Bind(&Service{Directories: d}), Rules: &Rules, Tables: &Tables, Tagged: tagged}
 }

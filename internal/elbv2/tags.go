@@ -52,12 +52,10 @@ var taggable = map[arnForm]*resource.Part[resource.Tags]{
 }
 
 var tagged = []resource.TagSource{
-	resource.Tagged(targetGroups, (*targetGroup).arnAndTags), resource.Tagged(loadBalancers, (*loadBalancer).arnAndTags),
-	resource.Tagged(listeners, (*listener).arnAndTags), resource.Tagged(listenerRules, (*listenerRule).arnAndTags),
-	resource.Tagged(trustStores, (*trustStore).arnAndTags),
+	resource.TaggedByARN(targetGroups, (*targetGroup).tags), resource.TaggedByARN(loadBalancers, (*loadBalancer).tags),
+	resource.TaggedByARN(listeners, (*listener).tags), resource.TaggedByARN(listenerRules, (*listenerRule).tags),
+	resource.TaggedByARN(trustStores, (*trustStore).tags),
 }
-
-func (r *identity) arnAndTags(*call.Context) (string, resource.Tags) { return r.ARN, r.Tags }
 
 // kindOf returns the kind that an ARN's form belongs to.
 func kindOf(c *call.Context, arn string) (*resource.Part[resource.Tags], error) {

@@ -2,7 +2,6 @@ package elbv2
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
@@ -112,7 +111,7 @@ func (s *Service) CreateTargetGroup(c *call.Context, in *api.CreateTargetGroupIn
 	s.checkGroupSettings(c, g, in)
 	g.setFirstHealthCheck(c, in)
 	g.Tags = tagging.Add(c, nil, in.Tags)
-	g.Attributes = groupAttributes.complete(g, nil)
+	g.Attributes = s.defaultAttributes(g)
 
 	switch existing, exists := groupsByName.First(c.Tx, g.Name); {
 	case !exists:
@@ -166,7 +165,7 @@ func (s *Service) DeleteTargetGroup(c *call.Context, in *api.DeleteTargetGroupIn
 		groupForm.check(c, in.TargetGroupArn)
 		return &api.DeleteTargetGroupOutput{}, nil
 	}
-	if len(rulesByGroup.Lingering(c.Tx, g.ARN)) > 0 {
+	if rulesByGroup.Lingers(c.Tx, g.ARN) {
 		c.Refuse(groupInUse, g.ARN)
 	}
 	targets.Remove(c, targetsByGroup.Find(c.Tx, g.ARN)...)
@@ -175,41 +174,35 @@ func (s *Service) DeleteTargetGroup(c *call.Context, in *api.DeleteTargetGroupIn
 }
 
 func (s *Service) DescribeTargetGroups(c *call.Context, in *api.DescribeTargetGroupsInput) (*api.DescribeTargetGroupsOutput, error) {
-	var (
-		out   api.DescribeTargetGroupsOutput
-		found []*targetGroup
-	)
-	if in.LoadBalancerArn == nil && len(in.Names) == 0 && len(in.TargetGroupArns) == 0 {
-		found, out.NextMarker = targetGroups.List(c, resource.PageAt(c, in.Marker, in.PageSize), nil)
-	} else {
-		selected, err := selectTargetGroups(c, in)
-		if err != nil {
-			return nil, err
-		}
-		found, out.NextMarker = resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, targetGroups.ID)
-	}
-	out.TargetGroups = list.Map(found, func(g *targetGroup) api.TargetGroup { return g.describe(c) })
-	return &out, nil
+	found, next, err := pageOfTargetGroups(c, in)
+	described := list.Map(found, func(g *targetGroup) api.TargetGroup { return g.describe(c) })
+	return &api.DescribeTargetGroupsOutput{TargetGroups: described, NextMarker: next}, err
 }
 
-func selectTargetGroups(c *call.Context, in *api.DescribeTargetGroupsInput) ([]*targetGroup, error) {
+func pageOfTargetGroups(c *call.Context, in *api.DescribeTargetGroupsInput) (found []*targetGroup, next *string, err error) {
 	byLoadBalancer, byName, byARN := in.LoadBalancerArn != nil, len(in.Names) > 0, len(in.TargetGroupArns) > 0
 	if byLoadBalancer && (byName || byARN) || byName && byARN {
 		c.Refuse(mixedSelectors, "A load balancer ARN, target group names and target group ARNs")
 	}
+	var lb *loadBalancer
 	switch {
 	case byARN:
 		limitNamed(c, groupForm.noun, in.TargetGroupArns)
-		return targetGroups.FindAll(c, in.TargetGroupArns)
+		found, err = targetGroups.FindAll(c, in.TargetGroupArns)
 	case byName:
-		return findNamed(c, targetGroups, groupsByName, in.Names)
+		found, err = findNamed(c, targetGroups, groupsByName, in.Names)
+	case byLoadBalancer:
+		lb, err = loadBalancers.Find(c, *in.LoadBalancerArn)
 	}
-	lb, err := loadBalancers.Find(c, *in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
+	switch page := resource.PageAt(c, in.Marker, in.PageSize); {
+	case byARN || byName:
+		found, next = resource.Cut(page, found, targetGroups.ID)
+	case lb != nil:
+		found, next = resource.Take(page, lb.targetGroups(c, page.From))
+	case !byLoadBalancer:
+		found, next = targetGroups.List(c, page, nil)
 	}
-	isGone := func(arn string) bool { return !targetGroups.Has(c, arn) } // deleted with groupInUse off
-	return targetGroups.FindAll(c, slices.DeleteFunc(lb.targetGroupARNs(c), isGone))
+	return found, next, err
 }
 
 // loadBalancer returns the load balancer that forwards to g. There is at most one, unless a rule is off.
@@ -233,7 +226,7 @@ func (g *targetGroup) describe(c *call.Context) api.TargetGroup {
 		Port:              opt.NonZeroField(&g.Port),
 		TargetControlPort: opt.NonZeroField(&g.ControlPort),
 		VpcId:             opt.NonZeroField(&g.VPCID),
-		LoadBalancerArns:  []string{},
+		LoadBalancerArns:  loadBalancersByGroup.Names(c.Tx, g.ARN),
 
 		HealthCheckEnabled:         &h.Enabled,
 		HealthCheckProtocol:        h.Protocol,
@@ -247,11 +240,6 @@ func (g *targetGroup) describe(c *call.Context) api.TargetGroup {
 	}
 	if g.HidesAddressType {
 		d.IpAddressType = ""
-	}
-	for _, r := range rulesByGroup.Find(c.Tx, g.ARN) {
-		if !slices.Contains(d.LoadBalancerArns, r.LoadBalancerARN) {
-			d.LoadBalancerArns = append(d.LoadBalancerArns, r.LoadBalancerARN)
-		}
 	}
 	return d
 }

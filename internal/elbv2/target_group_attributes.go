@@ -114,6 +114,16 @@ var groupAttributes = func() attributeTable[targetGroup] {
 	}
 }()
 
+// defaultAttributes returns those of a new group. They are most of its size, so groups of one kind share them.
+func (s *Service) defaultAttributes(g *targetGroup) attributes {
+	kind := groupSettings{TargetType: g.TargetType, Protocol: g.Protocol}
+	defaults, ok := s.groupDefaults.Load(kind)
+	if !ok {
+		defaults, _ = s.groupDefaults.LoadOrStore(kind, groupAttributes.complete(&targetGroup{groupSettings: kind}, nil))
+	}
+	return defaults.(attributes)
+}
+
 func (g *targetGroup) hidesClientIP() bool {
 	return g.TargetType == api.TargetTypeEnumIp && (g.Protocol == api.ProtocolEnumTcp || g.Protocol == api.ProtocolEnumTls)
 }

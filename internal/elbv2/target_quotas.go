@@ -1,12 +1,11 @@
 package elbv2
 
 import (
-	"slices"
-
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/store"
 )
 
 var (
@@ -37,10 +36,25 @@ var (
 	})
 )
 
-func (g *targetGroup) checkTargetQuota(c *call.Context, registered []*target) {
-	count, limit := len(registered), c.Limit(targetsPerGroup)
+// registeredByZone counts the registered targets of each group. Those that are not known to be in one zone are under "".
+var registeredByZone = store.NewTally(targets.Table, func(t *target) []store.Share {
+	switch {
+	case !t.isRegistered():
+		return nil
+	case t.hasZone():
+		return []store.Share{{Owner: t.GroupARN, Item: t.Zone, Amount: 1}}
+	default:
+		return []store.Share{{Owner: t.GroupARN, Amount: 1}}
+	}
+})
+
+func (g *targetGroup) checkTargetQuota(c *call.Context) {
+	count, limit := 0, c.Limit(targetsPerGroup)
+	for _, n := range registeredByZone.Items(c.Tx, g.ARN, "") {
+		count += n
+	}
 	if g.isLambda() || g.isOfBalancer() {
-		count, limit = len(list.Set(list.Map(registered, func(t *target) string { return t.ID }))), 1
+		count, limit = len(list.Set(list.Map(registeredTargets(c, g.ARN), func(t *target) string { return t.ID }))), 1
 	}
 	switch {
 	case count <= limit:
@@ -53,46 +67,64 @@ func (g *targetGroup) checkTargetQuota(c *call.Context, registered []*target) {
 	}
 }
 
-// checkTargetQuotas counts the targets of all the groups that lb forwards to.
-func (lb *loadBalancer) checkTargetQuotas(c *call.Context) {
-	var all []*target
-	for _, groupARN := range lb.targetGroupARNs(c) {
-		all = append(all, registeredTargets(c, groupARN)...)
-	}
-	switch lb.Type {
-	case api.LoadBalancerTypeEnumApplication:
-		if targetID, n := commonest(all, func(t *target) string { return t.ID }); n > c.Limit(registrationsPerALB) {
-			c.Refuse(tooManyRegistrations, targetID, c.Limit(registrationsPerALB))
-		}
-		lb.limitTargets(c, tooManyTargets, len(all), targetsPerALB)
-	case api.LoadBalancerTypeEnumNetwork:
-		lb.limitTargets(c, tooManyTargets, len(all), targetsPerNLB)
-		lb.limitTargets(c, tooManyInZone, inFullestZone(all), targetsPerNLBZone)
+// checkTargetQuotas counts the targets of all the groups that lb forwards to, among which are those just arriving.
+func (lb *loadBalancer) checkTargetQuotas(c *call.Context, arriving []*target) {
+	switch {
+	case len(arriving) == 0:
+	case lb.isApplication():
+		lb.limitRegistrations(c, arriving)
+		lb.limitTargets(c, tooManyTargets, targetsPerALB, lb.countTargets)
+	case lb.isNetwork():
+		lb.limitTargets(c, tooManyTargets, targetsPerNLB, lb.countTargets)
+		lb.limitTargets(c, tooManyInZone, targetsPerNLBZone, lb.countInFullestZone)
 	default:
-		lb.limitTargets(c, tooManyInZone, inFullestZone(all), targetsPerGWLBZone)
+		lb.limitTargets(c, tooManyInZone, targetsPerGWLBZone, lb.countInFullestZone)
 	}
 }
 
-func (lb *loadBalancer) limitTargets(c *call.Context, r *rule.Rule, count int, q *rule.Quota) {
-	if count > c.Limit(q) {
-		c.Refuse(r, c.Limit(q), lb.ARN)
+// limitTargets visits lb's groups only if the whole region has more targets than the quota allows.
+func (lb *loadBalancer) limitTargets(c *call.Context, r *rule.Rule, q *rule.Quota, count func(*call.Context) int) {
+	if limit := c.Limit(q); targets.Len(c.Tx) > limit && count(c) > limit {
+		c.Refuse(r, limit, lb.ARN)
 	}
 }
 
-// inFullestZone counts only the targets that are known to be in one zone.
-func inFullestZone(all []*target) int {
-	placed := slices.DeleteFunc(slices.Clone(all), func(t *target) bool { return !t.hasZone() })
-	_, n := commonest(placed, func(t *target) string { return t.Zone })
-	return n
+func (lb *loadBalancer) countTargets(c *call.Context) (count int) {
+	for _, n := range lb.targetsByZone(c) {
+		count += n
+	}
+	return count
 }
 
-func commonest(all []*target, by func(*target) string) (value string, count int) {
-	counts := map[string]int{}
-	for _, t := range all {
-		v := by(t)
-		if counts[v]++; counts[v] > count {
-			value, count = v, counts[v]
+// countInFullestZone counts only the targets that are known to be in one zone.
+func (lb *loadBalancer) countInFullestZone(c *call.Context) (count int) {
+	for zone, n := range lb.targetsByZone(c) {
+		if zone != "" {
+			count = max(count, n)
 		}
 	}
-	return value, count
+	return count
+}
+
+func (lb *loadBalancer) targetsByZone(c *call.Context) map[string]int {
+	counts := map[string]int{}
+	for groupARN := range groupsByLoadBalancer.Items(c.Tx, lb.ARN, "") {
+		for zone, n := range registeredByZone.Items(c.Tx, groupARN, "") {
+			counts[zone] += n
+		}
+	}
+	return counts
+}
+
+// limitRegistrations visits those of a target only if the whole region has more of them than the quota allows.
+func (lb *loadBalancer) limitRegistrations(c *call.Context, arriving []*target) {
+	limit := c.Limit(registrationsPerALB)
+	isBehind := func(t *target) bool {
+		return t.isRegistered() && groupsByLoadBalancer.Total(c.Tx, lb.ARN, t.GroupARN) > 0
+	}
+	for _, targetID := range call.UntilRefused(c, list.Distinct(list.Map(arriving, func(t *target) string { return t.ID }))) {
+		if targetsByID.Count(c.Tx, targetID) > limit && list.Count(targetsByID.Find(c.Tx, targetID), isBehind) > limit {
+			c.Refuse(tooManyRegistrations, targetID, limit)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -54,6 +55,19 @@ var (
 
 	targetsByGroup = store.NewIndex(targets.Table, func(t *target) []string { return []string{t.GroupARN} })
 	targetsByID    = store.NewIndex(targets.Table, func(t *target) []string { return []string{t.ID} })
+	// drainingTargets has those of a group in the order in which they finish.
+	drainingTargets = store.NewIndex(targets.Table, func(t *target) []string {
+		if t.isRegistered() {
+			return nil
+		}
+		return []string{t.GroupARN + " " + t.DrainedAt.UTC().Format("20060102150405.000000000")}
+	})
+	hostsByServerID = store.NewTally(targets.Table, func(t *target) []store.Share {
+		if !t.isRegistered() || t.QUICServerID == "" {
+			return nil
+		}
+		return []store.Share{{Owner: t.serverIDInGroup(), Item: t.ID, Amount: 1}}
+	})
 
 	validServerID = regexp.MustCompile(`^0x[0-9a-f]{16}$`)
 )
@@ -77,6 +91,10 @@ type target struct {
 
 func (t *target) key() string {
 	return t.GroupARN + " " + t.ID + " " + strconv.Itoa(int(t.Port))
+}
+
+func (t *target) serverIDInGroup() string {
+	return t.GroupARN + " " + t.QUICServerID
 }
 
 func (t *target) isRegistered() bool {
@@ -109,9 +127,9 @@ func (s *Service) RegisterTargets(c *call.Context, in *api.RegisterTargetsInput)
 	if err != nil {
 		return nil, err
 	}
-	admit := s.admissionTo(c, g)
-	for _, sent := range in.Targets {
-		t := g.identify(sent)
+	admit, arriving := s.admissionTo(c, g), list.Map(in.Targets, g.identify)
+	for i, sent := range in.Targets {
+		t := arriving[i]
 		admit(t, opt.Value(sent.AvailabilityZone))
 		g.setServerID(c, t, sent.QuicServerId)
 		if err := c.Err(); err != nil {
@@ -127,7 +145,7 @@ func (s *Service) RegisterTargets(c *call.Context, in *api.RegisterTargetsInput)
 			targets.Change(c, current, func(kept *target) { kept.QUICServerID, kept.StrayZone = t.QUICServerID, t.StrayZone })
 		}
 	}
-	g.checkTargetsTogether(c)
+	g.checkTargetsTogether(c, arriving)
 	return &api.RegisterTargetsOutput{}, nil
 }
 
@@ -170,7 +188,12 @@ func groupForTargetChange(c *call.Context, groupARN string, sent []api.TargetDes
 	if len(sent) == 0 {
 		c.Refuse(noTargets)
 	}
-	targets.Remove(c, slices.DeleteFunc(targetsByGroup.Find(c.Tx, g.ARN), func(t *target) bool { return !t.isDrained(c) })...)
+	for t := range drainingTargets.WithPrefix(c.Tx, g.ARN+" ") {
+		if !t.isDrained(c) {
+			break
+		}
+		targets.Remove(c, t)
+	}
 	return g, nil
 }
 
@@ -194,24 +217,22 @@ func (g *targetGroup) setServerID(c *call.Context, t *target, sent *string) {
 	}
 }
 
-func (g *targetGroup) checkTargetsTogether(c *call.Context) {
-	registered := registeredTargets(c, g.ARN)
+// checkTargetsTogether checks the targets that a call has just saved against the others.
+func (g *targetGroup) checkTargetsTogether(c *call.Context, arriving []*target) {
 	if isQUIC(g.Protocol) {
-		checkServerIDs(c, registered)
+		checkServerIDs(c, arriving)
 	}
-	g.checkTargetQuota(c, registered)
+	g.checkTargetQuota(c)
 	if lb, inUse := g.loadBalancer(c); inUse {
-		lb.checkTargetQuotas(c)
+		lb.checkTargetQuotas(c, arriving)
 	}
 }
 
 // checkServerIDs refuses one ID on two hosts. Whether one host may repeat its ID on another port is unknown.
-func checkServerIDs(c *call.Context, registered []*target) {
-	hosts := map[string]string{}
-	for _, t := range registered {
-		if host, taken := hosts[t.QUICServerID]; taken && host != t.ID && t.QUICServerID != "" {
+func checkServerIDs(c *call.Context, arriving []*target) {
+	for _, t := range arriving {
+		if hostsByServerID.Len(c.Tx, t.serverIDInGroup()) > 1 {
 			c.Refuse(serverIDTaken, t.QUICServerID)
 		}
-		hosts[t.QUICServerID] = t.ID
 	}
 }

@@ -1,7 +1,6 @@
 package elbv2
 
 import (
-	"slices"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
@@ -97,23 +96,29 @@ func (s *Service) ModifyTrustStore(c *call.Context, in *api.ModifyTrustStoreInpu
 
 func (s *Service) DeleteTrustStore(c *call.Context, in *api.DeleteTrustStoreInput) (*api.DeleteTrustStoreOutput, error) {
 	return &api.DeleteTrustStoreOutput{}, trustStores.Delete(c, in.TrustStoreArn, func(ts *trustStore) {
-		if len(listenersByTrustStore.Lingering(c.Tx, ts.ARN)) > 0 {
+		if listenersByTrustStore.Lingers(c.Tx, ts.ARN) {
 			c.Refuse(trustStoreInUse, ts.ARN)
 		}
 	})
 }
 
 func (s *Service) DescribeTrustStores(c *call.Context, in *api.DescribeTrustStoresInput) (*api.DescribeTrustStoresOutput, error) {
-	selected, err := selectTrustStores(c, in)
+	var out api.DescribeTrustStoresOutput
+	found, err := namedTrustStores(c, in)
 	if err != nil {
 		return nil, err
 	}
-	found, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), selected, trustStores.ID)
-	described := list.Map(found, func(ts *trustStore) api.TrustStore { return ts.describe(c) })
-	return &api.DescribeTrustStoresOutput{TrustStores: described, NextMarker: next}, nil
+	if page := resource.PageAt(c, in.Marker, in.PageSize); found == nil {
+		found, out.NextMarker = trustStores.List(c, page, nil)
+	} else {
+		found, out.NextMarker = resource.Cut(page, found, trustStores.ID)
+	}
+	out.TrustStores = list.Map(found, func(ts *trustStore) api.TrustStore { return ts.describe(c) })
+	return &out, nil
 }
 
-func selectTrustStores(c *call.Context, in *api.DescribeTrustStoresInput) ([]*trustStore, error) {
+// namedTrustStores returns nil if the request names none.
+func namedTrustStores(c *call.Context, in *api.DescribeTrustStoresInput) ([]*trustStore, error) {
 	switch {
 	case len(in.TrustStoreArns) > 0:
 		if len(in.Names) > 0 {
@@ -123,7 +128,7 @@ func selectTrustStores(c *call.Context, in *api.DescribeTrustStoresInput) ([]*tr
 	case len(in.Names) > 0:
 		return findNamed(c, trustStores, trustStoresByName, in.Names)
 	default:
-		return slices.Collect(trustStores.All(c.Tx)), nil
+		return nil, nil
 	}
 }
 

@@ -47,7 +47,8 @@ func (s *Service) DescribeTrustStoreAssociations(
 	if err != nil {
 		return nil, err
 	}
-	users, next := resource.Cut(resource.PageAt(c, in.Marker, in.PageSize), listenersByTrustStore.Find(c.Tx, ts.ARN), listeners.ID)
+	page := resource.PageAt(c, in.Marker, in.PageSize)
+	users, next := resource.Take(page, listenersByTrustStore.FindFrom(c.Tx, ts.ARN, page.From))
 	associations := list.Map(users, func(l *listener) api.TrustStoreAssociation { return api.TrustStoreAssociation{ResourceArn: &l.ARN} })
 	return &api.DescribeTrustStoreAssociationsOutput{TrustStoreAssociations: associations, NextMarker: next}, nil
 }

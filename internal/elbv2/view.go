@@ -2,7 +2,6 @@ package elbv2
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"math"
 	"net/http"
@@ -115,10 +114,6 @@ func (a attributes) duration(key string, fallback int) time.Duration {
 	}
 	return time.Duration(a.number(key)) * time.Second
 }
-
-var rulesInOrder = store.NewIndex(listenerRules.Table, func(r *listenerRule) []string {
-	return []string{fmt.Sprintf("%s %010d", r.ListenerARN, cmp.Or(r.Priority, math.MaxInt32))}
-})
 
 // RuleView is a listener's rule as it is stored: each condition and action has its long form, and secrets are in place.
 type RuleView struct {

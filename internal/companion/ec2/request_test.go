@@ -67,7 +67,10 @@ func TestTaggingAPIFindsWhatIsHeld(t *testing.T) {
 	c.do("CreateTags ResourceId.1=$subnet ResourceId.2=subnet-1 Tag.1.Key=Tier")
 	var found []string
 	c.update(func(cc *call.Context) {
-		ec2.Define().Tagged[0](cc, func(arn string, _ resource.Tags) { found = append(found, arn) })
+		ec2.Define().Tagged[0](cc, resource.Page{}, func(arn string, _ resource.Tags) bool {
+			found = append(found, arn)
+			return true
+		})
 	})
 	if want := c.do("DescribeSubnets SubnetId.1=$subnet").at("subnetSet/subnetArn"); !slices.Equal(found, want) {
 		t.Errorf("found %v, want %v", found, want)

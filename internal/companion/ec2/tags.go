@@ -152,7 +152,7 @@ func (*Service) DeleteTags(c *call.Context, in *api.DeleteTagsInput) (*api.Delet
 }
 
 // visitTagged is the resource.TagSource for every type. It leaves out the IDs that are taken on trust.
-func visitTagged(c *call.Context, visit func(string, resource.Tags)) {
+func visitTagged(c *call.Context, _ resource.Page, visit func(string, resource.Tags) bool) {
 	for id, t := range resourceTags.From(c.Tx, "") {
 		owner := c.Account
 		if t.ResourceType == images.resourceType {

@@ -62,10 +62,12 @@ func (s *Service) GetResources(c *call.Context, in *api.GetResourcesInput) (*api
 	types := list.Set(list.Map(in.ResourceTypeFilters, strings.ToLower))
 	var found []tagged
 	for _, source := range call.UntilRefused(c, s.sources) {
-		source(c, func(arn string, tags resource.Tags) {
-			if len(tags) > 0 && arn >= page.From && isWanted(in, types, arn, tags) {
+		source(c, page, func(arn string, tags resource.Tags) bool {
+			wanted := len(tags) > 0 && arn >= page.From && isWanted(in, types, arn, tags)
+			if wanted {
 				found = append(found, tagged{arn, tags})
 			}
+			return wanted
 		})
 	}
 	found, next := resource.Cut(page, found, func(t tagged) string { return t.arn })

@@ -92,16 +92,24 @@ func (g *Tagging[T]) List(tags Tags) []T {
 	return list
 }
 
-// TagSource gives the ARN and the tags of each resource of one type in the call's region.
-type TagSource func(c *call.Context, visit func(arn string, tags Tags))
+// TagSource offers the ARN and the tags of each resource of one type in the call's region, for a page that is ordered by ARN.
+// It may leave out those that cannot be on the page.
+type TagSource func(c *call.Context, p Page, offer func(arn string, tags Tags) (taken bool))
 
 // Tagged returns a Kind as a TagSource. arnAndTags returns no ARN for a record that is to be left out.
 func Tagged[T any](k *Kind[T], arnAndTags func(*T, *call.Context) (string, Tags)) TagSource {
-	return func(c *call.Context, visit func(string, Tags)) {
+	return func(c *call.Context, _ Page, offer func(string, Tags) bool) {
 		for r := range k.All(c.Tx) {
 			if arn, tags := arnAndTags(r, c); arn != "" {
-				visit(arn, tags)
+				offer(arn, tags)
 			}
 		}
+	}
+}
+
+// TaggedByARN is Tagged for a Kind whose keys are ARNs. It reads the table only as far as the page can reach.
+func TaggedByARN[T any](k *Kind[T], tags func(*T) *Tags) TagSource {
+	return func(c *call.Context, p Page, offer func(string, Tags) bool) {
+		k.List(c, p, func(r *T) bool { return offer(k.ID(r), *tags(r)) })
 	}
 }
