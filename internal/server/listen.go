@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/aws/wire"
 	"github.com/fakelb/fakelb/internal/script/fault"
 )
 
@@ -27,8 +28,10 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		ReadTimeout:  RequestTimeout,
 		WriteTimeout: replyTimeout,
 		IdleTimeout:  idleTimeout,
-		BaseContext:  func(net.Listener) context.Context { return ctx },
-		ErrorLog:     slog.NewLogLogger(s.Log.Handler(), slog.LevelError),
+		// A query may come in the URL as well as in the body.
+		MaxHeaderBytes: wire.MaxBodyBytes,
+		BaseContext:    func(net.Listener) context.Context { return ctx },
+		ErrorLog:       slog.NewLogLogger(s.Log.Handler(), slog.LevelError),
 	}
 	stopped := make(chan error, 1)
 	go func() { stopped <- listening.Serve(l) }()

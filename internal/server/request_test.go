@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"strings"
 	"testing"
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
@@ -43,7 +42,6 @@ func TestRequestsThatReachNoHandler(t *testing.T) {
 		{"not a number", describeClassics + "&PageSize=many", nil, "request.malformed", "<Code>MalformedInput"},
 		{"bad escape", describeClassics + "&Marker=%zz", signedAs("elasticloadbalancing"), "request.malformed", "URL-encoded"},
 		{"not JSON", "{", waf("ListIPSets"), "request.malformed", "SerializationException"},
-		{"too many parameters", describeClassics + strings.Repeat("&a", 50_000), nil, "request.too-large", "at most 50000 parameters"},
 		{
 			"unknown action", "Action=Fly&Version=2015-12-01", nil, "request.unknown-operation",
 			"<Code>InvalidAction</Code><Message>Could not find operation Fly for version 2015-12-01",

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"net/url"
 	"path"
 	"strings"
 
@@ -26,8 +27,7 @@ func signatureOf(r *http.Request) signature {
 	}
 	_, scope, signed := strings.Cut(r.Header.Get("Authorization"), "Credential=")
 	if !signed && r.URL.RawQuery != "" {
-		query := r.URL.Query()
-		scope, s.session = query.Get("X-Amz-Credential"), credential.ParseToken(query.Get("X-Amz-Security-Token"))
+		scope, s.session = queryValue(r, "X-Amz-Credential"), credential.ParseToken(queryValue(r, "X-Amz-Security-Token"))
 	}
 	scope, _, whole := strings.Cut(scope, "/aws4_request")
 	if !whole {
@@ -47,4 +47,12 @@ func signatureOf(r *http.Request) signature {
 		s.region = strings.Clone(region)
 	}
 	return s
+}
+
+// queryValue stands in for URL.Query, which finds nothing in a query of more than 10,000 parameters.
+func queryValue(r *http.Request, name string) string {
+	_, rest, _ := strings.Cut("&"+r.URL.RawQuery, "&"+name+"=")
+	escaped, _, _ := strings.Cut(rest, "&")
+	value, _ := url.QueryUnescape(escaped) // a bad escape is refused when the whole query is parsed
+	return value
 }

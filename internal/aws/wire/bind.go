@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -122,7 +123,8 @@ func (b *binder[S]) structure(from S, s *structure, v reflect.Value) error {
 
 // descend binds one value. After an error the path stays as it is, for the message.
 func (b *binder[S]) descend(into step, from S, s *shape, v reflect.Value) (err error) {
-	if len(b.path) >= MaxDepth {
+	// The input itself is the first level, and a single value is none.
+	if nests := s.kind == structKind || s.kind == listKind || s.kind == mapKind; nests && len(b.path)+1 >= MaxDepth {
 		return errTooDeep
 	}
 	b.path = append(b.path, into)
@@ -138,7 +140,7 @@ func (b *binder[S]) descend(into step, from S, s *shape, v reflect.Value) (err e
 	default:
 		var text string
 		if text, err = from.Text(s.kind); err == nil {
-			err = setScalar(v, s.kind, text)
+			err = s.setScalar(v, text)
 		}
 	}
 	if err == nil {
@@ -198,11 +200,15 @@ func (b *binder[S]) where() string {
 	return strings.Join(parts, ".")
 }
 
-func setScalar(v reflect.Value, k kind, text string) error {
-	switch k {
+func (s *shape) setScalar(v reflect.Value, text string) error {
+	switch s.kind {
 	case stringKind:
-		// The copy lets go of the request's body, of which text may be a part.
-		v.SetString(strings.Clone(text))
+		// Either lets go of the request's body, of which text may be a part.
+		if i := slices.Index(s.enum, text); i >= 0 {
+			v.SetString(s.enum[i])
+		} else {
+			v.SetString(strings.Clone(text))
+		}
 	case boolKind:
 		if !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
 			return errors.New("expected true or false")

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/aws/smithy-go/encoding/cbor"
@@ -33,7 +34,10 @@ func (CBOR) Decode(r Request, input any) error {
 	var document cbor.Value = cbor.Map{}
 	if len(r.Body) > 0 {
 		var err error
-		if document, err = cbor.Decode(r.Body); err != nil {
+		switch document, err = cbor.Decode(r.Body); {
+		case err != nil && strings.Contains(err.Error(), "max nesting depth exceeded"): // the library's limit, and its only sign
+			return &InputError{TooLarge, "A request in CBOR may be nested at most 128 levels deep"}
+		case err != nil:
 			return &InputError{Malformed, fmt.Sprintf("The body is not valid CBOR: %.200s", err)}
 		}
 	}
@@ -109,11 +113,8 @@ func asCBOR(s *shape, v reflect.Value) cbor.Value {
 		return entries
 	default:
 		members := cbor.Map{}
-		for i := range s.structure.members {
-			m := &s.structure.members[i]
-			if value, ok := m.in(v); ok {
-				members[m.name] = asCBOR(&m.shape, value)
-			}
+		for m, value := range s.structure.present(v) {
+			members[m.name] = asCBOR(&m.shape, value)
 		}
 		return members
 	}

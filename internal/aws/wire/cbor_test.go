@@ -2,6 +2,7 @@ package wire_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,4 +32,17 @@ func FuzzCBOR(f *testing.F) {
 			t.Fatalf("reads differently (%v): %s", err, diff)
 		}
 	})
+}
+
+func TestCBORHasTheLibrarysLimitOfLevels(t *testing.T) {
+	for levels, want := range map[int]string{128: "", 129: "A request in CBOR may be nested at most 128 levels deep"} {
+		body := strings.Repeat("\xa1\x61x", levels-1) + "\xa0" // {"x": {"x": … {}}}
+		var got string
+		if err := (wire.CBOR{}).Decode(wire.Request{Body: []byte(body)}, &struct{}{}); err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%d levels: got %q, want %q", levels, got, want)
+		}
+	}
 }

@@ -109,7 +109,7 @@ func TestDecodeRefuses(t *testing.T) {
 
 		{Query{}, "Keys.member.2000000000=x", TooLarge, "at most 20000 items"},
 		{Query{}, "Keys.member.99999999999999999999999=x", TooLarge, "at most 20000 items"},
-		{Query{}, strings.Repeat("&", MaxParameters), TooLarge, "at most 50000 parameters"},
+		{Query{}, strings.Repeat("&a", MaxParameters+1), TooLarge, "at most 50000 parameters"},
 		{Query{}, strings.Repeat("Children.member.1.", 100_000) + "Name=a", TooLarge, "at most 500 levels"},
 		{JSON{}, strings.Repeat(`{"Children":[`, 100_000), TooLarge, "at most 500 levels"},
 		{JSON{}, strings.Repeat(`{"Children":[`, 300) + "{}" + strings.Repeat("]}", 300), TooLarge, "at most 500 levels"},

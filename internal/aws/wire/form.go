@@ -18,14 +18,18 @@ type parameter struct {
 	name, value string
 }
 
-// ParseForm parses a URL's query or a form-encoded body. Its error is an *InputError.
+var errTooManyParameters = &InputError{TooLarge, fmt.Sprintf("A request may have at most %d parameters", MaxParameters)}
+
+// ParseForm parses a URL's query or a form-encoded body, or both with "&" between them. Its error is an *InputError.
 func ParseForm(encoded string) (Form, error) {
-	count := strings.Count(encoded, "&") + 1
-	if count > MaxParameters {
-		return nil, &InputError{TooLarge, fmt.Sprintf("A request may have at most %d parameters", MaxParameters)}
-	}
-	form := make(Form, 0, count)
+	form := make(Form, 0, min(strings.Count(encoded, "&")+1, MaxParameters))
 	for pair := range strings.SplitSeq(encoded, "&") {
+		if pair == "" {
+			continue
+		}
+		if len(form) == MaxParameters {
+			return nil, errTooManyParameters
+		}
 		rawName, rawValue, _ := strings.Cut(pair, "=")
 		name, nameErr := url.QueryUnescape(rawName)
 		value, valueErr := url.QueryUnescape(rawValue)
@@ -145,7 +149,9 @@ func (f formValue) numbered() ([]formValue, error) {
 		indexes = append(indexes, index{int(number), text})
 	}
 	slices.SortFunc(indexes, func(a, b index) int { return cmp.Compare(a.number, b.number) })
-	indexes = slices.Compact(indexes)
+	if indexes = slices.Compact(indexes); len(indexes) > MaxListLength { // they may start at 0
+		return nil, errListTooLong
+	}
 
 	items := make([]formValue, len(indexes))
 	for i, at := range indexes {
