@@ -68,11 +68,16 @@ func (JSON) Codes() Codes {
 // appendObject stands in for encoding/json, which has other timestamps and is several times slower on sparse structs.
 func appendObject(b []byte, s *structure, parent reflect.Value) []byte {
 	b = append(b, '{')
-	for i := range s.members {
-		m := &s.members[i]
-		if v, ok := m.in(parent); ok {
-			b = append(appendJSON(append(b, m.jsonKey...), &m.shape, v), ',')
+	for m, v := range s.present(parent) {
+		switch b = append(b, m.jsonKey...); m.kind { // the commonest kinds are spared a call
+		case stringKind:
+			b = appendJSONString(b, v.String())
+		case structKind:
+			b = appendObject(b, m.structure, v)
+		default:
+			b = appendJSON(b, &m.shape, v)
 		}
+		b = append(b, ',')
 	}
 	return closeJSON(b, '}')
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"iter"
 	"reflect"
 	"strings"
 	"sync"
@@ -40,17 +41,21 @@ type structure struct {
 }
 
 type member struct {
-	shape
-	index                     []int
-	name, param               string
-	label                     string // in validation messages
-	required, pointer, secret bool
-	tag                       reflect.StructTag // for what only one protocol reads
-	location                  string            // where a REST protocol puts it, unless that is among the body's members
-	flat                      bool              // whether a list's items stand in XML without an element around them
-
+	// What a reply needs comes first, to share a line of the processor's cache.
+	field             int // index[0], which is all of it in a generated type, since those embed nothing
+	required, pointer bool
+	flat              bool // whether a list's items stand in XML without an element around them
+	attribute         bool // whether location is AsAttribute
 	// The member's name as replies hold it, ready to append.
 	jsonKey, xmlOpen, xmlClose string
+
+	shape
+	index       []int
+	name, param string
+	label       string // in validation messages
+	secret      bool
+	tag         reflect.StructTag // for what only one protocol reads
+	location    string            // where a REST protocol puts it, unless that is among the body's members
 }
 
 // structures caches what reflection found out. An entry never changes once it is stored.
@@ -92,19 +97,21 @@ func (l learner) member(field reflect.StructField) member {
 	name, _, _ := strings.Cut(cmp.Or(field.Tag.Get("json"), field.Tag.Get("yaml")), ",")
 	element := cmp.Or(field.Tag.Get("element"), name)
 	m := member{
-		index:    field.Index,
-		name:     name,
-		param:    cmp.Or(field.Tag.Get("param"), name),
-		label:    strings.ToLower(name[:1]) + name[1:],
-		required: field.Tag.Get("required") == "true",
-		pointer:  field.Type.Kind() == reflect.Pointer,
-		secret:   secret.IsName(name) || secret.IsTagged(field),
-		tag:      field.Tag,
-		location: field.Tag.Get("in"),
-		flat:     field.Tag.Get("flat") == "true",
-		jsonKey:  `"` + name + `":`,
-		xmlOpen:  "<" + element + ">",
-		xmlClose: "</" + element + ">",
+		field:     field.Index[0],
+		index:     field.Index,
+		name:      name,
+		param:     cmp.Or(field.Tag.Get("param"), name),
+		label:     strings.ToLower(name[:1]) + name[1:],
+		required:  field.Tag.Get("required") == "true",
+		pointer:   field.Type.Kind() == reflect.Pointer,
+		secret:    secret.IsName(name) || secret.IsTagged(field),
+		tag:       field.Tag,
+		location:  field.Tag.Get("in"),
+		flat:      field.Tag.Get("flat") == "true",
+		attribute: field.Tag.Get("in") == AsAttribute,
+		jsonKey:   `"` + name + `":`,
+		xmlOpen:   "<" + element + ">",
+		xmlClose:  "</" + element + ">",
 	}
 	t := field.Type
 	if m.pointer {
@@ -143,21 +150,42 @@ func (l learner) shape(t reflect.Type, tag reflect.StructTag, prefix string) sha
 	return s
 }
 
-// in returns the member's value in a struct, unless it is absent.
+// present yields the members that a value of a generated type has, with their values.
+//
+// This loop is most of the cost of a long reply, in which most members are absent. It skips those without a call of its own.
+func (s *structure) present(parent reflect.Value) iter.Seq2[*member, reflect.Value] {
+	return func(yield func(*member, reflect.Value) bool) {
+		for i := range s.members {
+			m := &s.members[i]
+			v := parent.Field(m.field)
+			if m.pointer {
+				if v.IsNil() {
+					continue
+				}
+				v = v.Elem()
+			} else if !m.required && m.isEmpty(v) {
+				continue
+			}
+			if !yield(m, v) {
+				return
+			}
+		}
+	}
+}
+
+// in is present for one member.
 func (m *member) in(parent reflect.Value) (reflect.Value, bool) {
-	v := parent.Field(m.index[0])
-	for _, i := range m.index[1:] { // FieldByIndex slows the writing of a long reply by a fifth
-		v = v.Field(i)
+	v := parent.Field(m.field)
+	if m.pointer {
+		return v.Elem(), !v.IsNil()
 	}
-	switch {
-	case m.pointer:
-		v = v.Elem()
-		return v, v.IsValid()
-	case m.required:
-		return v, true
-	case m.kind == stringKind:
-		return v, v.Len() > 0
-	default:
-		return v, !v.IsNil()
+	return v, m.required || !m.isEmpty(v)
+}
+
+// isEmpty reports whether v is an empty enum, or a nil list or map.
+func (s *shape) isEmpty(v reflect.Value) bool {
+	if s.kind == stringKind {
+		return v.String() == ""
 	}
+	return v.IsNil()
 }

@@ -26,10 +26,11 @@ func (e xmlEncoder) output(b []byte, output any) []byte {
 }
 
 func (e xmlEncoder) members(b []byte, s *structure, parent reflect.Value) []byte {
-	for i := range s.members {
-		m := &s.members[i]
-		switch v, ok := m.in(parent); {
-		case !ok || m.location == AsAttribute:
+	for m, v := range s.present(parent) {
+		switch {
+		case m.attribute:
+		case m.kind == stringKind: // as most are, which are spared a call
+			b = append(appendXMLText(append(b, m.xmlOpen...), v.String()), m.xmlClose...)
 		case m.flat:
 			for i := range v.Len() {
 				b = append(e.contents(append(b, m.xmlOpen...), m.item, v.Index(i)), m.xmlClose...)
@@ -76,9 +77,8 @@ func (e xmlEncoder) contents(b []byte, s *shape, v reflect.Value) []byte {
 // addAttributes writes into the opening tag with which b ends.
 func (e xmlEncoder) addAttributes(b []byte, s *structure, parent reflect.Value) []byte {
 	b = b[:len(b)-len(">")]
-	for i := range s.members {
-		m := &s.members[i]
-		if v, ok := m.in(parent); ok && m.location == AsAttribute {
+	for m, v := range s.present(parent) {
+		if m.attribute {
 			if prefix, _, ok := strings.Cut(m.element(), ":"); ok {
 				b = appendAll(b, " xmlns:", prefix, `="`, m.tag.Get("xmlns"), `"`)
 			}
@@ -126,19 +126,24 @@ func appendXMLText(b []byte, text string) []byte {
 	return buffer.Bytes()
 }
 
-// plain marks the bytes that need no escape in XML text or in a JSON string.
-var plain = func() (table [256]bool) {
-	for c := byte(' '); c <= '~'; c++ {
-		table[c] = c != '<' && c != '>' && c != '&' && c != '"' && c != '\\'
+// special is 1 for the bytes that may need an escape in XML text or in a JSON string.
+var special = func() (table [256]byte) {
+	for c := range table {
+		if c < ' ' || c > '~' || c == '<' || c == '>' || c == '&' || c == '"' || c == '\\' {
+			table[c] = 1
+		}
 	}
 	return table
 }()
 
+// isPlain sees every byte of a reply's text, so it takes four at a time and tests once, at the end.
 func isPlain(text string) bool {
-	for i := range len(text) {
-		if !plain[text[i]] {
-			return false
-		}
+	var found byte
+	for ; len(text) >= 4; text = text[4:] {
+		found |= special[text[0]] | special[text[1]] | special[text[2]] | special[text[3]]
 	}
-	return true
+	for i := range len(text) {
+		found |= special[text[i]]
+	}
+	return found == 0
 }
