@@ -54,6 +54,12 @@ var (
 )
 
 // newForward returns the long form of a forward action, whichever was sent.
+// Nearly every action has these. Sharing them keeps thousands of rules within the processor's cache while they are listed.
+var (
+	soleWeight = new(int32(1))
+	notSticky  = &api.TargetGroupStickinessConfig{Enabled: new(false)}
+)
+
 func (at ruleParents) newForward(c *call.Context, sent *api.Action) *api.ForwardActionConfig {
 	config := opt.Value(sent.ForwardConfig)
 	switch groups, groupARN := config.TargetGroups, opt.Value(sent.TargetGroupArn); {
@@ -76,7 +82,10 @@ func (at ruleParents) newForward(c *call.Context, sent *api.Action) *api.Forward
 		case !isAlone && (t.Weight == nil || !inRange):
 			c.Refuse(weightRange)
 		case t.Weight == nil && at.lb.isApplication():
-			t.Weight = new(int32(1))
+			t.Weight = soleWeight
+		}
+		if g, ok := targetGroups.Get(c.Tx, opt.Value(t.TargetGroupArn)); ok {
+			t.TargetGroupArn = &g.ARN // the same text, held once
 		}
 		return t
 	})
@@ -96,8 +105,11 @@ func (at ruleParents) newStickiness(c *call.Context, config api.TargetGroupStick
 	case enabled && at.listener.Protocol == api.ProtocolEnumTls: // the one case in which AWS was seen to say so
 		c.Refuse(durationOnTLS)
 	}
-	if at.lb.isGateway() {
+	switch {
+	case at.lb.isGateway():
 		return nil
+	case !enabled && config.DurationSeconds == nil:
+		return notSticky
 	}
 	config.Enabled = &enabled
 	return &config
