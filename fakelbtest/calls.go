@@ -1,18 +1,21 @@
 package fakelbtest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
 // Call is an entry of the journal.
 type Call struct {
-	// ID counts the server's calls from 1, in the order in which they ended.
+	// ID counts the server's calls from 1, in the order in which their work was done.
 	ID        int64     `json:"id"`
 	Time      time.Time `json:"time"`
 	Account   string    `json:"account"`
@@ -24,6 +27,8 @@ type Call struct {
 	// Status is the HTTP status, or 0 if a fault closed the connection instead.
 	Status     int     `json:"status"`
 	DurationMS float64 `json:"duration_ms"`
+	// Held says that a fault is still holding the reply back. DurationMS leaves that wait out until it is over.
+	Held bool `json:"held,omitzero"`
 	// Error is nil unless the call was answered with one.
 	Error *CallError `json:"error,omitzero"`
 	// Rule is the ID of the rule that refused the call.
@@ -64,11 +69,35 @@ type Field struct {
 }
 
 // Calls returns the journal, oldest first: all of it, or only the calls of the operations named.
+//
+// If the journal has dropped any of those for lack of room, a count of them would be short. Calls then fails the test that
+// was given to [New], or panics on a server from [Start]. A test that expects it uses [Server.LatestCalls].
 func (s *Server) Calls(operations ...string) []Call {
-	listed := must(s.admin.Calls(context.Background(), admin.CallQuery{}))
-	return convert[[]Call](slices.DeleteFunc(listed.Calls, func(e journal.Entry) bool {
-		return len(operations) > 0 && !slices.Contains(operations, e.Operation)
-	}))
+	calls, dropped := s.LatestCalls(operations...)
+	if dropped == 0 {
+		return calls
+	}
+	short := fmt.Sprintf("fakelbtest: the journal has dropped %d of these calls; use ClearCalls sooner, or LatestCalls", dropped)
+	if s.t == nil {
+		panic(short)
+	}
+	s.t.Helper()
+	s.t.Error(short)
+	return calls
+}
+
+// LatestCalls is [Server.Calls] for a journal that may have overflowed. It also returns how many of the calls were dropped.
+func (s *Server) LatestCalls(operations ...string) (calls []Call, dropped int) {
+	if len(operations) == 0 {
+		operations = []string{""}
+	}
+	entries := []journal.Entry{}
+	for _, operation := range list.Distinct(operations) {
+		listed := must(s.admin.Calls(context.Background(), admin.CallQuery{Operation: operation}))
+		entries, dropped = append(entries, listed.Calls...), dropped+int(listed.Dropped)
+	}
+	slices.SortFunc(entries, func(a, b journal.Entry) int { return cmp.Compare(a.ID, b.ID) })
+	return convert[[]Call](entries), dropped
 }
 
 // ClearCalls empties the journal.

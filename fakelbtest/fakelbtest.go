@@ -44,6 +44,7 @@ type Server struct {
 	// TrafficURL is where the load balancers take traffic. It is empty without [WithTraffic].
 	TrafficURL string
 
+	t      testing.TB // nil after Start
 	server *app.App
 	admin  admin.Client
 	client *http.Client
@@ -58,6 +59,7 @@ func New(t testing.TB, options ...Option) *Server {
 	if err != nil {
 		t.Fatalf("fakelbtest: %v", err)
 	}
+	s.t = t
 	t.Cleanup(func() {
 		if err := s.Close(); err != nil {
 			t.Errorf("fakelbtest: %v", err)

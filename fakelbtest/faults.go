@@ -12,13 +12,14 @@ import (
 
 // Script is a fault script. Each field of it, and of its parts, is the script's key of the same name: page_size is PageSize.
 type Script struct {
-	// Seed fixes Probability and Jitter: the same seed and the same calls give the same faults.
+	// Seed fixes Probability and Jitter: the same seed and the same calls give an account the same faults.
 	Seed int64 `yaml:"seed,omitempty"`
 	// Faults are tried in order. A call gets the first that matches and fires, and no other.
 	Faults []Fault `yaml:"faults"`
 }
 
 // Fault says which calls go wrong, when, and how. It needs either an Effect or a Sequence.
+// It counts and draws for each account apart.
 type Fault struct {
 	// Name labels the fault in [Server.Faults], the journal and the log. The default is "fault-" and its position.
 	Name string `yaml:"name,omitempty"`
@@ -119,9 +120,9 @@ type FaultStatus struct {
 	Matched int `yaml:"matched"`
 	// Hits counts those that it fired on.
 	Hits int `yaml:"hits"`
-	// Pending counts the hits that Times or Sequence plan and that have not happened.
+	// Pending counts the hits that Times or Sequence plan and that have not happened, in the accounts whose calls have matched.
 	Pending int `yaml:"pending"`
-	// UsedUp says that the fault fires no more.
+	// UsedUp says that the fault fires no more in any of those.
 	UsedUp bool `yaml:"used_up"`
 	// Effects names what the fault does, such as "error" and "delay", or is just "sequence".
 	Effects []string `yaml:"effects"`
@@ -140,6 +141,7 @@ func (s *FaultStatus) UnmarshalJSON(data []byte) error {
 }
 
 // SetFaults arms faults in place of the present ones. With none, it clears them.
+// Replies that the present ones are holding back go out at once.
 func (s *Server) SetFaults(faults ...Fault) error {
 	return s.SetScript(Script{Faults: faults})
 }

@@ -50,6 +50,9 @@ func (r remote) listCalls(ctx context.Context, f callsFlags) error {
 		if r.asJSON && !f.follow {
 			return r.printJSON(list)
 		}
+		if list.Dropped > 0 {
+			r.warn("the journal has dropped " + countOf(int(list.Dropped), "matching call") + " for lack of room")
+		}
 		if first && !r.asJSON {
 			fmt.Fprintf(r.out, callColumns, "ID", "TIME", "ACCOUNT", "REGION", "OPERATION", "RESULT")
 		}
@@ -61,6 +64,9 @@ func (r remote) listCalls(ctx context.Context, f callsFlags) error {
 		}
 		if !f.follow {
 			return nil
+		}
+		if list.Dropped > 0 { // some may be later than the last that was shown
+			f.Since = strconv.FormatInt(list.LastCall, 10)
 		}
 		select {
 		case <-ctx.Done():
@@ -109,6 +115,9 @@ func resultOf(e journal.Entry) string {
 	}
 	if e.Fault != "" {
 		result += " [fault " + e.Fault + "]"
+	}
+	if e.Held {
+		result += " [reply held]"
 	}
 	return result
 }

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -71,7 +70,14 @@ func (e *execution) execute(ctx context.Context, command []string) error {
 }
 
 func (e *execution) runAgainstOwnServer(ctx context.Context, cfg sandbox.Config, summary *summary) error {
-	l, err := e.listen(ctx, &e.serverFlags, summary.add)
+	server, err := e.serverFlags.config(e.cli)
+	if err != nil {
+		return err
+	}
+	server.OnCall = summary.add
+	log := newLogWriter(e.err, e.logHandler)
+	defer log.flush()
+	l, err := listen(ctx, &e.serverFlags, server, log)
 	if err != nil {
 		return err
 	}
@@ -110,9 +116,7 @@ func (e *execution) runAgainstRunningServer(ctx context.Context, cfg sandbox.Con
 	status := e.runInSandbox(ctx, cfg)
 	ctx, cancel := context.WithTimeout(ctx, summaryTimeout)
 	defer cancel()
-	// A server that has gone by now has nothing to add to what the command said of that.
-	list, _ := client.Calls(ctx, admin.CallQuery{Since: strconv.FormatInt(health.LastCall, 10)})
-	summary.addThoseOf(accounts, list.Calls)
+	summary.addJournal(ctx, client, cfg.Terraform.Accounts, health.LastCall)
 	return status
 }
 

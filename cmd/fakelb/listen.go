@@ -4,27 +4,31 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/fakelb/fakelb/internal/app"
-	"github.com/fakelb/fakelb/internal/server/journal"
 )
 
 // listening is a server that has its ports and its state, and is yet to serve.
 type listening struct {
 	server       *app.App
 	api, traffic net.Listener // traffic is nil without --traffic
-	log          *logWriter
 }
 
 // listen takes the ports before it opens the database, so that a second server fails without creating one.
-func (c cli) listen(ctx context.Context, f *serverFlags, onCall func(journal.Entry)) (*listening, error) {
-	cfg, err := f.config(c)
-	if err != nil {
-		return nil, err
-	}
-	l := listening{log: newLogWriter(c.err)}
-	cfg.Logger, cfg.OnCall = f.logger(l.log), onCall
+// The caller flushes log.
+func listen(ctx context.Context, f *serverFlags, cfg app.Config, log *logWriter) (_ *listening, err error) {
+	// A reader of the log that goes away, as `head` does, must not take the server with it. Ignoring the signal
+	// would pass that on to exec's command.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	cfg.Logger, cfg.DroppedLogLines = slog.New(f.logHandler(log)), log.droppedLines
+	slog.SetDefault(cfg.Logger) // net/http's client would write straight to standard error
+
+	var l listening
 	var ports net.ListenConfig
 	if l.api, err = ports.Listen(ctx, "tcp", f.Listen); err != nil {
 		return nil, fmt.Errorf("%w; pass another --listen address", err)
@@ -43,7 +47,6 @@ func (c cli) listen(ctx context.Context, f *serverFlags, onCall func(journal.Ent
 
 // serve answers requests until ctx ends, and then closes the database.
 func (l *listening) serve(ctx context.Context) error {
-	defer l.log.flush()
 	return errors.Join(l.server.Serve(ctx, l.api), l.server.Close())
 }
 

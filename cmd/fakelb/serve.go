@@ -29,16 +29,27 @@ func (c cli) serveCommand() *cobra.Command {
 }
 
 func (c cli) serve(ctx context.Context, f *serverFlags) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	// A reader of the log that goes away, as `head` does, must not take the server with it.
-	signal.Ignore(syscall.SIGPIPE)
-	l, err := c.listen(ctx, f, nil)
+	cfg, err := f.config(c) // which may wait for standard input, so signals are not caught yet
 	if err != nil {
 		return err
 	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// From here on nothing may wait for a reader, not even the last error.
+	out, log := newLogWriter(c.out, f.logHandler), newLogWriter(c.err, f.logHandler)
+	defer out.flush()
+	defer log.flush()
+	c.out, c.err = out, log
+
+	l, err := listen(ctx, f, cfg, log)
+	if err != nil {
+		return c.report(err)
+	}
 	fmt.Fprint(c.out, banner(f, l))
-	return l.serve(ctx)
+	if err := l.serve(ctx); err != nil {
+		return c.report(err)
+	}
+	return nil
 }
 
 // banner is valid shell, so that it can be pasted whole.

@@ -138,12 +138,12 @@ func (f *serverFlags) setUpstream(cfg *app.Config) (err error) {
 	return err
 }
 
-func (f *serverFlags) logger(w io.Writer) *slog.Logger {
+func (f *serverFlags) logHandler(w io.Writer) slog.Handler {
 	options := &slog.HandlerOptions{Level: f.LogLevel}
 	if f.LogFormat == "json" {
-		return slog.New(slog.NewJSONHandler(w, options))
+		return slog.NewJSONHandler(w, options)
 	}
-	return slog.New(slog.NewTextHandler(w, options))
+	return slog.NewTextHandler(w, options)
 }
 
 func (f *serverFlags) config(c cli) (cfg app.Config, err error) {

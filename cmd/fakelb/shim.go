@@ -31,6 +31,10 @@ func faultsAreArmed(ctx context.Context, accounts []string) bool {
 	defer cancel()
 	list, err := clientOf("").Faults(ctx)
 	return err != nil || slices.ContainsFunc(list.Faults, func(f fault.Status) bool {
-		return !f.UsedUp && (len(accounts) == 0 || slices.ContainsFunc(accounts, f.Match.AllowsAccount))
+		if len(accounts) == 0 {
+			return !f.UsedUp
+		}
+		// On a shared server, it may be others who have used up a fault for all.
+		return (!f.UsedUp || f.Match.Owner() == "") && slices.ContainsFunc(accounts, f.Match.AllowsAccount)
 	})
 }

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -28,6 +31,8 @@ const (
 type summary struct {
 	// fixtures are the homes of the server's fixtures, if some call should have gone to one.
 	fixtures []admin.Home
+	// dropped counts the command's calls that a running server's journal no longer held.
+	dropped int64
 
 	mu sync.Mutex
 	// refusals holds the operations that each rule refused.
@@ -62,19 +67,38 @@ func (s *summary) add(e journal.Entry) {
 	}
 }
 
-// addThoseOf adds the calls of some accounts, and of those whose roles they assumed.
-func (s *summary) addThoseOf(accounts map[string]bool, calls []journal.Entry) {
-	for _, e := range calls {
-		if !accounts[e.Account] {
-			continue
-		}
-		s.add(e)
-		var input struct{ RoleArn string }
-		if e.Service == "sts" && e.Error == nil && json.Unmarshal(e.Input, &input) == nil && input.RoleArn != "" {
-			role, _ := arn.Parse(input.RoleArn)
-			accounts[role.AccountID] = true
+// addJournal adds the calls that some accounts made after the one with an ID, and those made in the roles that they assumed.
+func (s *summary) addJournal(ctx context.Context, client admin.Client, accounts []string, after int64) {
+	unread, read := map[string]int64{}, map[string]bool{}
+	for _, account := range accounts {
+		unread[account] = after
+	}
+	for len(unread) > 0 {
+		// The earliest first: no other account can lead to it any earlier.
+		client.Account = slices.MinFunc(slices.Collect(maps.Keys(unread)), func(a, b string) int { return cmp.Compare(unread[a], unread[b]) })
+		// A server that has gone by now has nothing to add to what the command said of that.
+		list, _ := client.Calls(ctx, admin.CallQuery{Since: strconv.FormatInt(unread[client.Account], 10)})
+		delete(unread, client.Account)
+		read[client.Account] = true
+		s.dropped += list.Dropped
+		for _, e := range list.Calls {
+			s.add(e)
+			account := assumedAccount(e)
+			if known, ok := unread[account]; account != "" && !read[account] && (!ok || e.ID < known) {
+				unread[account] = e.ID
+			}
 		}
 	}
+}
+
+// assumedAccount returns the account of the role that a call assumed, or "".
+func assumedAccount(e journal.Entry) string {
+	var input struct{ RoleArn string }
+	if e.Service != "sts" || e.Error != nil || json.Unmarshal(e.Input, &input) != nil {
+		return ""
+	}
+	role, _ := arn.Parse(input.RoleArn)
+	return role.AccountID
 }
 
 func (s *summary) print(c cli) {
@@ -97,6 +121,9 @@ func (s *summary) print(c cli) {
 	}
 	if len(s.trusted) > 0 {
 		c.warn("taken on trust, so not checked as AWS would: " + listOf(s.trusted))
+	}
+	if s.dropped > 0 {
+		c.warn("this summary may lack something: the server's journal dropped " + countOf(int(s.dropped), "call") + " of the command's")
 	}
 	if len(s.fixtures) > 0 && len(s.homes) > 0 && !slices.ContainsFunc(s.fixtures, func(home admin.Home) bool { return s.homes[home] }) {
 		c.warn(fmt.Sprintf("no call went to the fixtures, which are in account %s and region %s", s.fixtures[0].Account, s.fixtures[0].Region))

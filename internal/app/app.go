@@ -34,9 +34,10 @@ type Config struct {
 	UpstreamOnly []string
 	Traffic      dataplane.Config
 	Logger       *slog.Logger
-	// AllowedHosts and OnCall are as in server.Parts.
-	AllowedHosts []string
-	OnCall       func(journal.Entry)
+	// AllowedHosts, DroppedLogLines and OnCall are as in server.Parts.
+	AllowedHosts    []string
+	DroppedLogLines func() int
+	OnCall          func(journal.Entry)
 	// OnRefusal is as in engine.Engine.
 	OnRefusal func(context.Context, engine.Refusal)
 }
@@ -96,6 +97,7 @@ func open(cfg Config) (*App, error) {
 		Engine: &engine.Engine{Settings: cfg.Settings, OnRefusal: cfg.OnRefusal},
 		Faults: new(fault.Injector), Journal: new(journal.Journal),
 		AllowedHosts: cfg.AllowedHosts, Log: cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), OnCall: cfg.OnCall,
+		DroppedLogLines: cfg.DroppedLogLines,
 	}
 	directories := ownDirectories()
 	choice, err := cfg.ChooseUpstream()

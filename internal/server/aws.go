@@ -50,8 +50,7 @@ func (s *Server) serveAWS(w http.ResponseWriter, r *http.Request) {
 	if x.settle(); x.fault.NoReply {
 		x.status = 0
 	}
-	x.fault.Hold(r.Context())
-	// Before the reply, so that a client which has its answer also finds the call in the journal.
+	// Before the reply, so that a client which has its answer also finds the call in the journal. It waits out any delay.
 	s.record(r.Context(), &x)
 	x.reply(x.fault.Writer(w))
 }

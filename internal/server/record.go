@@ -20,37 +20,55 @@ const (
 	maxRecordedMessage = 2000
 )
 
-// record tells the journal, the metrics and the log of a call that has been settled.
+// record tells the journal, the metrics and the log of a call that has been settled, and returns once its reply is due.
+// The journal hears before a fault's delay, since others can already see what the call wrote.
 func (s *Server) record(ctx context.Context, x *exchange) {
 	took := time.Since(x.clocks.Wall)
-	entry := journal.Entry{
-		Time: x.clocks.Now(x.account), Account: x.account, Region: x.region, Service: x.api.Name, Input: x.input,
-		Status: x.status, DurationMS: float64(took.Microseconds()) / 1000, Fault: x.fault.Name, Upstream: x.forwarded,
+	entry := x.entry(took)
+	id := s.Journal.Add(entry, x.Changes)
+	if s.OnCall != nil {
+		s.OnCall(entry)
 	}
+	if entry.Held {
+		x.fault.Hold(ctx)
+		took = time.Since(x.clocks.Wall)
+		s.Journal.Release(x.account, id, milliseconds(took))
+	}
+
 	observed := metrics.Call{
 		Service: cmp.Or(x.api.Name, metrics.Unknown), Operation: metrics.Unknown, Result: x.result(), Duration: took,
-		Effects: x.fault.Effects,
+		Rule: entry.Rule, Effects: x.fault.Effects,
 	}
 	if x.op != nil {
-		entry.Operation, observed.Operation = x.op.Name, x.op.Name
+		observed.Operation = x.op.Name
+	}
+	s.metrics.Observe(observed)
+	s.logCall(ctx, x, &entry, took)
+}
+
+func (x *exchange) entry(took time.Duration) journal.Entry {
+	entry := journal.Entry{
+		Time: x.clocks.Now(x.account), Account: x.account, Region: x.region, Service: x.api.Name, Input: x.input,
+		Status: x.status, DurationMS: milliseconds(took), Held: x.fault.Wait > 0, Fault: x.fault.Name, Upstream: x.forwarded,
+	}
+	if x.op != nil {
+		entry.Operation = x.op.Name
 	} else {
 		entry.Service = cmp.Or(x.api.Name, clip(x.signingName, maxRecordedName), metrics.Unknown)
 		entry.Operation, entry.Input = clip(x.operation, maxRecordedName), []byte("{}")
 	}
 	if x.refusal != nil {
 		message := clip(secret.Scrub(x.refusal.Message, x.secrets), maxRecordedMessage)
-		entry.Error = &journal.Error{Code: string(x.refusal.Code), Message: message}
-		entry.Rule, observed.Rule = x.refusal.Rule, x.refusal.Rule
+		entry.Error, entry.Rule = &journal.Error{Code: string(x.refusal.Code), Message: message}, x.refusal.Rule
 	}
 	for _, id := range x.Trusted {
 		entry.Trusted = append(entry.Trusted, clip(id, maxRecordedMessage))
 	}
-	s.Journal.Add(entry, x.Changes)
-	if s.OnCall != nil {
-		s.OnCall(entry)
-	}
-	s.metrics.Observe(observed)
-	s.logCall(ctx, x, &entry, took)
+	return entry
+}
+
+func milliseconds(d time.Duration) float64 {
+	return float64(d.Microseconds()) / 1000
 }
 
 func (x *exchange) result() metrics.Result {

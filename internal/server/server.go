@@ -36,6 +36,8 @@ type Parts struct {
 	// AllowedHosts are public names by which the server may be addressed all the same.
 	AllowedHosts []string
 	Log          *slog.Logger
+	// DroppedLogLines, if set, counts the lines that Log could not write.
+	DroppedLogLines func() int
 	// OnCall, if set, is given each call as it enters the journal, without its ID and changes. Calls may come at once.
 	OnCall func(journal.Entry)
 }
@@ -51,7 +53,7 @@ type Server struct {
 
 // New returns a server that is ready for requests.
 func New(parts Parts) *Server {
-	s := &Server{Parts: parts, metrics: metrics.New(parts.Engine.Store.Counts)}
+	s := &Server{Parts: parts, metrics: metrics.New(parts.Engine.Store.Counts, parts.DroppedLogLines)}
 	if s.hosts.allowed = parts.AllowedHosts; os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
 		s.hosts.lookUp = net.DefaultResolver.LookupHost
 	}

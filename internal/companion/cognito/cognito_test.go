@@ -205,7 +205,7 @@ func TestSecretsStayOutOfTheJournalAndGoWithThePool(t *testing.T) {
 	testkit.Refused(t, testkit.Err(create(false, new("hunter2"))), "request.constraint", "clientSecret")
 	assert.NoError(t, u.deletePool())
 
-	assert.Lacks(t, string(testkit.OK(json.Marshal(u.Running().Journal.List(journal.Filter{})))(t)), generated, "hunter2")
+	assert.Lacks(t, string(testkit.OK(json.Marshal(u.Running().Journal.List(journal.Filter{}).Calls))(t)), generated, "hunter2")
 	assert.Lacks(t, string(testkit.OK(json.Marshal(u.State()))(t)), generated, own)
 }
 

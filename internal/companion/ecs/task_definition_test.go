@@ -31,7 +31,7 @@ func TestAContainerGetsDefaultsAndItsEnvironmentIsSecret(t *testing.T) {
 		in.ContainerDefinitions[0].HealthCheck = &types.HealthCheck{Command: []string{"CMD", "true"}}
 	}))(t)
 	assert.NoError(t, u.deregister("web:2"))
-	calls := string(testkit.OK(json.Marshal(u.Running().Journal.List(journal.Filter{})))(t))
+	calls := string(testkit.OK(json.Marshal(u.Running().Journal.List(journal.Filter{}).Calls))(t))
 	assert.Contains(t, calls, `"environment":"(redacted)"`)
 	assert.Lacks(t, calls, "hunter2")
 

@@ -126,7 +126,7 @@ func TestAnHTTPEndpointForgetsItsKey(t *testing.T) {
 	assert.Equal(t,
 		fmt.Sprintln(*d.EndpointConfiguration.Url, d.S3BackupMode, *d.RetryOptions.DurationInSeconds, *d.S3DestinationDescription.BucketARN),
 		"https://example.com AllData 300 arn:aws:s3:::logs\n")
-	assert.Lacks(t, string(testkit.OK(json.Marshal([]any{u.State(), u.Running().Journal.List(journal.Filter{})}))(t)), "hunter2")
+	assert.Lacks(t, string(testkit.OK(json.Marshal([]any{u.State(), u.Running().Journal.List(journal.Filter{}).Calls}))(t)), "hunter2")
 
 	toS3 := &types.ExtendedS3DestinationUpdate{BucketARN: new(bucket)}
 	testkit.Refused(t, u.update(update{ExtendedS3DestinationUpdate: toS3}), "firehose.destination.incomplete", "RoleARN")

@@ -152,7 +152,7 @@ func TestVariablesAndCodeStayOutOfTheJournal(t *testing.T) {
 	assert.Contains(t, fmt.Sprint(a.configure(update{Environment: variables("bad name", "hunter3")})), "ValidationException")
 	a.publish()
 	assert.NoError(t, a.remove("web"))
-	calls := string(testkit.OK(json.Marshal(a.server.Running().Journal.List(journal.Filter{})))(t))
+	calls := string(testkit.OK(json.Marshal(a.server.Running().Journal.List(journal.Filter{}).Calls))(t))
 	assert.Contains(t, calls, `"Variables":"(redacted)"`)
 	assert.Lacks(t, calls, "hunter", base64.StdEncoding.EncodeToString(testkit.EmptyZip()))
 }

@@ -39,7 +39,7 @@ func TestAnObjectAsLargeAsARequestStaysOutOfTheJournal(t *testing.T) {
 	u.put("a", body)
 	same(t, u.get(sdk.GetObjectInput{Key: new("a")}) == body, true)
 	do(u, u.DeleteObject, sdk.DeleteObjectInput{Bucket: logs, Key: new("a")})
-	calls := testkit.OK(json.Marshal(u.server.Running().Journal.List(journal.Filter{})))(t)
+	calls := testkit.OK(json.Marshal(u.server.Running().Journal.List(journal.Filter{}).Calls))(t)
 	assert.Lacks(t, string(calls), body[:9], base64.StdEncoding.EncodeToString([]byte(body[:9])))
 	assert.Lacks(t, string(testkit.OK(json.Marshal(u.server.State()))(t)), "s3/contents")
 }

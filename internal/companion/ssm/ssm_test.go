@@ -92,7 +92,7 @@ func TestAValueIsShownOnlyToWhoeverAsksForIt(t *testing.T) {
 	assert.Equal(t, *testkit.OK(u.get("password", true))(t).Parameter.Value, "hunter3")
 	assert.Lacks(t, *testkit.OK(u.get("password", false))(t).Parameter.Value, "hunter")
 
-	calls := string(testkit.OK(json.Marshal(u.Running().Journal.List(journal.Filter{})))(t))
+	calls := string(testkit.OK(json.Marshal(u.Running().Journal.List(journal.Filter{}).Calls))(t))
 	assert.Contains(t, calls, `"Value":"(redacted)"`, "alias/aws/ssm")
 	assert.Lacks(t, calls, "hunter")
 }

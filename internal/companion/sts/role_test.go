@@ -25,7 +25,7 @@ func TestARoleThatIAMHoldsIsChecked(t *testing.T) {
 
 	assumed := testkit.OK(assume(t, config, sts.AssumeRoleInput{RoleArn: deploy.Arn}))(t)
 	assert.Equal(t, *assumed.AssumedRoleUser.AssumedRoleId, *deploy.RoleId+":ci")
-	for _, e := range server.Running().Journal.List(journal.Filter{}) {
+	for _, e := range server.Running().Journal.List(journal.Filter{}).Calls {
 		assert.Equal(t, e.Trusted, nil)
 	}
 	testkit.Refused(t, testkit.Err(assume(t, config, sts.AssumeRoleInput{RoleArn: deploy.Arn, DurationSeconds: new(int32(3601))})),
@@ -49,7 +49,7 @@ func TestARoleOfAnotherAccountIsChecked(t *testing.T) {
 func TestAnUnseenRoleIsTrustedEvenWhenReferencesMustBeKnown(t *testing.T) {
 	server := testkit.New(t, testkit.KnownReferences)
 	testkit.OK(assume(t, server.Config(), sts.AssumeRoleInput{RoleArn: new(role)}))(t)
-	assert.Equal(t, server.Running().Journal.List(journal.Filter{})[0].Trusted, []string{role})
+	assert.Equal(t, server.Running().Journal.List(journal.Filter{}).Calls[0].Trusted, []string{role})
 }
 
 func TestTypesLackOnlyWhatAWSReadsFromAWebIdentityToken(t *testing.T) {

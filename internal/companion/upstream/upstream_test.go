@@ -106,7 +106,7 @@ func TestCompanionCallsGoUpstreamAndAreRecorded(t *testing.T) {
 }
 
 func calls(s *testkit.Server) (names []string) {
-	for _, e := range s.Running().Journal.List(journal.Filter{}) {
+	for _, e := range s.Running().Journal.List(journal.Filter{}).Calls {
 		names = append(names, fmt.Sprintf("%s.%s %d", e.Service, e.Operation, e.Status))
 	}
 	return names
@@ -282,7 +282,7 @@ func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
 	if caller := testkit.OK(sts.NewFromConfig(config).GetCallerIdentity(t.Context(), nil))(t); *caller.Account != testkit.Account {
 		t.Errorf("the caller is %s", *caller.Arn)
 	}
-	if forwarded := back.Running().Journal.List(journal.Filter{}); len(forwarded) > 0 {
+	if forwarded := back.Running().Journal.List(journal.Filter{}).Calls; len(forwarded) > 0 {
 		t.Errorf("the upstream got %s", forwarded[0].Operation)
 	}
 	in := &elbv2.CreateLoadBalancerInput{Name: new("web"), Subnets: []string{a, b}}
@@ -290,7 +290,7 @@ func TestARoleKeepsItsAccountAndItsChecksBehindAnUpstream(t *testing.T) {
 
 	// The rest of STS is still the upstream's.
 	_, _ = sts.NewFromConfig(config).GetFederationToken(t.Context(), &sts.GetFederationTokenInput{Name: new("ci")})
-	if got := back.Running().Journal.List(journal.Filter{Service: "sts"}); len(got) != 1 || got[0].Operation != "GetFederationToken" {
+	if got := back.Running().Journal.List(journal.Filter{Service: "sts"}).Calls; len(got) != 1 || got[0].Operation != "GetFederationToken" {
 		t.Errorf("the upstream got %+v", got)
 	}
 }

@@ -18,9 +18,13 @@ import (
 
 // Limits on a script.
 const (
-	MaxFaults = 10_000 // armed at once
-	maxName   = 200
+	// MaxFaults can be armed for each account, and as many by scripts for all.
+	MaxFaults      = 10_000
+	maxFaultsInAll = 10 * MaxFaults
+	maxName        = 200
 )
+
+var errTooMany = fmt.Errorf("at most %d faults can be armed", MaxFaults)
 
 // Check reports the first thing that is wrong with s, as a *yamlfile.PathError.
 func (s *Script) Check(apis []*call.API) error {

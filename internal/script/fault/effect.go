@@ -32,7 +32,7 @@ type effect interface {
 	name() string
 	// check reports what is wrong with the settings.
 	check(in checking) error
-	// apply notes in f what is to happen. It runs under the Injector's lock, and leaves slow work to f's hooks.
+	// apply notes in f what is to happen. It runs under the fault's lock, and leaves slow work to f's hooks.
 	apply(f *Firing)
 }
 
@@ -43,8 +43,13 @@ type ambient interface {
 
 // gated is an effect that lets some of its fault's calls by.
 type gated interface {
-	// newGate returns the judge of whether to fire, for one armed fault. It runs under the Injector's lock.
+	// newGate returns the judge of whether to fire, for one account. It runs under the fault's lock.
 	newGate() func(Call) bool
+}
+
+// random is an effect that may draw from the Firing's generator.
+type random interface {
+	draws() bool
 }
 
 // checking is where an effect stands in a script.

@@ -16,6 +16,8 @@ type DelayEffect struct {
 
 func (DelayEffect) name() string { return "delay" }
 
+func (e DelayEffect) draws() bool { return e.Jitter > 0 }
+
 func (e DelayEffect) check(checking) error {
 	return cmp.Or(
 		require(e.Delay >= 0 && e.Delay <= MaxDelay, "delay", "must be from 0 to "+MaxDelay.String()),
@@ -25,7 +27,7 @@ func (e DelayEffect) check(checking) error {
 
 func (e DelayEffect) apply(f *Firing) {
 	f.Wait += e.Delay
-	if e.Jitter > 0 {
+	if e.draws() {
 		f.Wait += time.Duration(f.random.Int64N(int64(e.Jitter)))
 	}
 }

@@ -2,7 +2,7 @@ package fault
 
 import (
 	"cmp"
-	"maps"
+	"slices"
 
 	"golang.org/x/time/rate"
 
@@ -39,23 +39,25 @@ func (ThrottleEffect) apply(f *Firing) {
 	f.refusal = cmp.Or(f.refusal, &Error{Code: string(f.call.API.Protocol.Codes().Throttled)})
 }
 
+type bucket struct {
+	region, operation string
+	tokens            *rate.Limiter
+}
+
 func (e ThrottleEffect) newGate() func(Call) bool {
-	const sweepEvery = 1024
-	type bucketKey struct{ account, region, operation string }
-	buckets := map[bucketKey]*rate.Limiter{}
+	var buckets []bucket // an account has few, and a map would take several times their room
 	return func(c Call) bool {
-		key := bucketKey{account: c.Account, region: c.Region}
+		now, operation := c.Clocks.Now(c.Account), ""
 		if e.Throttle.PerOperation {
-			key.operation = c.Operation.Name
+			operation = c.Operation.Name
 		}
-		if buckets[key] == nil {
-			if len(buckets)%sweepEvery == sweepEvery-1 { // a full bucket is as good as none
-				maps.DeleteFunc(buckets, func(k bucketKey, b *rate.Limiter) bool {
-					return b.TokensAt(c.Clocks.Now(k.account)) >= float64(b.Burst())
-				})
-			}
-			buckets[key] = rate.NewLimiter(rate.Limit(e.Throttle.PerSecond), e.Throttle.Burst)
+		i := slices.IndexFunc(buckets, func(b bucket) bool { return b.region == c.Region && b.operation == operation })
+		if i < 0 {
+			// A full bucket is as good as none.
+			buckets = slices.DeleteFunc(buckets, func(b bucket) bool { return b.tokens.TokensAt(now) >= float64(e.Throttle.Burst) })
+			buckets = append(buckets, bucket{c.Region, operation, rate.NewLimiter(rate.Limit(e.Throttle.PerSecond), e.Throttle.Burst)})
+			i = len(buckets) - 1
 		}
-		return !buckets[key].AllowN(c.Clocks.Now(c.Account), 1)
+		return !buckets[i].tokens.AllowN(now, 1)
 	}
 }

@@ -34,8 +34,10 @@ type Firing struct {
 
 	// call is what the handler gets. Effects may change it.
 	call Call
-	// random is the fault's own generator. Only apply may draw from it, so that a seed fixes the draws.
+	// random is the fault's generator for the account. Only apply may draw from it, so that a seed fixes the draws.
 	random *rand.Rand
+	// disarmed is closed once the fault is.
+	disarmed <-chan struct{}
 	// before runs ahead of the handler, and even if that is skipped.
 	before      []func(context.Context, *engine.Engine) error
 	skipHandler bool
@@ -61,11 +63,12 @@ func (f *Firing) Perform(ctx context.Context, e *engine.Engine, rules *rule.Cata
 	return outcome, err
 }
 
-// Hold returns once the reply is due, or the client has gone.
+// Hold returns once the reply is due, the fault is disarmed, or ctx ends.
 func (f *Firing) Hold(ctx context.Context) {
 	if f.Wait > 0 {
 		select {
 		case <-time.After(f.Wait):
+		case <-f.disarmed:
 		case <-ctx.Done():
 		}
 	}

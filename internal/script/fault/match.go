@@ -5,14 +5,16 @@ import (
 
 	"github.com/tidwall/match"
 
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/aws/member"
 )
 
 // globEffort bounds the backtracking of one glob, in steps for each byte of the value.
 const globEffort = 100
 
+// matches judges a call of an account that m allows.
 func (m *Match) matches(c *Call) bool {
-	if !m.Account.allow(c.Account) || !m.Service.allow(c.API.Name) || !m.allowsOperation(c.Operation.Name) || !m.Region.allow(c.Region) {
+	if !m.Service.allow(c.API.Name) || !m.allowsOperation(c.Operation.Name) || !m.Region.allow(c.Region) {
 		return false
 	}
 	for path, glob := range m.Input {
@@ -26,6 +28,14 @@ func (m *Match) matches(c *Call) bool {
 // AllowsAccount reports whether calls of an account can match.
 func (m *Match) AllowsAccount(account string) bool {
 	return m.Account.allow(account)
+}
+
+// Owner returns the one account that m is limited to, or "".
+func (m *Match) Owner() string {
+	if len(m.Account) == 1 && accounts.IsID(m.Account[0]) {
+		return m.Account[0]
+	}
+	return ""
 }
 
 func (m *Match) allowsOperation(name string) bool {

@@ -13,12 +13,12 @@ import (
 
 // Script is a list of faults. For each call, the first that matches and is not used up applies.
 type Script struct {
-	// Seed fixes Probability and Jitter: the same seed and the same calls give the same faults.
+	// Seed fixes Probability and Jitter: the same seed and the same calls give an account the same faults.
 	Seed   int64   `yaml:"seed,omitempty"`
 	Faults []Fault `yaml:"faults"`
 }
 
-// Fault says which calls go wrong, when, and how.
+// Fault says which calls go wrong, when, and how. It counts and draws for each account apart.
 type Fault struct {
 	// Name labels the fault in lists, the journal and the log.
 	Name  string `yaml:"name,omitempty"`

@@ -1,8 +1,10 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +19,8 @@ type Status struct {
 	// Matched counts the calls that reached the fault and met its Match, and Hits those that it fired on.
 	Matched int `yaml:"matched"`
 	Hits    int `yaml:"hits"`
-	// Pending counts the hits that Times or Sequence plan and that have not happened.
+	// Pending counts the hits that Times or Sequence plan and that have not happened, in the accounts whose calls have
+	// matched. UsedUp says that the fault fires no more in any of those.
 	Pending int  `yaml:"pending"`
 	UsedUp  bool `yaml:"used_up"`
 	// Effects names what the fault does.
@@ -29,29 +32,46 @@ type Status struct {
 // List returns the armed faults, in the order in which they are tried.
 func (in *Injector) List(account string, now store.Clocks) []Status {
 	in.mu.Lock()
-	defer in.mu.Unlock()
-	list := []Status{}
-	for _, a := range in.faults {
-		if !a.belongsTo(account) {
-			continue
-		}
-		s := Status{
-			Fault: a.Fault, Matched: a.matched, Hits: a.hits, Pending: max(a.planned()-a.hits, 0), UsedUp: a.usedUp(a.owner(), now),
-			Effects: namesOf(a.given()), Unmet: a.unmet(),
-		}
-		if len(a.Sequence) > 0 {
-			s.Effects = []string{"sequence"}
-		}
-		list = append(list, s)
+	faults := in.armedFor(account)
+	in.mu.Unlock()
+	list := make([]Status, len(faults))
+	for i, a := range faults {
+		list[i] = a.status(now)
 	}
 	return list
 }
 
+func (a *armed) status(now store.Clocks) Status {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	s := Status{Fault: a.Fault, Matched: a.matched, Hits: a.hits, UsedUp: true, Effects: namesOf(a.given()), Unmet: a.unmet()}
+	if len(a.Sequence) > 0 {
+		s.Effects = []string{"sequence"}
+	}
+	for account, run := range a.courses {
+		// Times may be so large that the sum would overflow.
+		s.Pending += min(max(a.planned()-run.hits, 0), math.MaxInt-s.Pending)
+		s.UsedUp = s.UsedUp && a.usedUp(run, now.Now(account))
+	}
+	if len(a.courses) == 0 {
+		s.Pending, s.UsedUp = max(a.planned()-a.mostHits, 0), a.planned() > 0 && a.mostHits >= a.planned()
+	}
+	return s
+}
+
 func (a *armed) unmet() string {
+	fewest, laggard := a.mostHits, ""
+	for account, run := range a.courses {
+		if run.hits < fewest || run.hits == fewest && (laggard == "" || account < laggard) {
+			fewest, laggard = run.hits, account
+		}
+	}
 	isAmbient := func(e effect) bool { _, ok := e.(ambient); return ok }
 	switch {
-	case a.hits < a.planned():
-		return fmt.Sprintf("fired %d of %d times", a.hits, a.planned())
+	case fewest < a.planned() && fewest < a.hits:
+		return fmt.Sprintf("fired %d of %d times in %s", fewest, a.planned(), cmp.Or(laggard, "an account that was reset"))
+	case fewest < a.planned():
+		return fmt.Sprintf("fired %d of %d times", fewest, a.planned())
 	case a.hits == 0 && a.Probability == nil && !slices.ContainsFunc(a.given(), isAmbient):
 		return "never fired"
 	default:

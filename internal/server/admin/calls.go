@@ -10,9 +10,7 @@ import (
 )
 
 // CallList is the reply of /_fakelb/calls.
-type CallList struct {
-	Calls []journal.Entry `json:"calls"`
-}
+type CallList = journal.Listing
 
 func (b *Backend) getCalls(r *http.Request, account string) (any, error) {
 	query := r.URL.Query()
@@ -28,12 +26,12 @@ func (b *Backend) getCalls(r *http.Request, account string) (any, error) {
 			return nil, fmt.Errorf("since must be a call's id or an RFC 3339 time, not %.40q", since)
 		}
 	}
-	return CallList{b.Journal.List(filter)}, nil
+	return b.Journal.List(filter), nil
 }
 
 func (b *Backend) deleteCalls(_ *http.Request, account string) (any, error) {
 	b.Journal.Clear(account)
-	return CallList{[]journal.Entry{}}, nil
+	return CallList{Calls: []journal.Entry{}, LastCall: b.Journal.LastID()}, nil
 }
 
 // switchOf reads a boolean parameter. Its bare name means true.

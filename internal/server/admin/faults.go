@@ -45,9 +45,12 @@ func (b *Backend) armFaults(arm armer) handler {
 			return nil, err
 		}
 		hints, err := b.Arm(account, body, arm)
+		if err != nil {
+			return nil, err
+		}
 		list := b.faultList(account)
 		list.Hints = hints
-		return list, err
+		return list, nil
 	}
 }
 

@@ -92,6 +92,9 @@ func (b *Backend) deleteState(r *http.Request, account string) (any, error) {
 		return nil, storeError(err)
 	}
 	b.Plane.Reset(account)
+	if account != "" {
+		b.Faults.Forget(account)
+	}
 	return Replaced{Status: "reset", Account: account, Removed: removed}, nil
 }
 

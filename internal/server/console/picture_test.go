@@ -168,7 +168,7 @@ func TestAccountsAndRegionsAreApart(t *testing.T) {
 	const group = "\ncalls: [{call: elbv2.CreateTargetGroup, input: {Name: resize, TargetType: lambda}}]"
 	s := testkit.New(t, shop(t),
 		fixture("account: '111122223333'\nregion: us-west-2"+group), fixture("account: '444455556666'\nregion: eu-west-1"+group))
-	before, calls := s.State(), s.Running().Journal.List(journal.Filter{})
+	before, calls := s.State(), s.Running().Journal.List(journal.Filter{}).Calls
 	for query, want := range map[string]string{
 		"":                     "[111122223333 us-east-1 [us-east-1 us-west-2] 2 0]",
 		"region=us-west-2":     "[111122223333 us-west-2 [us-east-1 us-west-2] 0 1]",
@@ -180,7 +180,7 @@ func TestAccountsAndRegionsAreApart(t *testing.T) {
 		shows(t, query, []any{p.Account, p.Region, p.Regions, p.Found, len(p.UnattachedGroups.Items)}, want)
 		shows(t, "the accounts", p.Accounts, "{[111122223333 444455556666] 0}")
 	}
-	if !reflect.DeepEqual(s.State(), before) || len(s.Running().Journal.List(journal.Filter{})) != len(calls) {
+	if !reflect.DeepEqual(s.State(), before) || len(s.Running().Journal.List(journal.Filter{}).Calls) != len(calls) {
 		t.Error("drawing changed the state or the journal")
 	}
 }

@@ -2,146 +2,91 @@
 package journal
 
 import (
-	"encoding/json"
+	"cmp"
 	"slices"
-	"sort"
 	"sync"
-	"time"
 
-	"github.com/fakelb/fakelb/internal/aws/secret"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
-// The journal drops its oldest entries to stay within both limits.
+// The journal drops entries to stay within both limits.
 const (
-	MaxEntries = 10_000
-	MaxBytes   = 16 << 20
+	MaxEntries = 10_000   // of one account
+	MaxBytes   = 16 << 20 // of all together
 )
-
-// Entry is one call.
-type Entry struct {
-	// ID counts the server's calls from 1, in the order in which they ended.
-	ID        int64     `json:"id"`
-	Time      time.Time `json:"time"`
-	Account   string    `json:"account"`
-	Region    string    `json:"region"`
-	Service   string    `json:"service"`
-	Operation string    `json:"operation"`
-	// Input has the API's member names. Of a request that could not be decoded, it has what was read.
-	Input json.RawMessage `json:"input"`
-	// Status is the HTTP status, or 0 if a fault closed the connection instead.
-	Status     int     `json:"status"`
-	DurationMS float64 `json:"duration_ms"`
-	Error      *Error  `json:"error,omitzero"`
-	// Rule is the ID of the rule that refused the call, and Fault the name of the fault that hit it.
-	Rule  string `json:"rule,omitzero"`
-	Fault string `json:"fault,omitzero"`
-	// Upstream marks a call that was passed to the upstream emulator.
-	Upstream bool `json:"upstream,omitzero"`
-	// Trusted holds the IDs and ARNs that the call took on trust.
-	Trusted []string `json:"trusted,omitzero"`
-	Changes []Change `json:"changes,omitzero"`
-}
-
-// Error is what a failed call was answered with.
-type Error struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-}
-
-// Filter selects entries. What is left empty selects all.
-type Filter struct {
-	Account, Service, Operation string
-	// Errors selects the calls that got an error or no answer.
-	Errors bool
-	// AfterID and NotBefore select what is newer than an entry, or than a moment.
-	AfterID   int64
-	NotBefore time.Time
-}
 
 // Journal is safe for concurrent use. The zero value is empty.
 type Journal struct {
 	mu      sync.Mutex
-	records []*record
-	bytes   int
+	room    room
+	dropped dropped
 	lastID  int64
 }
 
-// record is an Entry whose Changes are yet to be worked out. Few entries are ever read, so that waits for a reader.
-type record struct {
-	Entry
-	writes []write
-	size   int
+// Listing is what the journal has on the calls that a Filter selects.
+type Listing struct {
+	// Calls are those that it holds, oldest first.
+	Calls []Entry `json:"calls"`
+	// Dropped counts those that it gave up for lack of room. It is never too low, and is too high only for calls long gone.
+	Dropped int64 `json:"dropped"`
+	// LastCall is the ID of the latest call, selected or not: where the next listing can take up.
+	LastCall int64 `json:"last_call"`
 }
 
-type write struct {
-	table, key    string
-	before, after []byte // nil if there was no record
-	// secretReplaced stands for a change that cannot be seen once both are redacted.
-	secretReplaced bool
-}
-
-// Add appends an entry, and gives it its ID and its Changes. Its Input must be free of secrets already.
-func (j *Journal) Add(e Entry, changes []store.Change) {
-	const overhead = 300 // the record itself and its short strings
-	r := &record{Entry: e, size: overhead + len(e.Input)}
-	if e.Error != nil {
-		r.size += len(e.Error.Message)
-	}
-	for _, id := range e.Trusted {
-		r.size += len(id)
-	}
-	for _, c := range changes {
-		w := newWrite(c)
-		r.writes = append(r.writes, w)
-		r.size += len(w.key) + len(w.before) + len(w.after)
-	}
+// Add appends an entry, gives it its Changes and returns its ID. Its Input must be free of secrets already.
+func (j *Journal) Add(e Entry, changes []store.Change) (id int64) {
+	r := newRecord(e, changes)
 
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.lastID++
 	r.ID = j.lastID
-	j.records, j.bytes = append(j.records, r), j.bytes+r.size
-	for len(j.records) > MaxEntries || j.bytes > MaxBytes && len(j.records) > 1 {
-		j.bytes -= j.records[0].size
-		j.records[0], j.records = nil, j.records[1:]
+	if own := j.room.add(r); len(own.records) > MaxEntries {
+		j.dropOldest(own)
 	}
+	for j.room.bytes > MaxBytes {
+		payer := j.room.payer()
+		if payer.records[0] == r { // the latest call can always be read, and costs no other account its own
+			break
+		}
+		j.dropOldest(payer)
+	}
+	return r.ID
 }
 
-func newWrite(c store.Change) write {
-	w := write{table: c.Table, key: c.Key}
-	var oldSecrets, newSecrets []string
-	if c.Before != nil {
-		w.before, oldSecrets = secret.Marshal(c.Before)
-	}
-	if c.After != nil {
-		w.after, newSecrets = secret.Marshal(c.After)
-	}
-	w.secretReplaced = len(oldSecrets) == len(newSecrets) && !slices.Equal(oldSecrets, newSecrets)
-	return w
+func (j *Journal) dropOldest(s *share) {
+	j.dropped.add(&s.records[0].Entry)
+	j.room.removeOldest(s)
 }
 
-// List returns the entries that f selects, oldest first.
-func (j *Journal) List(f Filter) []Entry {
+// Release notes that the reply to a Held entry has gone out, and how long the call took in all.
+func (j *Journal) Release(account string, id int64, durationMS float64) {
 	j.mu.Lock()
-	first := sort.Search(len(j.records), func(i int) bool { return j.records[i].ID > f.AfterID })
-	records := slices.Clone(j.records[first:])
+	defer j.mu.Unlock()
+	if later := j.room.shares[account].after(id - 1); len(later) > 0 && later[0].ID == id {
+		released := *later[0]
+		released.Held, released.DurationMS = false, durationMS
+		later[0] = &released
+	}
+}
+
+// List returns the calls that f selects.
+func (j *Journal) List(f Filter) Listing {
+	f.AfterID = max(f.AfterID, 0)
+	j.mu.Lock()
+	records := j.room.after(f.Account, f.AfterID)
+	listing := Listing{Calls: []Entry{}, Dropped: j.dropped.count(&f), LastCall: j.lastID}
 	j.mu.Unlock()
 
-	entries := []Entry{}
+	// No more can be missing than there are gaps among the IDs.
+	listing.Dropped = min(listing.Dropped, max(listing.LastCall-f.AfterID, 0)-int64(len(records)))
+	slices.SortFunc(records, func(a, b *record) int { return cmp.Compare(a.ID, b.ID) })
 	for _, r := range records {
-		if !f.selects(&r.Entry) {
-			continue
+		if f.selects(&r.Entry) {
+			listing.Calls = append(listing.Calls, r.entry())
 		}
-		e := r.Entry
-		for _, w := range r.writes {
-			if change, changed := w.change(); changed {
-				e.Changes = append(e.Changes, change)
-			}
-		}
-		entries = append(entries, e)
 	}
-	return entries
+	return listing
 }
 
 // LastID returns the ID of the latest call, or 0 before the first.
@@ -151,21 +96,16 @@ func (j *Journal) LastID() int64 {
 	return j.lastID
 }
 
-// Clear drops the entries of one account, or of all if account is empty. IDs go on counting.
+// Clear forgets the calls of one account, or of all if account is empty, even the dropped ones. IDs go on counting.
 func (j *Journal) Clear(account string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.records = slices.DeleteFunc(j.records, func(r *record) bool {
-		if account != "" && r.Account != account {
-			return false
-		}
-		j.bytes -= r.size
-		return true
-	})
-}
-
-func (f *Filter) selects(e *Entry) bool {
-	is := func(want, got string) bool { return want == "" || want == got }
-	return is(f.Account, e.Account) && is(f.Service, e.Service) && is(f.Operation, e.Operation) &&
-		(!f.Errors || e.Error != nil || e.Status == 0) && !e.Time.Before(f.NotBefore)
+	if account == "" {
+		j.room, j.dropped = room{}, dropped{}
+		return
+	}
+	j.dropped.forget(account)
+	if s, ok := j.room.shares[account]; ok {
+		j.room.remove(s)
+	}
 }

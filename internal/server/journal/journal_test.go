@@ -15,7 +15,7 @@ func TestTheOldestEntriesMakeWayForNewOnes(t *testing.T) {
 	for range MaxEntries + 5 {
 		j.Add(Entry{}, nil)
 	}
-	if entries := j.List(Filter{}); len(entries) != MaxEntries || entries[0].ID != 6 {
+	if entries := j.List(Filter{}).Calls; len(entries) != MaxEntries || entries[0].ID != 6 {
 		t.Errorf("got %d entries from %d on", len(entries), entries[0].ID)
 	}
 }
@@ -61,7 +61,7 @@ func TestWhatChanged(t *testing.T) {
 	} {
 		var j Journal
 		j.Add(Entry{}, []store.Change{{Before: json.RawMessage(tc.before), After: json.RawMessage(tc.after)}})
-		changes := j.List(Filter{})[0].Changes
+		changes := j.List(Filter{}).Calls[0].Changes
 		var got []string
 		for _, change := range changes {
 			for _, f := range change.Fields {
@@ -78,7 +78,7 @@ func TestAResourceGoesByItsARNOrElseItsKey(t *testing.T) {
 	var j Journal
 	j.Add(Entry{}, []store.Change{{Key: "a", After: json.RawMessage(`{"arn":"arn:a"}`)}, {Key: "b", Before: struct{}{}}})
 	var got []string
-	for _, change := range j.List(Filter{})[0].Changes {
+	for _, change := range j.List(Filter{}).Calls[0].Changes {
 		got = append(got, change.Action+" "+change.Resource)
 	}
 	if want := []string{"created arn:a", "deleted b"}; !slices.Equal(got, want) {

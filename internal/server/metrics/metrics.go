@@ -45,7 +45,8 @@ type Metrics struct {
 }
 
 // New returns the metrics of a server whose resources, by type, are counted by countResources.
-func New(countResources func() (map[string]int, error)) *Metrics {
+// droppedLogLines is nil if its log drops none.
+func New(countResources func() (map[string]int, error), droppedLogLines func() int) *Metrics {
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
@@ -63,6 +64,11 @@ func New(countResources func() (map[string]int, error)) *Metrics {
 		registry := prometheus.NewRegistry()
 		registry.MustRegister(m.calls, m.refusals, m.faults, m.latency, newResourceCollector(countResources),
 			collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+		if droppedLogLines != nil {
+			registry.MustRegister(prometheus.NewCounterFunc(
+				prometheus.CounterOpts{Name: "fakelb_log_lines_dropped_total", Help: "Lines of the log that nobody read in time."},
+				func() float64 { return float64(droppedLogLines()) }))
+		}
 		return promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError})
 	})
 	return m

@@ -95,7 +95,7 @@ function nameOf(resource) {
 function particulars(call) {
   const changes = call.changes ?? [];
   return el("div.particulars",
-    el("p.quiet", `Call ${call.id} · ${call.account} · ${call.region} · ${call.duration_ms} ms`),
+    el("p.quiet", `Call ${call.id} · ${call.account} · ${call.region} · ${call.held ? "reply delayed" : `${call.duration_ms} ms`}`),
     call.rule && aboutRule(call.rule),
     changes.slice(0, maxChanges).map(change), more(changes.length - maxChanges, "change"),
     el("h4", "Input"),
