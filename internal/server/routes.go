@@ -16,7 +16,7 @@ func (s *Server) route() *mux.Router {
 	toConsole := http.RedirectHandler(admin.Prefix+"/", http.StatusFound)
 
 	aws := s.guardAWSCall(http.HandlerFunc(s.serveAWS))
-	router.Path("/").Methods(http.MethodPost).Handler(aws) // first, since nearly every request is one
+	router.MatcherFunc(isPostToRoot).Handler(aws) // first, since nearly every request is one
 
 	own := router.NewRoute().Subrouter()
 	own.Use(s.guardOwnRoute)
@@ -35,6 +35,11 @@ func (s *Server) routeAdmin() *mux.Router {
 	router := mux.NewRouter().SkipClean(true)
 	s.Admin.Route(router.PathPrefix(admin.Prefix).Subrouter())
 	return router
+}
+
+// isPostToRoot spares a call the regular expression that Path would run twice.
+func isPostToRoot(r *http.Request, _ *mux.RouteMatch) bool {
+	return r.Method == http.MethodPost && r.URL.Path == "/"
 }
 
 func isBrowsersVisit(r *http.Request, _ *mux.RouteMatch) bool {
