@@ -77,6 +77,9 @@ var (
 	})
 )
 
+// commonFields are shared between rules, for the same reason as soleWeight.
+var commonFields = map[string]*string{hostField: new(hostField), pathField: new(pathField)}
+
 // patterns is what the configs of host, path and header conditions have in common.
 type patterns struct {
 	RegexValues, Values []string
@@ -95,7 +98,7 @@ func (at ruleParents) newConditions(c *call.Context, sent []api.RuleCondition) [
 		if seen[field] && field != headerField && field != queryField {
 			c.Refuse(fieldRepeated, field)
 		}
-		seen[field] = true
+		seen[field], condition.Field = true, cmp.Or(commonFields[field], condition.Field)
 		return condition
 	})
 	used.checkQuotas(c)
