@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -25,6 +27,32 @@ func TestASignalShutsTheServerDownCleanly(t *testing.T) {
 	}
 	serve(t, "--data", data)
 	fakelb(t, "state", "export").prints("targetgroup/terminated/", "targetgroup/interrupted/")
+}
+
+func TestALogThatNobodyReadsStopsNeitherCallsNorASignal(t *testing.T) {
+	for name, closed := range map[string]bool{"unread": false, "closed": true} {
+		t.Run(name, func(t *testing.T) {
+			cmd := exec.CommandContext(t.Context(), testkit.OK(binary())(t), "--memory", "--listen", "127.0.0.1:0")
+			banner, log := bufio.NewScanner(testkit.OK(cmd.StdoutPipe())(t)), testkit.OK(cmd.StderrPipe())(t)
+			assert.NoError(t, cmd.Start())
+			var url string
+			for found := false; !found && banner.Scan(); {
+				url, found = strings.CutPrefix(banner.Text(), "export AWS_ENDPOINT_URL=")
+			}
+			if closed {
+				assert.NoError(t, log.Close())
+			}
+			const length = 2000 // of an ARN, which the line repeats
+			for range 3 * backlogBytes / 2 / length {
+				post(t, url, "Version=2015-12-01&Action=DescribeTargetGroups&TargetGroupArns.member.1="+strings.Repeat("x", length))
+			}
+			if !regexp.MustCompile(`(?m)^fakelb_log_lines_dropped_total [1-9]`).MatchString(post(t, url+"/metrics", "")) {
+				t.Error("no lines count as dropped")
+			}
+			assert.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
+			assert.NoError(t, cmd.Wait())
+		})
+	}
 }
 
 func TestExecPassesOnASignalAndServesUntilTheCommandEnds(t *testing.T) {

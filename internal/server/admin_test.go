@@ -106,7 +106,7 @@ func TestEachAccountHasAClockOfItsOwn(t *testing.T) {
 	u.createALB("web")
 	theirs.createALB("web")
 	u.arm("{match: {service: elb}, for: 5m, error: {code: Outage}}")
-	assert.Equal(t, outcome(theirs.describeClassics()), "Outage")
+	assert.Equal(t, []string{outcome(u.describeClassics()), outcome(theirs.describeClassics())}, []string{"Outage", "Outage"})
 
 	u.admin(http.MethodPost, "clock?account="+testkit.Account, `{"advance": "1h"}`)
 	assert.Equal(t, []string{u.stateOf("web"), theirs.stateOf("web")}, []string{"active", "provisioning"})

@@ -84,6 +84,22 @@ func TestFaultsOfOneAccountLeaveOthersAlone(t *testing.T) {
 	assert.Equal(t, []string{outcome(mine.describeClassics()), outcome(theirs.describeClassics())}, []string{"ok", "Theirs"})
 }
 
+func TestAResetOfAnAccountStartsTheFaultsForAllOverInIt(t *testing.T) {
+	mine := newUser(t)
+	theirs := mine.in(otherAccount, testkit.Region)
+	mine.arm("{times: 1, error: {code: Shared}}")
+	mine.admin(http.MethodPost, "faults?account="+testkit.Account, script("{times: 1, error: {code: Mine}}"))
+	want := func(u *user, codes ...string) {
+		t.Helper()
+		assert.Equal(t, outcomes(len(codes), func() error { return u.describeClassics() }), codes)
+	}
+	want(mine, "Mine", "Shared", "ok")
+	want(theirs, "Shared", "ok")
+	mine.admin(http.MethodDelete, "state?account="+testkit.Account, "")
+	want(mine, "Shared", "ok")
+	want(theirs, "ok")
+}
+
 func TestVerifyNamesWhatHasNotHappened(t *testing.T) {
 	u := newUser(t)
 	u.arm(

@@ -25,7 +25,7 @@ func TestMetricsCountCallsRefusalsFaultsAndResources(t *testing.T) {
 	for name, options := range map[string][]testkit.Option{"in memory": nil, "on disk": {testkit.OnDisk}} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t, options...)
-			u.arm("{times: 1, delay: 1ms, error: {code: Throttling}}")
+			u.arm("{match: {region: " + testkit.Region + "}, times: 1, delay: 1ms, error: {code: Throttling}}")
 			assert.Equal(t, outcomes(2, func() error { return u.createClassic("web") }), []string{"Throttling", "ok"})
 			u.must(u.in(otherAccount, "eu-west-1").createClassic("web"))
 			assert.Equal(t, outcome(u.describeClassics("api")), "LoadBalancerNotFound")

@@ -102,11 +102,6 @@ func (c Clocks) Now(account string) time.Time {
 	return c.Wall.Add(c.Of(account)).UTC()
 }
 
-// Since returns how much time has passed in an account since an earlier reading.
-func (c Clocks) Since(earlier Clocks, account string) time.Duration {
-	return c.Now(account).Sub(earlier.Now(account))
-}
-
 // Clocks reads the clocks.
 func (s *Store) Clocks() Clocks {
 	return Clocks{Wall: time.Now(), Offsets: *s.offsets.Load()}

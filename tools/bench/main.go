@@ -70,6 +70,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	}{
 		{"cpu", b.measureCPU},
 		{"scale", b.measureScale},
+		{"faults", b.measureFaults},
 		{"start", b.measureStart},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},

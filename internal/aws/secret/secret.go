@@ -11,20 +11,24 @@ import (
 // Placeholder stands where a secret was.
 const Placeholder = "(redacted)"
 
-// names holds API members, and the JSON names under which records store them.
-var names = []string{
-	"APIKey", "api_key",
-	"ClientSecret", "client_secret",
-	"PrivateKey", "private_key",
-	"UserData", "user_data",
-	"Variables", "variables", "stageVariableOverrides", "environment", "ZipFile",
-	"KeyMaterial", "AccessKey", "Password", "HECToken",
-	"TokenCode", "WebIdentityToken", "ContextAssertion",
-}
+// longestName is at least the length of each name that IsName knows.
+const longestName = 32
 
-// IsName reports whether a member of this name holds a secret.
+// IsName reports whether a member of this name holds a secret. It knows API members, and the JSON names under which
+// records store them.
 func IsName(name string) bool {
-	return slices.Contains(names, name)
+	switch name {
+	case "APIKey", "api_key",
+		"ClientSecret", "client_secret",
+		"PrivateKey", "private_key",
+		"UserData", "user_data",
+		"Variables", "variables", "stageVariableOverrides", "environment", "ZipFile",
+		"KeyMaterial", "AccessKey", "Password", "HECToken",
+		"TokenCode", "WebIdentityToken", "ContextAssertion":
+		return true
+	default:
+		return false
+	}
 }
 
 // Marshal returns v as JSON, with Placeholder for the value of every member with a secret name at any depth,
@@ -33,8 +37,7 @@ func IsName(name string) bool {
 func Marshal(v any) (redacted []byte, values []string) {
 	v, values = withoutTagged(v)
 	document, err := json.Marshal(v)
-	mentions := func(name string) bool { return bytes.Contains(document, []byte(name)) }
-	if err == nil && !slices.ContainsFunc(names, mentions) && !mentions(`"Attribute"`) {
+	if err == nil && !mayHoldSecret(document) {
 		return document, values
 	}
 	decoder := json.NewDecoder(bytes.NewReader(document))
@@ -48,6 +51,28 @@ func Marshal(v any) (redacted []byte, values []string) {
 		}
 	}
 	return []byte(`"` + Placeholder + `"`), values
+}
+
+// mayHoldSecret spares most documents from being decoded. It takes one pass over the names of the members of compact JSON.
+func mayHoldSecret(document []byte) bool {
+	var hasPath, hasValue bool
+	for {
+		colon := bytes.IndexByte(document, ':')
+		if colon < 0 {
+			return hasPath && hasValue // see isValueOfSecret
+		}
+		before, isMember := bytes.CutSuffix(document[:colon], []byte(`"`))
+		if document = document[colon+1:]; !isMember {
+			continue
+		}
+		if start := bytes.LastIndexByte(before, '"') + 1; len(before)-start <= longestName {
+			name := string(before[start:])
+			if IsName(name) || name == "Attribute" {
+				return true
+			}
+			hasPath, hasValue = hasPath || name == "path", hasValue || name == "value"
+		}
+	}
 }
 
 func redact(node any, values []string) []string {

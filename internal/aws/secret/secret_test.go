@@ -11,7 +11,9 @@ func TestMarshalLeavesSecretsOutAtAnyDepth(t *testing.T) {
 		document, want string
 		values         []string
 	}{
-		{`{"b":1,"a":"PrivateKey"}`, `{"a":"PrivateKey","b":1}`, nil},
+		{`{"b":1,"a":"PrivateKey"}`, `{"b":1,"a":"PrivateKey"}`, nil},
+		{`{"a": "\":", "b:c": ":", "Password" : "z"}`, `{"Password":"(redacted)","a":"\":","b:c":":"}`, []string{"z"}},
+		{`{"Value":"z","Attribute":"userData"}`, `{"Attribute":"userData","Value":"(redacted)"}`, []string{"z"}},
 		{`{"UseExistingClientSecret":true}`, `{"UseExistingClientSecret":true}`, nil},
 		{
 			`{"a":[{"ClientSecret":"z","n":9007199254740993}],"user_data":"y"}`,

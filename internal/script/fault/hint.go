@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/fakelb/fakelb/internal/base/suggest"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -21,14 +22,15 @@ var commonCodes = []string{
 // Hints names each error code of s that looks like a misspelling of a known one. Any code is allowed, since AWS has
 // more than fakelb knows; but a client retries only the right spelling.
 func (s *Script) Hints(apis []*call.API, rules *rule.Catalog) (hints []string) {
-	known, checked := knownCodes(apis, rules), map[string]bool{}
+	// Listing the known codes takes longer than all the rest of arming a short script, and most scripts need no list.
+	known, checked := sync.OnceValue(func() []string { return knownCodes(apis, rules) }), map[string]bool{}
 	for _, f := range s.Faults {
 		for _, e := range append([]Effect{f.Effect}, f.Sequence...) {
-			if e.Error == nil || checked[e.Error.Code] {
+			if e.Error == nil || checked[e.Error.Code] || messages[e.Error.Code] != "" {
 				continue
 			}
 			checked[e.Error.Code] = true
-			if meant, ok := suggest.Slip(e.Error.Code, known); ok {
+			if meant, ok := suggest.Slip(e.Error.Code, known()); ok {
 				hints = append(hints, fmt.Sprintf("the error code %q is not a known one; did you mean %q?", e.Error.Code, meant))
 			}
 		}

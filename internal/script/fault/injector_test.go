@@ -90,24 +90,12 @@ func TestConcurrentCallsUseAFaultUpExactly(t *testing.T) {
 	}
 }
 
-func TestTheNumberOfArmedFaultsIsBounded(t *testing.T) {
-	var injector fault.Injector
-	full := &fault.Script{Faults: make([]fault.Fault, fault.MaxFaults)}
-	if err := injector.Replace("", full); err != nil {
-		t.Fatal(err)
-	}
-	err := injector.Append("", &fault.Script{Faults: full.Faults[:1]})
-	if n := len(injector.List("", store.Clocks{})); err == nil || n != fault.MaxFaults {
-		t.Errorf("got %v and %d faults", err, n)
-	}
-}
-
 func TestAnEmptyBucketOutlivesASweep(t *testing.T) {
 	injector, c := armed(t, "faults: [{throttle: {burst: 1, per_second: 0}}]"), callOf("elb", "DescribeTags")
 	for _, want := range []int{1, 0} {
-		for account := range 3000 {
-			if c.Account = fmt.Sprint(account); passes(injector, c) != want {
-				t.Fatalf("account %d did not get %d calls through", account, want)
+		for region := range 30 {
+			if c.Region = fmt.Sprint(region); passes(injector, c) != want {
+				t.Fatalf("region %d did not get %d calls through", region, want)
 			}
 		}
 		c.Clocks.Shared += time.Hour

@@ -13,10 +13,21 @@ import (
 func TestTheOldestEntriesMakeWayForNewOnes(t *testing.T) {
 	var j Journal
 	for range MaxEntries + 5 {
-		j.Add(Entry{}, nil)
+		j.Add(Entry{Account: busy}, nil)
 	}
-	if entries := j.List(Filter{}).Calls; len(entries) != MaxEntries || entries[0].ID != 6 {
-		t.Errorf("got %d entries from %d on", len(entries), entries[0].ID)
+	if got := j.List(Filter{}); len(got.Calls) != MaxEntries || got.Calls[0].ID != 6 || got.Dropped != 5 {
+		t.Errorf("got %d entries from %d on, and %d dropped", len(got.Calls), got.Calls[0].ID, got.Dropped)
+	}
+}
+
+func TestAHeldCallThatIsGoneIsNotMistakenForAnother(t *testing.T) {
+	var j Journal
+	gone := j.Add(Entry{Account: busy, Held: true}, nil)
+	j.Clear(busy)
+	j.Release(busy, gone, 1)
+	j.Add(Entry{Account: busy, Held: true}, nil)
+	if j.Release(busy, gone, 1); !j.List(Filter{}).Calls[0].Held {
+		t.Error("the wrong call was released")
 	}
 }
 
@@ -32,8 +43,8 @@ func TestInputsErrorsAndRecordsAllCountTowardsTheBytes(t *testing.T) {
 			for range 11 {
 				add(&j)
 			}
-			if len(j.records) != 9 {
-				t.Errorf("%s, round %d: got %d entries, want 9", name, round, len(j.records))
+			if held := len(j.room.after("", 0)); held != 9 {
+				t.Errorf("%s, round %d: got %d entries, want 9", name, round, held)
 			}
 			j.Clear("")
 		}

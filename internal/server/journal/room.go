@@ -19,7 +19,7 @@ const (
 )
 
 // shareOverhead is what a share takes beside its records, in bytes.
-const shareOverhead = 200
+const shareOverhead = 256
 
 // room holds the records of each account, and knows which is to make way.
 type room struct {
