@@ -44,6 +44,7 @@ func (c cli) listen(ctx context.Context, f *serverFlags, onCall func(journal.Ent
 // serve answers requests until ctx ends, and then closes the database.
 func (l *listening) serve(ctx context.Context) error {
 	defer l.log.flush()
+	defer returnMemoryWhenIdle(l.server.Engine.Store.Replacements)()
 	return errors.Join(l.server.Serve(ctx, l.api), l.server.Close())
 }
 

@@ -136,6 +136,7 @@ func open(cfg Config) (*App, error) {
 	if p.Engine.Store, err = openStore(cfg.Data, collect(all, tablesOf)); err != nil {
 		return nil, err
 	}
+	p.Engine.Store.Log = p.Log
 	return &App{server.New(p), plane}, nil
 }
 

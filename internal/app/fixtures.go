@@ -23,7 +23,7 @@ type fixtureFiles struct {
 // loadAtStart loads the files on top of the stored state.
 func (f fixtureFiles) loadAtStart(into *engine.Engine, database string) ([]admin.Home, error) {
 	homes, err := f.load(into, "")
-	if err == nil || database == "" {
+	if err == nil || database == "" || errors.Is(err, store.ErrNotSaved) {
 		return homes, err
 	}
 	if _, alone := f.load(into.Scratch(), ""); alone != nil {

@@ -3,36 +3,30 @@ package store
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
-// MaxLag is the oldest state that a Scope.Lag can reach.
-const MaxLag = 15 * time.Minute
-
-// maxHistory bounds the memory of past states. A lag that spans more writes than this sees the oldest one kept.
-const maxHistory = 256
+// maxBlankAccounts is how many accounts that hold nothing stay in memory. That spares their next call a look at the
+// file, and lets Table.InOtherRegion know the regions whose seeds they have read.
+const maxBlankAccounts = 1024
 
 type account struct {
+	id      string
 	current atomic.Pointer[snapshot] // nil until loaded
+	listed  atomic.Bool              // among the blankAccounts
 
 	queue queue
 
-	mu      sync.Mutex // held to load, to write, and to read history
-	history []superseded
-}
-
-type superseded struct {
-	snapshot snapshot
-	at       time.Time
+	mu sync.Mutex // held to load, to write, to read the past, and to take the account out of memory
 }
 
 func (s *Store) account(id string) *account {
 	entry, ok := s.accounts.Load(id)
 	if !ok {
-		entry, _ = s.accounts.LoadOrStore(id, new(account))
+		id = strings.Clone(id) // it is cut from a request
+		entry, _ = s.accounts.LoadOrStore(id, &account{id: id})
 	}
 	return entry.(*account)
 }
@@ -40,55 +34,105 @@ func (s *Store) account(id string) *account {
 // lock locks an account, which may not be loaded.
 func (s *Store) lock(id string) (a *account, unlock func()) {
 	s.replacingAll.RLock()
-	a = s.account(id)
-	a.mu.Lock()
+	a = s.acquire(id)
 	return a, func() {
-		a.mu.Unlock()
+		s.release(a)
 		s.replacingAll.RUnlock()
 	}
+}
+
+// acquire is lock for a caller that holds replacingAll.
+func (s *Store) acquire(id string) *account {
+	for {
+		a := s.account(id)
+		a.mu.Lock()
+		if entry, _ := s.accounts.Load(id); entry == a { // it may have left memory during the wait
+			return a
+		}
+		a.mu.Unlock()
+	}
+}
+
+// release unlocks an account. If that is blank, it takes the place in memory of the one that has been so for longest.
+func (s *Store) release(a *account) {
+	a.mu.Unlock()
+	if !a.isBlank() || a.listed.Swap(true) {
+		return
+	}
+	oldest := s.blank.add(a)
+	if oldest == nil {
+		return
+	}
+	oldest.listed.Store(false)
+	if oldest.mu.TryLock() { // or else it is in use, and its release lists it again
+		defer oldest.mu.Unlock()
+		if oldest.isBlank() {
+			s.accounts.CompareAndDelete(oldest.id, oldest)
+		}
+	}
+}
+
+// isBlank reports whether memory holds no record of the account.
+func (a *account) isBlank() bool {
+	for _, r := range a.snapshot() {
+		if r.saved {
+			return false
+		}
+	}
+	return true
+}
+
+// blankAccounts lists the latest accounts that were found blank, oldest first.
+type blankAccounts struct {
+	mu     sync.Mutex
+	latest []*account
+}
+
+// add returns the account that has to make room, if any.
+func (b *blankAccounts) add(a *account) (oldest *account) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.latest = append(b.latest, a); len(b.latest) > maxBlankAccounts {
+		oldest, b.latest[0] = b.latest[0], nil
+		b.latest = b.latest[1:]
+	}
+	return oldest
 }
 
 // loaded runs fn with the account locked and loaded.
 func (s *Store) loaded(id string, fn func(*account) error) error {
 	a, unlock := s.lock(id)
 	defer unlock()
-	if err := s.load(id, a); err != nil {
+	if err := s.load(a); err != nil {
 		return err
 	}
 	return fn(a)
 }
 
 // load reads an account on its first use, whole or not at all. The caller holds a.mu.
-func (s *Store) load(id string, a *account) error {
+func (s *Store) load(a *account) error {
 	if a.snapshot() != nil {
 		return nil
 	}
-	if err := s.damageOf(id); err != nil {
+	if err := s.damageOf(a.id); err != nil {
 		return err
 	}
 	b := s.newBuilder()
 	if s.file != nil {
-		err := s.file.scan(id, b.addStored)
+		err := s.file.scan(a.id, b.addStored)
 		if damage, ok := errors.AsType[*damageError](err); ok {
-			damage.account = id
-			s.damage.Store(id, damage)
+			damage.account = a.id
+			s.damage.Store(a.id, damage)
 			return damage
 		}
 		if err != nil {
-			return fmt.Errorf("reading account %s: %w", id, err)
+			return fmt.Errorf("reading account %s: %w", a.id, err)
 		}
 	}
-	a.restart(b.snapshot())
+	regions := b.snapshot()
+	s.shedSeeds(a.id, regions)
+	a.publish(regions)
 	return nil
-}
-
-// restart gives the account a state with no past. The caller holds a.mu, or all accounts.
-func (a *account) restart(regions snapshot) {
-	if regions == nil {
-		regions = snapshot{}
-	}
-	a.history = nil
-	a.current.Store(&regions)
 }
 
 func (a *account) snapshot() snapshot {
@@ -98,29 +142,10 @@ func (a *account) snapshot() snapshot {
 	return nil
 }
 
-// publish makes next visible to readers. The caller holds a.mu.
-func (a *account) publish(next snapshot, now time.Time) {
-	expired := 0
-	for expired < len(a.history) && (len(a.history)-expired >= maxHistory || now.Sub(a.history[expired].at) > MaxLag) {
-		expired++
+// publish makes next visible to readers. The caller holds a.mu, or all accounts.
+func (a *account) publish(next snapshot) {
+	if next == nil {
+		next = snapshot{}
 	}
-	clear(a.history[:expired])
-	a.history = append(a.history[expired:], superseded{a.snapshot(), now})
 	a.current.Store(&next)
-}
-
-// ForgetPast makes an account's present state the oldest that a Scope.Lag can reach.
-func (s *Store) ForgetPast(id string) error {
-	return s.loaded(id, func(a *account) error {
-		a.history = nil
-		return nil
-	})
-}
-
-// asOf returns the snapshot that was current at moment. The caller holds a.mu.
-func (a *account) asOf(moment time.Time) snapshot {
-	if i := slices.IndexFunc(a.history, func(s superseded) bool { return s.at.After(moment) }); i >= 0 {
-		return a.history[i].snapshot
-	}
-	return a.snapshot()
 }

@@ -96,33 +96,28 @@ func (s *Store) buildCrossIndexes() {
 	ids, _ := s.storedAccounts() // those that a damaged file still names
 	for _, id := range ids {
 		_, unlock := s.lock(id)
-		regions, inMemory := s.inMemory(id)
-		if !inMemory {
-			regions = s.readCrossIndexed(id)
-		}
-		s.followChanges(id, s.crossIndexed(regions))
+		s.followChanges(id, s.readCrossIndexed(id))
 		unlock()
 	}
 }
 
-// readCrossIndexed returns as much of an account as the cross indexes need, and as can be read.
-func (s *Store) readCrossIndexed(id string) snapshot {
-	b := s.newBuilder()
-	for _, t := range s.tables {
-		if len(t.crossIndexes) > 0 {
-			s.file.scanTable(id, t.name, func(k recordKey, data []byte) bool { return b.add(k, data) == nil })
-		}
+// readCrossIndexed is crossIndexed for an account that need not be loaded, as far as it can be read.
+func (s *Store) readCrossIndexed(id string) []Change {
+	if regions, inMemory := s.inMemory(id); inMemory {
+		return s.crossIndexed(regions)
 	}
-	return b.snapshot()
+	b := s.newBuilder()
+	for _, t := range s.crossTables {
+		s.file.scanTable(id, t.name, func(k recordKey, data []byte) bool { return b.add(k, data) == nil })
+	}
+	return s.crossIndexed(b.snapshot())
 }
 
 // crossIndexed returns the records of an account that have a cross index.
 func (s *Store) crossIndexed(regions snapshot) (records []Change) {
 	for name, r := range regions {
-		for _, t := range s.tables {
-			if len(t.crossIndexes) > 0 {
-				records = t.appendRecords(records, name, r)
-			}
+		for _, t := range s.crossTables {
+			records = t.appendRecords(records, name, r)
 		}
 	}
 	return records
@@ -138,15 +133,20 @@ func (s *Store) followChanges(account string, changes []Change) {
 	}
 }
 
-// followReplacement brings the cross indexes up to date with a reset or an import, in one step.
-func (s *Store) followReplacement(r replacement) {
+// followReplacement brings the cross indexes up to date with a reset or an import, in one step. That of one sound account
+// comes with the records which it had, and so costs the same however many the others have.
+func (s *Store) followReplacement(r replacement, had []Change, known bool) {
 	s.cross.edit(func(entries *crossTree) {
-		s.cross.entries.Load().Scan(func(e crossEntry) bool {
-			if r.covers(e.Account) {
-				entries.Delete(e)
-			}
-			return true
-		})
+		if known {
+			s.applyToCross(entries, r.only, reversed(had))
+		} else {
+			s.cross.entries.Load().Scan(func(e crossEntry) bool {
+				if r.covers(e.Account) {
+					entries.Delete(e)
+				}
+				return true
+			})
+		}
 		for id, regions := range r.accounts {
 			s.applyToCross(entries, id, s.crossIndexed(regions))
 		}

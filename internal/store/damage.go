@@ -15,6 +15,9 @@ var (
 	ErrNewer   = errors.New("written by a newer fakelb; upgrade to read it")
 )
 
+// ErrNotSaved is wrapped by the error of a write that the disk has refused.
+var ErrNotSaved = errors.New("writing the database")
+
 // damageError is ErrDamaged with what was found, and with the advice that fits its extent.
 type damageError struct {
 	account string // empty if it is not confined to one

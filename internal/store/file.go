@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -33,32 +34,67 @@ var (
 	clocksKey  = []byte("clocks")
 )
 
+// database is an open bbolt file.
+type database struct {
+	db       *bolt.DB
+	handle   *os.File // db's own
+	pageSize int64
+}
+
+// isAt reports whether path still names the database.
+func (d database) isAt(path string) bool {
+	open, err := d.handle.Stat()
+	named, namedErr := os.Stat(path)
+	return err == nil && namedErr == nil && os.SameFile(open, named)
+}
+
 type file struct {
-	db      *bolt.DB
-	written atomic.Bool
+	path string // absolute, and without links
+
+	// A rewrite replaces the database, and holds both locks to do so. writing comes first, and guards the fields below.
+	writing sync.Mutex
+	reading sync.RWMutex
+	database
+
+	written bool
+	// wiped has, in order, the unused pages that are known to hold only zeros.
+	wiped []int64
+	// stuck is what a rewrite has failed to remove. It does not count towards the next, lest every reset try again.
+	stuck leftovers
 }
 
 func (f *file) read(fn func(*bolt.Tx) error) error {
+	f.reading.RLock()
+	defer f.reading.RUnlock()
 	return guard(func() error { return f.db.View(fn) })
 }
 
 // write commits what fn does, or nothing.
 func (f *file) write(fn func(writer) error) error {
-	err := guard(func() error {
-		return f.db.Update(func(tx *bolt.Tx) error { return fn(writer{tx}) })
-	})
-	if err != nil {
-		return fmt.Errorf("writing the database: %w", err)
+	f.writing.Lock()
+	defer f.writing.Unlock()
+	if err := f.commit(fn); err != nil {
+		f.wiped = nil // it may have written to any of them
+		return fmt.Errorf("%w: %w", ErrNotSaved, err)
 	}
-	f.written.Store(true)
+	f.written = true
+	f.followCommit()
 	return nil
+}
+
+func (d database) commit(fn func(writer) error) error {
+	return guard(func() error {
+		return d.db.Update(func(tx *bolt.Tx) error { return fn(writer{tx}) })
+	})
 }
 
 // close ends with an empty commit. Should the latest of its two headers be damaged, bbolt silently goes back to the
 // other, and so both must lead to the last write.
 func (f *file) close() error {
-	if f.written.Load() {
-		_ = f.write(func(writer) error { return nil }) // every write is safe without it
+	f.writing.Lock()
+	defer f.writing.Unlock()
+	if f.written {
+		_ = f.commit(func(writer) error { return nil }) // every write is safe without it
 	}
 	return f.db.Close()
 }

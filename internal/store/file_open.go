@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -18,65 +20,116 @@ const (
 	// scanLimit is the size up to which every account is read on opening. Damage in a larger file is found when its
 	// account is first used, so that start-up does not grow with the file.
 	scanLimit = 4 << 20
+	// growthStep is how much more a file grows than a commit needs. bbolt's own 16 MiB would be most of many a file.
+	growthStep = 64 << 10
 )
 
 // Open returns the store in the file at path, which it creates or migrates if need be. A file that is locked, not
 // fakelb's, newer, or damaged beyond single accounts is refused and left as it is.
-func Open(path string, schemas ...*Schema) (_ *Store, err error) {
+func Open(path string, schemas ...*Schema) (*Store, error) {
 	s := InMemory(schemas...)
-	if s.file, err = openFile(path); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	// Opening another program's file for writing may itself write, so an existing file is first inspected read-only.
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = s.create(path, os.Remove)
+	case err != nil:
+	case info.IsDir():
+		err = errors.New("a directory, where --data needs a file")
+	case info.Size() == 0: // it may be a mount point, or have an owner and a mode that were chosen
+		err = s.create(path, func(path string) error { return os.Truncate(path, 0) })
+	default:
+		if err = inspect(path, info.Size()); err == nil {
+			err = s.open(path)
+		}
 	}
-	if err := s.start(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, errors.Join(err, s.Close()))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, nil
 }
 
-func openFile(path string) (*file, error) {
-	// Opening another program's file for writing may itself write, so an existing file is first inspected read-only.
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("a directory, where --data needs a file")
-	case info.Size() > 0:
-		if err := inspect(path, info.Size()); err != nil {
-			return nil, err
-		}
-	}
-	return openBolt(path, false)
-}
-
-func openBolt(path string, readOnly bool) (*file, error) {
-	var f file
-	err := guard(func() (err error) {
-		f.db, err = bolt.Open(path, 0o600, &bolt.Options{
-			Timeout: lockTimeout, ReadOnly: readOnly, FreelistType: bolt.FreelistMapType,
-		})
+// create is open for a file that holds nothing yet. If the disk refuses its first pages, undo is called, since a part of
+// them would be refused as damaged from then on.
+func (s *Store) create(path string, undo func(path string) error) error {
+	err := s.open(path)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Op == "open" {
 		return err
-	})
-	_, fromSystem := errors.AsType[*fs.PathError](err)
-	switch {
-	case err == nil:
-		return &f, nil
-	case errors.Is(err, bolterr.ErrTimeout):
-		return nil, ErrLocked
-	case errors.Is(err, bolterr.ErrInvalid), errors.Is(err, bolterr.ErrVersionMismatch):
-		return nil, ErrForeign
-	case fromSystem, errors.Is(err, ErrDamaged):
-		return nil, err
-	default:
-		return nil, damaged("%v", err)
 	}
+	if !isFromSystem(err) && !errors.Is(err, ErrNotSaved) {
+		return err
+	}
+	stub, undoErr := filepath.EvalSymlinks(path)
+	if undoErr == nil {
+		undoErr = undo(stub)
+	}
+	return errors.Join(fmt.Errorf("cannot create the database; make room on its disk, or pass another --data file or --memory (%w)", err), undoErr)
 }
 
-func inspect(path string, size int64) error {
-	f, err := openBolt(path, true)
+func (s *Store) open(path string) error {
+	d, err := openBolt(path, os.O_RDWR|os.O_CREATE)
 	if err != nil {
 		return err
 	}
+	s.file = &file{database: d}
+	if s.file.path, err = resolve(path); err == nil {
+		err = s.start()
+	}
+	if err != nil {
+		return errors.Join(err, s.Close())
+	}
+	_ = os.Remove(s.file.draftPath()) // there is one only after a crash in a rewrite
+	return nil
+}
+
+func resolve(path string) (string, error) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// openBolt opens and locks a database, with the flags of os.OpenFile.
+func openBolt(path string, flags int) (d database, err error) {
+	err = guard(func() (err error) {
+		d.db, err = bolt.Open(path, 0o600, &bolt.Options{
+			Timeout: lockTimeout, ReadOnly: flags == os.O_RDONLY, FreelistType: bolt.FreelistMapType,
+			OpenFile: func(path string, _ int, mode fs.FileMode) (_ *os.File, err error) {
+				d.handle, err = os.OpenFile(path, flags, mode)
+				return d.handle, err
+			},
+		})
+		return err
+	})
+	switch {
+	case err == nil && !d.isAt(path): // the lock came free only because its holder has rewritten the file
+		return d, errors.Join(ErrLocked, d.db.Close())
+	case err == nil:
+		d.db.AllocSize, d.pageSize = growthStep, int64(d.db.Info().PageSize)
+		return d, nil
+	case errors.Is(err, bolterr.ErrTimeout):
+		return d, ErrLocked
+	case errors.Is(err, bolterr.ErrInvalid), errors.Is(err, bolterr.ErrVersionMismatch):
+		return d, ErrForeign
+	case isFromSystem(err), errors.Is(err, ErrDamaged):
+		return d, err
+	default:
+		return d, damaged("%v", err)
+	}
+}
+
+func isFromSystem(err error) bool {
+	_, ok := errors.AsType[syscall.Errno](err)
+	return ok
+}
+
+func inspect(path string, size int64) error {
+	d, err := openBolt(path, os.O_RDONLY)
+	if err != nil {
+		return err
+	}
+	f := file{database: d}
 	err = f.read(func(tx *bolt.Tx) error {
 		if tx.Size() > size {
 			return damaged("it is cut short")

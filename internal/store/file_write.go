@@ -107,6 +107,9 @@ func (w writer) putRecords(e *encoded) error {
 			return err
 		}
 	}
+	if sum == 0 { // it has no record left
+		return w.erase(string(e.account), true)
+	}
 	return w.setTally(e.account, sum)
 }
 

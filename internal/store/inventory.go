@@ -1,12 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
 )
 
-// Accounts returns the IDs of the accounts that have been written to, in order.
+// Accounts returns the IDs of the accounts that hold more than their seeds, in order.
 // It leaves out those that have been found damaged.
 func (s *Store) Accounts() ([]string, error) {
 	ids, err := s.storedAccounts()
@@ -18,7 +19,7 @@ func (s *Store) storedAccounts() (ids []string, err error) {
 		return s.file.accounts()
 	}
 	for id, a := range s.accounts.Range {
-		if len(a.(*account).snapshot().saved()) > 0 {
+		if !a.(*account).isBlank() {
 			ids = append(ids, id.(string))
 		}
 	}
@@ -39,11 +40,10 @@ func (s *Store) snapshots(only string) (all map[string]snapshot, damaged []strin
 	}
 	all = map[string]snapshot{}
 	for _, id := range ids {
-		a := s.account(id)
-		a.mu.Lock()
-		err := s.load(id, a)
+		a := s.acquire(id)
+		err := s.load(a)
 		regions := a.snapshot().saved()
-		a.mu.Unlock()
+		s.release(a)
 		switch {
 		case errors.Is(err, ErrDamaged) && only == "":
 			damaged = append(damaged, id)
@@ -56,7 +56,7 @@ func (s *Store) snapshots(only string) (all map[string]snapshot, damaged []strin
 	return all, damaged, nil
 }
 
-// Regions returns the names of the regions of an account that have been written to, in order.
+// Regions returns the names of the regions of an account that hold more than their seeds, in order.
 func (s *Store) Regions(account string) ([]string, error) {
 	accounts, _, err := s.snapshots(account)
 	delete(accounts[account], globalRegion)
@@ -89,35 +89,51 @@ func (s *Store) Counts() (map[string]int, error) {
 	for name := range s.tables {
 		counts[name] = 0
 	}
+	samples := snapshot{} // of each region's seeds, so that they are not made for every account
 	ids, err := s.Accounts()
 	for _, id := range ids {
-		if err := s.eachKey(id, func(_ recordKey, t *table) { counts[t.name]++ }); err != nil && !errors.Is(err, ErrDamaged) {
-			return nil, err
+		regions, inMemory := s.inMemory(id)
+		if !inMemory {
+			if err := s.eachStoredKey(id, func(_ recordKey, t *table) { counts[t.name]++ }); err != nil && !errors.Is(err, ErrDamaged) {
+				return nil, err
+			}
+		}
+		for name, r := range regions {
+			if r.seeds != nil && samples[name] == nil {
+				samples[name] = r.seeds.records()
+			}
+			for _, t := range s.tables {
+				counts[t.name] += cmp.Or(r.trees[&t.slot], samples[name].tree(&t.slot)).Len()
+			}
 		}
 	}
 	return counts, err
 }
 
-// eachKey visits the saved records of an account without loading it.
+// eachKey visits the saved records of an account without loading it. It may leave out seeds.
 func (s *Store) eachKey(id string, visit func(recordKey, *table)) error {
 	regions, inMemory := s.inMemory(id)
 	if !inMemory {
-		return s.file.scan(id, func(k recordKey, _ []byte) error {
-			if t := s.tables[k.table]; t != nil {
-				visit(k, t)
-			}
-			return nil
-		})
+		return s.eachStoredKey(id, visit)
 	}
 	for name, r := range regions {
 		for _, t := range s.tables {
-			r.tree(&t.slot).Scan(func(key string, _ any) bool {
+			cmp.Or(r.trees[&t.slot], &noRecords).Scan(func(key string, _ any) bool {
 				visit(recordKey{name, t.name, key}, t)
 				return true
 			})
 		}
 	}
 	return nil
+}
+
+func (s *Store) eachStoredKey(id string, visit func(recordKey, *table)) error {
+	return s.file.scan(id, func(k recordKey, _ []byte) error {
+		if t := s.tables[k.table]; t != nil {
+			visit(k, t)
+		}
+		return nil
+	})
 }
 
 // inMemory returns the saved regions of an account, unless they have yet to be read from the file.

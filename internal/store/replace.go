@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -9,7 +10,7 @@ import (
 
 // Scratch returns an empty store in memory, with the tables and clocks of s, in which to prepare a state for Adopt.
 func (s *Store) Scratch() *Store {
-	scratch := &Store{tables: s.tables, seeds: s.seeds}
+	scratch := &Store{Log: s.Log, tables: s.tables, crossTables: s.crossTables, seeder: s.seeder}
 	scratch.offsets.Store(s.offsets.Load())
 	return scratch
 }
@@ -39,12 +40,34 @@ func (r replacement) covers(id string) bool {
 	return id == r.only || r.only == "" && !slices.Contains(r.spared, id)
 }
 
+// Replacements counts the resets and imports so far.
+func (s *Store) Replacements() uint64 {
+	return s.replacements.Load()
+}
+
 func (s *Store) replace(r replacement) (removed int, err error) {
+	if removed, err = s.swap(r); err != nil {
+		return 0, err
+	}
+	s.replacements.Add(1)
+	if s.file != nil {
+		if err := s.reclaim(r.only == ""); err != nil {
+			return removed, fmt.Errorf("the state is replaced, but the old one is not yet wiped from the database: %w", err)
+		}
+	}
+	return removed, nil
+}
+
+// swap puts the accounts of r in the place of those that it covers.
+func (s *Store) swap(r replacement) (removed int, err error) {
 	var records []*encoded
 	if s.file != nil {
 		if records, err = s.encodeWhole(r.accounts); err != nil {
 			return 0, err
 		}
+	}
+	for id, regions := range r.accounts {
+		s.shedSeeds(id, regions)
 	}
 	ids := []string{r.only}
 	if r.only != "" {
@@ -65,10 +88,15 @@ func (s *Store) replace(r replacement) (removed int, err error) {
 			removed, sound[id] = removed+count, err == nil // damage only cuts the count short, since this is how to be rid of it
 		}
 	}
+	var crossIndexed []Change
+	if sound[r.only] {
+		crossIndexed = s.readCrossIndexed(r.only)
+	}
 	if err := s.saveReplacement(r, records, sound); err != nil {
 		return 0, err
 	}
 	s.publishReplacement(r)
+	s.followReplacement(r, crossIndexed, sound[r.only])
 	return removed, nil
 }
 
@@ -77,7 +105,7 @@ func (s *Store) countRemoved(id string, next snapshot) (removed int, err error) 
 	seeded := snapshot{}
 	err = s.eachKey(id, func(k recordKey, t *table) {
 		if seeded[k.region] == nil && !t.global {
-			seeded[k.region] = s.seed(Scope{Account: id, Region: k.region})
+			seeded[k.region] = s.seeder.newRegion(id, k.region)
 		}
 		_, isSeed := seeded[k.region].tree(&t.slot).Get(k.key)
 		_, stays := next[k.region].tree(&t.slot).Get(k.key)
@@ -122,7 +150,8 @@ func (s *Store) saveReplacement(r replacement, records []*encoded, sound map[str
 
 func (s *Store) publishReplacement(r replacement) {
 	if r.only != "" {
-		s.account(r.only).restart(r.accounts[r.only])
+		s.account(r.only).publish(r.accounts[r.only])
+		s.history.forget(r.only)
 		s.damage.Delete(r.only)
 	} else {
 		for _, byAccount := range []*sync.Map{&s.accounts, &s.damage} {
@@ -132,9 +161,9 @@ func (s *Store) publishReplacement(r replacement) {
 				}
 			}
 		}
+		s.history.forgetAll(r.covers)
 		for id, regions := range r.accounts {
-			s.account(id).restart(regions)
+			s.account(id).publish(regions)
 		}
 	}
-	s.followReplacement(r)
 }

@@ -12,7 +12,8 @@ import (
 // Schema lists the tables of a service. Package-level declarations fill it, and nothing changes it later.
 type Schema struct {
 	// Seed, if set, writes the regional records that an account has before its first call, such as the default VPC.
-	// It runs again after a restart until the region is first written to, so it must write the same each time.
+	// It runs again whenever they are needed, so it must write the same each time. It must use the same tables in every
+	// region, and write as many records for one account as for another.
 	Seed func(*Tx)
 
 	tables []*table

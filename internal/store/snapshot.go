@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"maps"
 
 	"github.com/tidwall/btree"
@@ -22,8 +21,10 @@ var noRecords tree
 type snapshot map[string]*region
 
 type region struct {
+	// trees has those that differ from the seeds.
 	trees map[*slot]*tree
-	// saved is false while a region holds only its seeds, which reach the disk with its first write.
+	seeds *seeds
+	// saved is false while a region holds only its seeds, which are on disk only while it holds more.
 	saved bool
 }
 
@@ -50,7 +51,10 @@ func (r *region) tree(at *slot) *tree {
 	if r == nil {
 		return &noRecords
 	}
-	return cmp.Or(r.trees[at], &noRecords)
+	if own := r.trees[at]; own != nil {
+		return own
+	}
+	return r.seeds.tree(at)
 }
 
 // draft is a private copy of a region. It shares each tree with the original until it first writes to it.
@@ -62,7 +66,8 @@ type draft struct {
 func newDraft(of *region) *draft {
 	d := &draft{region: &region{trees: map[*slot]*tree{}}, owned: map[*slot]bool{}}
 	if of != nil {
-		d.trees, d.saved = maps.Clone(of.trees), of.saved
+		maps.Copy(d.trees, of.trees)
+		d.seeds, d.saved = of.seeds, of.saved
 	}
 	return d
 }
@@ -83,7 +88,7 @@ func (d *draft) set(t *table, key string, record any) (before any) {
 func (d *draft) own(at *slot) *tree {
 	if !d.owned[at] {
 		d.owned[at] = true
-		if shared := d.trees[at]; shared != nil {
+		if shared := d.tree(at); shared != &noRecords {
 			d.trees[at] = shared.Copy()
 		} else {
 			d.trees[at] = btree.NewMap[string, any](treeDegree)

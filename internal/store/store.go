@@ -6,8 +6,10 @@
 package store
 
 import (
+	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -16,9 +18,13 @@ import (
 
 // Store is the state of all accounts. It is safe for concurrent use.
 type Store struct {
-	tables map[string]*table
-	seeds  []func(*Tx)
-	file   *file // nil for a store that keeps nothing on disk
+	// Log hears of what a user should know, and no call fails for. Set it before the store is shared.
+	Log *slog.Logger
+
+	tables      map[string]*table
+	crossTables []*table // those that have a cross index
+	seeder      *seeder
+	file        *file // nil for a store that keeps nothing on disk
 
 	// The locks are taken in this order: replacingAll, an account's, movingClocks, the file's.
 	// replacingAll is held to replace all accounts at once, and shared by whoever locks one.
@@ -27,20 +33,27 @@ type Store struct {
 
 	accounts sync.Map // account ID → *account
 	damage   sync.Map // account ID → error; changed under the account's lock
+	blank    blankAccounts
+	history  history
 	offsets  atomic.Pointer[Offsets]
 	cross    crossIndexes
+
+	replacements atomic.Uint64
 }
 
 // InMemory returns an empty store that keeps nothing on disk.
 func InMemory(schemas ...*Schema) *Store {
-	s := &Store{tables: map[string]*table{}}
+	s := &Store{Log: slog.New(slog.DiscardHandler), tables: map[string]*table{}, seeder: new(seeder)}
 	s.offsets.Store(&Offsets{})
 	for _, schema := range schemas {
 		for _, t := range schema.tables {
 			s.tables[t.name] = t
+			if len(t.crossIndexes) > 0 {
+				s.crossTables = append(s.crossTables, t)
+			}
 		}
 		if schema.Seed != nil {
-			s.seeds = append(s.seeds, schema.Seed)
+			s.seeder.plant = append(s.seeder.plant, schema.Seed)
 		}
 	}
 	return s
@@ -76,15 +89,15 @@ func (s *Store) Snapshot(scope Scope) (*Tx, error) {
 	tx := &Tx{Scope: scope}
 	if a, ok := s.accounts.Load(scope.Account); ok && scope.Lag == 0 {
 		if current := a.(*account).snapshot(); current[scope.Region] != nil {
-			tx.now, tx.account = s.view(current, scope), current
+			tx.now, tx.account = viewOf(current, scope), current
 			return tx, nil
 		}
 	}
 	err := s.loaded(scope.Account, func(a *account) error {
 		s.ensureRegion(a, scope)
-		tx.now, tx.account = s.view(a.snapshot(), scope), a.snapshot()
+		tx.now, tx.account = viewOf(a.snapshot(), scope), a.snapshot()
 		if scope.Lag > 0 {
-			tx.now = s.view(a.asOf(scope.Now.Add(-scope.Lag)), scope)
+			tx.now = *s.pastView(a, scope)
 		}
 		return nil
 	})
@@ -94,31 +107,16 @@ func (s *Store) Snapshot(scope Scope) (*Tx, error) {
 	return tx, nil
 }
 
-// ensureRegion seeds the scope's region on its first use. The caller holds a.mu.
+// ensureRegion adds the scope's region on its first use. The caller holds a.mu.
 func (s *Store) ensureRegion(a *account, scope Scope) {
 	if current := a.snapshot(); current[scope.Region] == nil {
-		a.current.Store(new(current.with(scope.Region, s.seed(scope))))
+		name := strings.Clone(scope.Region) // it is cut from a request
+		a.publish(current.with(name, s.seeder.newRegion(a.id, name)))
 	}
 }
 
-func (s *Store) view(of snapshot, scope Scope) view {
-	v := view{regional: of[scope.Region], global: of[globalRegion]}
-	if v.regional == nil { // a past snapshot, from before the region's first use
-		v.regional = s.seed(scope)
-	}
-	return v
-}
-
-func (s *Store) seed(scope Scope) *region {
-	d := newDraft(nil)
-	tx := &Tx{
-		Scope: Scope{Account: scope.Account, Region: scope.Region},
-		now:   view{regional: d.region}, regional: d, writable: true,
-	}
-	for _, seed := range s.seeds {
-		seed(tx)
-	}
-	return d.region
+func viewOf(regions snapshot, scope Scope) view {
+	return view{regional: regions[scope.Region], global: regions[globalRegion]}
 }
 
 // contents returns the changes that would build r from nothing. The first has no table and only marks the region
@@ -137,5 +135,13 @@ func (t *table) appendRecords(changes []Change, regionName string, r *region) []
 		changes = append(changes, Change{Region: regionName, Table: t.name, Key: key, After: record})
 		return true
 	})
+	return changes
+}
+
+// reversed turns the changes that would build something into those that remove it, in place.
+func reversed(changes []Change) []Change {
+	for i, c := range changes {
+		changes[i].Before, changes[i].After = c.After, c.Before
+	}
 	return changes
 }

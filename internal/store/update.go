@@ -45,20 +45,20 @@ func (s *Store) lead(id string, q *queue, b *batch) {
 	defer q.seal(b) // the account may fail to load
 	b.err = s.loaded(id, func(a *account) error {
 		q.seal(b)
-		return s.commit(id, a, b.updates)
+		return s.commit(a, b.updates)
 	})
 }
 
 // commit runs each update on the state that the one before left, writes all their changes, and publishes them.
-func (s *Store) commit(id string, a *account, updates []*update) error {
+func (s *Store) commit(a *account, updates []*update) error {
 	for _, u := range updates {
 		s.ensureRegion(a, u.scope)
 	}
 	p := pending{next: a.snapshot()}
 	for _, u := range updates {
-		tx := &Tx{Scope: u.scope, now: s.view(p.next, u.scope), account: p.next, writable: true}
+		tx := &Tx{Scope: u.scope, now: viewOf(p.next, u.scope), account: p.next, writable: true}
 		if tx.Lag > 0 {
-			tx.past = new(s.view(a.asOf(tx.Now.Add(-tx.Lag)), u.scope))
+			tx.past = s.pastView(a, u.scope)
 		}
 		if u.err = u.fn(tx); u.err == nil {
 			u.changes, u.err = s.stage(&p, tx)
@@ -68,7 +68,7 @@ func (s *Store) commit(id string, a *account, updates []*update) error {
 		return nil
 	}
 	if s.file != nil {
-		records, err := s.encode(id, p.toSave)
+		records, err := s.encode(a.id, p.toSave)
 		if err != nil {
 			return err
 		}
@@ -76,19 +76,28 @@ func (s *Store) commit(id string, a *account, updates []*update) error {
 			return err
 		}
 	}
-	a.publish(p.next, updates[len(updates)-1].scope.Now)
-	s.followChanges(id, p.toSave)
+	s.history.add(a.id, s.newStep(p.changes, updates[len(updates)-1].scope.Now))
+	a.publish(p.next)
+	s.followChanges(a.id, p.toSave)
 	return nil
 }
 
-// pending is an account's next state, and the changes that the file needs to match it.
+// pending is an account's next state, and the changes that lead to it.
 type pending struct {
-	next   snapshot
+	next    snapshot
+	changes []Change
+	// toSave is what the file and the cross indexes need to match it: the changes, and the seeds that come or go.
 	toSave []Change
 }
 
 // stage adds to p what tx has changed, and returns that.
 func (s *Store) stage(p *pending, tx *Tx) ([]Change, error) {
+	for i, c := range tx.changes { // even one that changed nothing has made a tree
+		if t := s.tables[c.Table]; i == 0 || c.Table != tx.changes[i-1].Table {
+			d, _ := tx.draftOf(t)
+			d.shed(t)
+		}
+	}
 	changes := slices.DeleteFunc(tx.changes, func(c Change) bool { return c.Before == c.After })
 	if len(changes) == 0 {
 		return nil, nil
@@ -96,18 +105,33 @@ func (s *Store) stage(p *pending, tx *Tx) ([]Change, error) {
 	if slices.ContainsFunc(changes, func(c Change) bool { return len(c.Key) > maxKeyLength }) {
 		return nil, ErrKeyTooLong
 	}
-	adopt := func(name string, d *draft) {
-		if d == nil {
-			return
-		}
-		if !d.saved {
-			d.saved = true
-			p.toSave = append(p.toSave, s.contents(name, d.region)...)
-		}
-		p.next = p.next.with(name, d.region)
-	}
-	adopt(tx.Region, tx.regional)
-	adopt(globalRegion, tx.global)
-	p.toSave = append(p.toSave, changes...)
+	p.changes, p.toSave = append(p.changes, changes...), append(p.toSave, changes...)
+	s.stageRegion(p, tx.Region, tx.regional)
+	s.stageRegion(p, globalRegion, tx.global)
 	return changes, nil
+}
+
+// stageRegion adds a draft to p. A region is saved, seeds and all, only while it differs from a new one, so an account
+// whose resources have been deleted leaves nothing behind.
+func (s *Store) stageRegion(p *pending, name string, d *draft) {
+	if d == nil {
+		return
+	}
+	switch {
+	case len(d.trees) == 0:
+		d.trees, d.saved = nil, false
+		p.toSave = append(p.toSave, reversed(s.savedContents(name, d.region))...)
+	case !d.saved:
+		d.saved = true
+		p.toSave = append(p.toSave, s.savedContents(name, d.region)...)
+	}
+	p.next = p.next.with(name, d.region)
+}
+
+// savedContents is as much of a region's contents as is kept outside its snapshot.
+func (s *Store) savedContents(name string, r *region) []Change {
+	if s.file == nil {
+		return s.crossIndexed(snapshot{name: r})
+	}
+	return s.contents(name, r)
 }

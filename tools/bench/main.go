@@ -71,6 +71,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		{"cpu", b.measureCPU},
 		{"scale", b.measureScale},
 		{"start", b.measureStart},
+		{"memory", b.measureMemory},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},
 	} {

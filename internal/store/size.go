@@ -1,0 +1,43 @@
+package store
+
+import "reflect"
+
+// mapOverhead is what even a small map takes beside its entries, roughly.
+const mapOverhead = 256
+
+// sizeOf estimates the bytes that a record keeps alive. It counts what the record shares with others too.
+func sizeOf(record any) int {
+	return sizeBehind(reflect.ValueOf(record))
+}
+
+// sizeBehind returns the size of what v refers to, without that of v itself.
+func sizeBehind(v reflect.Value) (size int) {
+	switch v.Kind() {
+	case reflect.String:
+		return v.Len()
+	case reflect.Pointer, reflect.Interface:
+		if !v.IsNil() && v.CanInterface() { // an unexported one leads to no stored data, but to such as a time's zone
+			size = int(v.Elem().Type().Size()) + sizeBehind(v.Elem())
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			size += sizeBehind(v.Field(i))
+		}
+	case reflect.Slice:
+		element := v.Type().Elem()
+		if size = v.Cap() * int(element.Size()); element.Kind() != reflect.Uint8 {
+			for i := range v.Len() {
+				size += sizeBehind(v.Index(i))
+			}
+		}
+	case reflect.Map:
+		if v.Len() > 0 {
+			size = mapOverhead + v.Len()*int(v.Type().Key().Size()+v.Type().Elem().Size())
+		}
+		for entries := v.MapRange(); entries.Next(); {
+			size += sizeBehind(entries.Key()) + sizeBehind(entries.Value())
+		}
+	default: // it refers to nothing
+	}
+	return size
+}
