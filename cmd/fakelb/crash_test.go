@@ -5,9 +5,11 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -105,6 +107,7 @@ func (w *writer) resume(endpoint string) (landedUnanswered bool) {
 func writeUntilKilled(t *testing.T, p *testkit.Process, writers []*writer, steps int32) {
 	var acknowledged atomic.Int32
 	var writing sync.WaitGroup
+	writing.Go(func() { resetUntilKilled(t, p.URL) })
 	for _, w := range writers {
 		writing.Go(func() {
 			err := w.step()
@@ -119,6 +122,26 @@ func writeUntilKilled(t *testing.T, p *testkit.Process, writers []*writer, steps
 		})
 	}
 	writing.Wait()
+}
+
+// resetUntilKilled fills and resets an account of its own, with so much in turn that the file is wiped or rewritten.
+func resetUntilKilled(t *testing.T, endpoint string) {
+	const account = "999999999999"
+	for round := 0; ; round++ {
+		export := fmt.Sprintf(`{"format": "fakelb-state", "version": 2, "account": %q, "clock_offset": "0s", "accounts": {%[1]q:
+			{"us-east-1": {"ec2/vpc": {"vpc-1": {"id": "%s"}}}}}}`, account, strings.Repeat("x", round%2*300<<10))
+		for _, method := range []string{http.MethodPut, http.MethodDelete} {
+			request := testkit.OK(http.NewRequestWithContext(t.Context(), method, endpoint+"/_fakelb/state?account="+account, strings.NewReader(export)))(t)
+			reply, err := http.DefaultClient.Do(request)
+			if err != nil {
+				return
+			}
+			if _ = reply.Body.Close(); reply.StatusCode != http.StatusOK {
+				t.Errorf("%s: %s", method, reply.Status)
+				return
+			}
+		}
+	}
 }
 
 func TestAKilledServerLosesNoWriteAndKeepsNoHalfOfOne(t *testing.T) {

@@ -60,6 +60,33 @@ func TestADiskThatTakesNoWritesGivesAnAWSError(t *testing.T) {
 	}
 }
 
+func TestAFirstStartOnAFullDiskLeavesNoStub(t *testing.T) {
+	// The limits, in blocks of 512 bytes, take none of the first pages, some, and all but those of the first commit.
+	for _, blocks := range []int{0, 16, 40} {
+		for _, wasThere := range []bool{false, true} {
+			data := filepath.Join(t.TempDir(), "state.db")
+			if wasThere {
+				assert.NoError(t, os.WriteFile(data, nil, 0o600))
+			}
+			script := fmt.Sprintf(`ulimit -f %d; exec "$0" serve --listen 127.0.0.1:0 --data "$1"`, blocks)
+			output, _ := exec.CommandContext(t.Context(), "sh", "-c", script, testkit.OK(binary())(t), data).CombinedOutput()
+			assert.Contains(t, string(output), "cannot create the database; make room on its disk", "file too large")
+			if info, err := os.Stat(data); (err == nil) != wasThere || err == nil && info.Size() > 0 {
+				t.Errorf("with %d blocks, it left %v (%v)", blocks, info, err)
+			}
+		}
+	}
+}
+
+func TestAResetLeavesNothingOfTheAccountInTheFile(t *testing.T) {
+	data := filepath.Join(t.TempDir(), "state.db")
+	url := serve(t, "--data", data).url
+	assert.NoError(t, createGroup(t, url, "s3cr3t"))
+	assert.Contains(t, string(testkit.OK(os.ReadFile(data))(t)), "s3cr3t")
+	fakelb(t, "state", "reset", "--account", testkit.Account).prints()
+	assert.Lacks(t, string(testkit.OK(os.ReadFile(data))(t)), "s3cr3t")
+}
+
 func TestAnExportReplacesItsFileWholeAndKeepsItPrivate(t *testing.T) {
 	assert.NoError(t, createGroup(t, serve(t, "--memory").url, "web"))
 	path := tempFile(t, "state.json", "the old export")

@@ -27,10 +27,11 @@ type toy struct {
 }
 
 var (
-	schema  Schema
-	pets    = Regional[pet](&schema, "test/pets")
-	byOwner = NewIndex(pets, func(p *pet) []string { return []string{p.Owner} })
-	strays  = Global[pet](&schema, "test/strays")
+	schema     Schema
+	pets       = Regional[pet](&schema, "test/pets")
+	byOwner    = NewIndex(pets, func(p *pet) []string { return []string{p.Owner} })
+	strays     = Global[pet](&schema, "test/strays")
+	tombstones = Regional[toy](&schema, "test/tombstones").Bookkeeping()
 
 	home      = Scope{Account: "111111111111", Region: "us-east-1"}
 	abroad    = Scope{Account: home.Account, Region: "eu-west-1"}
