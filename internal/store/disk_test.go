@@ -30,6 +30,21 @@ func descriptorOf(t *testing.T, path string) int {
 	return 0
 }
 
+func TestAFileThatCannotBeRewrittenGivesItsBlocksBack(t *testing.T) {
+	path := tempPath(t)
+	s := open(t, path)
+	assert.NoError(t, os.MkdirAll(filepath.Join(s.file.draftPath(), "in the way"), 0o700))
+	put(t, s, home, bulk("x", 1000)...)
+	if err := punchHole(s.file.handle, stat(t, path).Size(), 1); err != nil {
+		t.Skip("the file system has no holes:", err)
+	}
+	reset(t, s, "")
+	var info unix.Stat_t
+	if assert.NoError(t, unix.Stat(path, &info)); info.Blocks*512 > 2*growthStep {
+		t.Errorf("it takes %d blocks", info.Blocks)
+	}
+}
+
 // The kernel itself refuses the writes: the database's descriptor is swapped for one that cannot take them.
 func TestMemoryAndDiskAgreeAfterAFailedWrite(t *testing.T) {
 	for name, tc := range map[string]struct {

@@ -28,6 +28,7 @@ func (s *Store) reclaim(all bool) error {
 	if err != nil {
 		return err
 	}
+	f.awaitReaders()
 	found, size := leftovers{spareBytes: int64(len(unused)) * f.pageSize}, int64(0)
 	err = f.read(func(tx *bolt.Tx) error {
 		found.discards, size = tx.Bucket(discardedBucket).Sequence(), tx.Size()
@@ -40,6 +41,7 @@ func (s *Store) reclaim(all bool) error {
 		f.stuck = leftovers{}
 	}
 	if found.spareBytes-f.stuck.spareBytes >= max(minSpareBytes, size/minSpareShare) || found.discards > f.stuck.discards {
+		f.punchHoles(unused)
 		err := f.rewrite()
 		if err == nil {
 			f.stuck = leftovers{}
@@ -58,5 +60,5 @@ func stuckAdvice(found leftovers) string {
 	if found.discards > 0 {
 		return "the database cannot be rewritten, so it keeps the damaged records that were replaced; export the state, and import it into a new one"
 	}
-	return "the database cannot be rewritten, so it keeps its size and uses the free space again"
+	return "the database cannot be rewritten, so it keeps its length and uses the free space again"
 }

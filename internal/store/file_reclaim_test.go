@@ -139,7 +139,7 @@ func TestAFileThatCannotBeRewrittenIsWipedAndNotTriedAgain(t *testing.T) {
 		reset(t, s, home.Account)
 		wantNoSecret(t, path)
 	}
-	assert.Equal(t, strings.Count(log.String(), "keeps its size"), 1)
+	assert.Equal(t, strings.Count(log.String(), "keeps its length"), 1)
 	assert.NoError(t, s.Close())
 	wantPets(t, open(t, path), neighbour, "tom")
 }

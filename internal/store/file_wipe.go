@@ -73,11 +73,30 @@ func (f *file) readFreelist(commit, end int64) ([]int64, error) {
 	return pages, err
 }
 
+// awaitReaders returns once nobody reads an older commit, which may use the pages that the last one does not.
+func (f *file) awaitReaders() {
+	f.reading.Lock()
+	defer f.reading.Unlock()
+}
+
+// punchHoles gives the unused pages back to the disk, as far as its file system can. That makes room for a rewrite on a
+// full disk, and is all that can be done for a file that is a mount point. The caller holds f.writing.
+func (f *file) punchHoles(unused []int64) {
+	for len(unused) > 0 {
+		run := 1
+		for run < len(unused) && unused[run] == unused[0]+int64(run) {
+			run++
+		}
+		if punchHole(f.handle, unused[0]*f.pageSize, int64(run)*f.pageSize) != nil {
+			return
+		}
+		unused = unused[run:]
+	}
+}
+
 // wipe fills the unused pages with zeros. No commit needs them, so a crash at any point loses nothing.
 // The caller holds f.writing.
 func (f *file) wipe(unused []int64) error {
-	f.reading.Lock()   // waits for the readers of older commits, which do use them
-	f.reading.Unlock() //nolint:staticcheck // later readers do not, so there is nothing to keep them from
 	content, zeros := make([]byte, f.pageSize), make([]byte, f.pageSize)
 	for _, page := range unused {
 		if _, known := slices.BinarySearch(f.wiped, page); known {
