@@ -72,6 +72,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		{"scale", b.measureScale},
 		{"faults", b.measureFaults},
 		{"start", b.measureStart},
+		{"memory", b.measureMemory},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},
 	} {
