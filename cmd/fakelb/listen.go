@@ -47,6 +47,7 @@ func listen(ctx context.Context, f *serverFlags, cfg app.Config, log *logWriter)
 
 // serve answers requests until ctx ends, and then closes the database.
 func (l *listening) serve(ctx context.Context) error {
+	defer returnMemoryWhenIdle(l.server.Engine.Store.Replacements)()
 	return errors.Join(l.server.Serve(ctx, l.api), l.server.Close())
 }
 

@@ -71,7 +71,9 @@ func (b *bench) run(ctx context.Context) (err error) {
 		{"cpu", b.measureCPU},
 		{"scale", b.measureScale},
 		{"listing", b.measureListing},
+		{"faults", b.measureFaults},
 		{"start", b.measureStart},
+		{"memory", b.measureMemory},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},
 	} {
