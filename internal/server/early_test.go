@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -28,10 +29,12 @@ calls:
 	}
 	assert.Contains(t, startLogs().body, "Access Denied for bucket") // nothing else was on its way
 
-	policy := time.AfterFunc(200*time.Millisecond, func() {
+	var policy sync.WaitGroup
+	policy.Go(func() {
+		time.Sleep(200 * time.Millisecond)
 		u.send(http.MethodPut, "/logs?policy", `{"Statement": [{"Effect": "Allow", "Action": "s3:PutObject", "Resource": "arn:aws:s3:::logs/*",
 			"Principal": {"Service": "logdelivery.elasticloadbalancing.amazonaws.com"}}]}`, signedAs("s3")...)
 	})
-	defer policy.Stop()
+	defer policy.Wait()
 	assert.Equal(t, startLogs().status, http.StatusOK)
 }
