@@ -54,7 +54,9 @@ var (
 	}
 
 	listenersByLoadBalancer = store.NewIndex(listeners.Table, func(l *listener) []string { return []string{l.LoadBalancerARN} })
-	listenersByPort         = store.NewIndex(listeners.Table, func(l *listener) []string { return []string{portTerm(l.LoadBalancerARN, l.Port)} })
+	listenersByPort         = store.NewIndex(listeners.Table, func(l *listener) []string {
+		return []string{portTerm(l.LoadBalancerARN, l.Port)}
+	})
 )
 
 // listener holds all of a listener but its default actions, which are those of its default rule.

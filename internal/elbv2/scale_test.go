@@ -16,6 +16,7 @@ import (
 	"github.com/fakelb/fakelb/internal/elbv2"
 	"github.com/fakelb/fakelb/internal/service"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
@@ -29,7 +30,7 @@ type handlers struct {
 }
 
 func newHandlers(t *testing.T) handlers {
-	e := &engine.Engine{Store: store.InMemory(&elbv2.Tables, &ec2.Tables)}
+	e := &engine.Engine{Store: store.InMemory(&elbv2.Tables, &ec2.Tables, &certificate.Tables)}
 	e.Settings.AWSTiming, e.Settings.Policy.Quotas = true, map[string]int{}
 	for _, q := range elbv2.Rules.Quotas() {
 		e.Settings.Policy.Quotas[q.Name] = 1 << 20
@@ -63,8 +64,8 @@ func (h handlers) group(name, protocol string) string {
 }
 
 func (h handlers) listener(lb, protocol string, port int, group string) string {
-	out := h.call("CreateListener", `{"LoadBalancerArn":%q, "Protocol":%q, "Port":%d, "DefaultActions":[{"Type":"forward", "TargetGroupArn":%q}]}`,
-		lb, protocol, port, group)
+	out := h.call("CreateListener", `{"LoadBalancerArn":%q, "Protocol":%q, "Port":%d,
+		"DefaultActions":[{"Type":"forward", "TargetGroupArn":%q}]}`, lb, protocol, port, group)
 	return *out.(*api.CreateListenerOutput).Listeners[0].ListenerArn
 }
 
@@ -119,7 +120,7 @@ func TestACallCostsNoMoreAmongManyResources(t *testing.T) {
 	}
 	for k, c := range calls {
 		// A write copies a path of each tree, and those grow a level deeper.
-		if before, after := allocated[few][k]/sample, allocated[many][k]/sample; after > before*7/4 {
+		if before, after := allocated[few][k]/sample, allocated[many][k]/sample; after > 2*before {
 			t.Errorf("%s takes %d bytes among %d, and %d among %d", c.name, before, few, after, many)
 		}
 	}

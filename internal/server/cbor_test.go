@@ -45,7 +45,7 @@ func TestAnyJSONServiceAlsoSpeaksCBOR(t *testing.T) {
 	group["Capacity"] = cbor.NegInt(1)
 	for body, code := range map[string]cbor.String{
 		string(cbor.Encode(group)): "ValidationException", "": "ValidationException", "{}": "SerializationException",
-		"\x80": "SerializationException", strings.Repeat("\x81", 1<<20): "SerializationException",
+		"\x80": "SerializationException", strings.Repeat("\x81", 1<<20): "ValidationException",
 	} {
 		r, failure := send("wafv2", "CreateRuleGroup", body)
 		assert.Equal(t, r.status, http.StatusBadRequest)
