@@ -72,7 +72,7 @@ func (c cli) rootCommand() *cobra.Command {
 	root.SetErr(c.err)
 	root.AddCommand(
 		c.serveCommand(), c.execCommand(), c.envCommand(), c.rulesCommand(), c.faultsCommand(), c.callsCommand(), c.stateCommand(),
-		c.clockCommand(), c.explainCommand(), c.targetsCommand(), c.healthCommand(), c.versionCommand(),
+		c.pullCommand(), c.clockCommand(), c.explainCommand(), c.targetsCommand(), c.healthCommand(), c.versionCommand(),
 	)
 	arrangeHelp(root)
 	return root

@@ -8,13 +8,21 @@ import (
 	"time"
 )
 
-// decodeREST gathers an input's members from all over a request into one document, as parseJSON would return it.
-// parse reads a body of the given shape in the same way.
+// decodeREST reads a body of the given shape with parse, which returns what parseJSON would.
 func decodeREST(r Request, input any, parse func(body []byte, s *shape) (any, error)) (err error) {
-	msg, v := messageOf(input)
 	if r, err = withoutChunks(r); err != nil {
 		return err
 	}
+	document, err := gather(r, input, parse)
+	if err != nil {
+		return err
+	}
+	return check(jsonValue{document}, input)
+}
+
+// gather puts the members of an input or an output, from all over a message, into one document.
+func gather(r Request, into any, parse func(body []byte, s *shape) (any, error)) (_ any, err error) {
+	msg, v := messageOf(into)
 	var body any
 	switch s, _, _ := msg.document(v); {
 	case msg.isBytes() && s.kind == blobKind:
@@ -23,7 +31,7 @@ func decodeREST(r Request, input any, parse func(body []byte, s *shape) (any, er
 		body = validText(string(r.Body))
 	case len(bytes.TrimSpace(r.Body)) > 0 && (msg.payload != nil || len(msg.body.members) > 0):
 		if body, err = parse(r.Body, s); err != nil {
-			return err
+			return nil, err
 		}
 	}
 
@@ -35,12 +43,12 @@ func decodeREST(r Request, input any, parse func(body []byte, s *shape) (any, er
 	case isObject:
 		document = members
 	default:
-		return check(jsonValue{body}, input) // which says what it should have been
+		return body, nil // of which the binder says what it should have been
 	}
 	for _, m := range msg.outside {
 		document[m.name] = r.valueOf(m)
 	}
-	return check(jsonValue{document}, input)
+	return document, nil
 }
 
 // valueOf returns a member that stands outside the body, or nil.

@@ -13,7 +13,11 @@ import (
 // parseXML returns a body as the tree of objects, lists and strings that parseJSON would make of the same values.
 // XML does not show what is a list, so it needs the shape. It ignores elements that the shape lacks, and namespaces.
 func parseXML(body []byte, s *shape) (any, error) {
-	p := xmlParser{xml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\uFEFF"))))}
+	return xmlParser{item: "member"}.parse(body, s)
+}
+
+func (p xmlParser) parse(body []byte, s *shape) (any, error) {
+	p.decoder = xml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\uFEFF"))))
 	var roots []any
 	text, err := p.children(func(root xml.StartElement) error {
 		value, err := p.value(root, s, 0)
@@ -39,6 +43,10 @@ var errNotOneRoot = errors.New("expected one root element")
 
 type xmlParser struct {
 	decoder *xml.Decoder
+	// item is the protocol's element for a list's items.
+	item string
+	// unknown, if it is not nil, gains the names of the elements that were ignored.
+	unknown map[string]bool
 }
 
 // children reads to the end of the current element or of the document, and returns its text. read must read each child.
@@ -75,7 +83,7 @@ func (p xmlParser) value(start xml.StartElement, s *shape, depth int) (any, erro
 	case s.kind == structKind:
 		return p.object(start, s.structure, depth)
 	case s.kind == listKind:
-		items, name := []any{}, cmp.Or(s.itemName, "member")
+		items, name := []any{}, cmp.Or(s.itemName, p.item)
 		err := p.elements(start, func(child xml.StartElement) (err error) {
 			if child.Name.Local != name {
 				return fmt.Errorf("expected only %s in %s", name, start.Name.Local)
@@ -84,6 +92,8 @@ func (p xmlParser) value(start xml.StartElement, s *shape, depth int) (any, erro
 			return err
 		})
 		return items, err
+	case s.kind == mapKind:
+		return p.entries(start, s, depth)
 	default:
 		return p.children(func(xml.StartElement) error { return fmt.Errorf("expected only text in %s", start.Name.Local) })
 	}
@@ -108,6 +118,9 @@ func (p xmlParser) object(start xml.StartElement, s *structure, depth int) (map[
 	return object, p.elements(start, func(child xml.StartElement) (err error) {
 		switch m := s.inXML(child.Name, ""); {
 		case m == nil:
+			if p.unknown != nil {
+				p.unknown[child.Name.Local] = true
+			}
 			_, err = p.value(child, nil, depth+1)
 		case m.flat:
 			items, _ := object[m.name].([]any)
@@ -117,6 +130,18 @@ func (p xmlParser) object(start xml.StartElement, s *structure, depth int) (map[
 		default:
 			object[m.name], err = p.value(child, &m.shape, depth+1)
 		}
+		return err
+	})
+}
+
+func (p xmlParser) entries(start xml.StartElement, s *shape, depth int) (map[string]any, error) {
+	entries, pair := map[string]any{}, &structure{members: []member{
+		{name: "key", xmlOpen: "<key>", shape: *s.key}, {name: "value", xmlOpen: "<value>", shape: *s.item},
+	}}
+	return entries, p.elements(start, func(child xml.StartElement) error {
+		entry, err := p.object(child, pair, depth+1)
+		key, _ := entry["key"].(string)
+		entries[key] = entry["value"]
 		return err
 	})
 }

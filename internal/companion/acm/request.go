@@ -25,7 +25,7 @@ const (
 )
 
 func newARN(c *call.Context) string {
-	return cmp.Or(c.WantedID, c.ARN("acm", "certificate/"+id.UUID()))
+	return cmp.Or(c.TakeID(), c.ARN("acm", "certificate/"+id.UUID()))
 }
 
 func (s *Service) RequestCertificate(c *call.Context, in *api.RequestCertificateInput) (*api.RequestCertificateOutput, error) {

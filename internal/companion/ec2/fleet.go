@@ -104,7 +104,7 @@ func (i *instance) discard(c *call.Context, in *api.RunInstancesInput) {
 // attempt runs EC2's part of another service's call, and returns its refusal in place of making it that call's.
 func attempt(c *call.Context, run func(*call.Context)) error {
 	own := *c
-	own.WantedID = ""
+	own.Fixture = nil
 	run(&own)
 	for _, id := range slices.Clone(own.Trusted()) {
 		c.Trust(id)

@@ -34,10 +34,11 @@ func derivedID(prefix string, from ...string) string {
 
 // claimID returns the ID of the resource that the call is there to create, which a fixture may have chosen.
 func (k *anyTable) claimID(c *call.Context) string {
-	if c.WantedID != "" && (k.exists(c, c.WantedID) || !strings.HasPrefix(c.WantedID, k.prefix)) {
-		c.Refuse(unusableID, c.WantedID, k.prefix)
+	wanted := c.TakeID()
+	if wanted != "" && (k.exists(c, wanted) || !strings.HasPrefix(wanted, k.prefix)) {
+		c.Refuse(unusableID, wanted, k.prefix)
 	}
-	return cmp.Or(c.WantedID, newID(k.prefix))
+	return cmp.Or(wanted, newID(k.prefix))
 }
 
 func hasTombstone(c *call.Context, id string) bool {

@@ -132,7 +132,7 @@ func (*Service) RegisterImage(c *call.Context, in *api.RegisterImageInput) (*api
 		ID: images.claimID(c), Owner: c.Account, Name: in.Name, Description: opt.Value(in.Description),
 		Architecture: cmp.Or(in.Architecture, architectureIn(in.Name)), VolumeType: api.VolumeTypeGp3, CreatedAt: c.Now,
 	}
-	if owner, _, _ := strings.Cut(opt.Value(in.ImageLocation), "/"); c.WantedID != "" && owner != "" {
+	if owner, _, _ := strings.Cut(opt.Value(in.ImageLocation), "/"); c.Fixture != nil && owner != "" {
 		if m.Owner = strings.Replace(owner, "amazon", amazonAccount, 1); !accounts.IsID(m.Owner) {
 			c.Refuse(invalidValue, owner, "owner", "Expected: 'amazon' or the 12 digits of an account.")
 		}

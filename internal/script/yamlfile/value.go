@@ -1,7 +1,6 @@
 package yamlfile
 
 import (
-	"encoding/base64"
 	"fmt"
 	"math"
 	"reflect"
@@ -94,8 +93,11 @@ func isSingle(tag reflect.StructTag) bool {
 }
 
 func (v value) Text(t reflect.Type) (string, error) {
+	if v.expand != nil && t == reflect.TypeFor[[]byte]() {
+		return v.blob()
+	}
 	if v.expand != nil {
-		return v.expanded(t)
+		return v.expanded()
 	}
 	// The library knows YAML's spellings, such as yes and 0x10. But it would round a fraction down, and take .nan.
 	decoded, number := reflect.New(t).Elem(), 0.0
@@ -112,16 +114,13 @@ func (v value) Text(t reflect.Type) (string, error) {
 	return "", v.expected(describe(t))
 }
 
-func (v value) expanded(t reflect.Type) (string, error) {
+func (v value) expanded() (string, error) {
 	if v.node.Kind != yaml.ScalarNode {
 		return "", v.expected("a single value")
 	}
 	text, err := v.expand(v.node.Value)
 	if err != nil {
 		return "", errorAt(v.node, "%w", err)
-	}
-	if t == reflect.TypeFor[[]byte]() && v.node.ShortTag() != "!!binary" {
-		text = base64.StdEncoding.EncodeToString([]byte(text))
 	}
 	return text, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/aws/credential"
 	"github.com/fakelb/fakelb/internal/aws/regions"
+	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -53,8 +54,8 @@ type Context struct {
 	Now time.Time
 	// Provisioning, if set, replaces the usual course of a load balancer that this call creates.
 	Provisioning *Provisioning
-	// WantedID, if set, is the ID or ARN that a fixture wants for the resource which this call creates.
-	WantedID string
+	// Fixture is nil unless a fixture makes the call.
+	Fixture *FixtureStep
 
 	refusal error
 	trusted []string
@@ -71,7 +72,11 @@ var errRuleOff = errors.New("fakelb has a bug: a handler stopped at a rule that 
 //
 // A handler that cannot go on declares its rule with AddFixed and returns the result, which is never nil.
 func (c *Context) Refuse(r *rule.Rule, args ...any) error {
-	if c.refusal == nil && c.Settings.Policy.Enforces(r) {
+	switch {
+	case c.refusal != nil || !c.Settings.Policy.Enforces(r):
+	case c.Fixture != nil && c.Fixture.Existing && !r.IsFixed():
+		c.Fixture.Waived = append(c.Fixture.Waived, r.Refusal(args...))
+	default:
 		c.refusal = r.Refusal(args...)
 	}
 	return cmp.Or(c.refusal, errRuleOff)
@@ -81,9 +86,10 @@ func (c *Context) Refuse(r *rule.Rule, args ...any) error {
 // be about to supply. It marks the refusal as early if Terraform would still be sleeping after the creation.
 func (c *Context) RefuseSoFar(created time.Time, r *rule.Rule, args ...any) {
 	const providerSleeps = time.Minute
-	if c.refusal == nil && c.Settings.Policy.Enforces(r) {
-		refusal := r.Refusal(args...)
-		c.refusal, refusal.Early = refusal, c.Now.Sub(created) < providerSleeps
+	if c.refusal == nil {
+		if refusal, ok := errors.AsType[*awserr.Error](c.Refuse(r, args...)); ok {
+			refusal.Early = c.Now.Sub(created) < providerSleeps
+		}
 	}
 }
 

@@ -80,6 +80,11 @@ func (r *Rule) Refusal(args ...any) *awserr.Error {
 	return refusal
 }
 
+// IsFixed reports whether a call cannot go on without r.
+func (r *Rule) IsFixed() bool {
+	return r.fixed
+}
+
 // Worded returns r with another Message, for an input to which AWS answers in other words. It is still the same rule.
 func (r *Rule) Worded(message string) *Rule {
 	worded := *r

@@ -1,0 +1,5 @@
+package pull
+
+var classicReads = []string{}
+
+func (c *copier) copyClassic() {}

@@ -1,0 +1,5 @@
+package pull
+
+var elbv2Reads = []string{}
+
+func (c *copier) copyELBv2() {}

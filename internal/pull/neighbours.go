@@ -1,0 +1,5 @@
+package pull
+
+var neighbourReads = []string{}
+
+func (c *copier) copyNeighbours() {}

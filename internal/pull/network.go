@@ -1,0 +1,5 @@
+package pull
+
+var networkReads = []string{}
+
+func (c *copier) copyNetworks() {}

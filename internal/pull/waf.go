@@ -1,0 +1,5 @@
+package pull
+
+var wafReads = []string{}
+
+func (c *copier) copyWAF() {}
