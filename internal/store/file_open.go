@@ -67,7 +67,7 @@ func (s *Store) create(path string, undo func(path string) error) error {
 }
 
 func (s *Store) open(path string) error {
-	d, err := openBolt(path, os.O_RDWR|os.O_CREATE)
+	d, err := openBolt(path, os.O_RDWR|os.O_CREATE, 0)
 	if err != nil {
 		return err
 	}
@@ -90,11 +90,12 @@ func resolve(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// openBolt opens and locks a database, with the flags of os.OpenFile.
-func openBolt(path string, flags int) (d database, err error) {
+// openBolt opens and locks a database, with the flags of os.OpenFile. It maps the size that is expected, since a commit that
+// outgrows the map copies all that it holds.
+func openBolt(path string, flags int, expected int64) (d database, err error) {
 	err = guard(func() (err error) {
 		d.db, err = bolt.Open(path, 0o600, &bolt.Options{
-			Timeout: lockTimeout, ReadOnly: flags == os.O_RDONLY, FreelistType: bolt.FreelistMapType,
+			Timeout: lockTimeout, ReadOnly: flags == os.O_RDONLY, FreelistType: bolt.FreelistMapType, InitialMmapSize: int(expected),
 			OpenFile: func(path string, _ int, mode fs.FileMode) (_ *os.File, err error) {
 				d.handle, err = os.OpenFile(path, flags, mode)
 				return d.handle, err
@@ -125,7 +126,7 @@ func isFromSystem(err error) bool {
 }
 
 func inspect(path string, size int64) error {
-	d, err := openBolt(path, os.O_RDONLY)
+	d, err := openBolt(path, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}
