@@ -1,7 +1,6 @@
 package main
 
 import (
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -32,9 +31,8 @@ func returnMemoryWhenIdle(replacements func() uint64) (stop func()) {
 			now := activity{allocated: samples[0].Value.Uint64(), replacements: replacements()}
 			if pause = idleTick; watch.isDue(now, samples[1].Value.Uint64()) {
 				start := time.Now()
-				runtime.GC() // it takes two collections to empty a sync.Pool
 				debug.FreeOSMemory()
-				pause += 20 * time.Since(start) // however large the heap, this stays a small part of the server's time
+				pause += 5 * time.Since(start) // however large the heap, this stays a small part of the server's time
 			}
 		}
 	}()
