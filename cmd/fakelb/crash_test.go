@@ -127,11 +127,12 @@ func writeUntilKilled(t *testing.T, p *testkit.Process, writers []*writer, steps
 // resetUntilKilled fills and resets an account of its own, with so much in turn that the file is wiped or rewritten.
 func resetUntilKilled(t *testing.T, endpoint string) {
 	const account = "999999999999"
+	route := endpoint + "/_fakelb/state?account=" + account
 	for round := 0; ; round++ {
 		export := fmt.Sprintf(`{"format": "fakelb-state", "version": 2, "account": %q, "clock_offset": "0s", "accounts": {%[1]q:
 			{"us-east-1": {"ec2/vpc": {"vpc-1": {"id": "%s"}}}}}}`, account, strings.Repeat("x", round%2*300<<10))
 		for _, method := range []string{http.MethodPut, http.MethodDelete} {
-			request := testkit.OK(http.NewRequestWithContext(t.Context(), method, endpoint+"/_fakelb/state?account="+account, strings.NewReader(export)))(t)
+			request := testkit.OK(http.NewRequestWithContext(t.Context(), method, route, strings.NewReader(export)))(t)
 			reply, err := http.DefaultClient.Do(request)
 			if err != nil {
 				return

@@ -63,7 +63,8 @@ func (s *Store) create(path string, undo func(path string) error) error {
 	if undoErr == nil {
 		undoErr = undo(stub)
 	}
-	return errors.Join(fmt.Errorf("cannot create the database; make room on its disk, or pass another --data file or --memory (%w)", err), undoErr)
+	err = fmt.Errorf("cannot create the database; make room on its disk, or pass another --data file or --memory (%w)", err)
+	return errors.Join(err, undoErr)
 }
 
 func (s *Store) open(path string) error {

@@ -58,7 +58,7 @@ func (s *Store) reclaim(all bool) error {
 
 func stuckAdvice(found leftovers) string {
 	if found.discards > 0 {
-		return "the database cannot be rewritten, so it keeps the damaged records that were replaced; export the state, and import it into a new one"
+		return "the database cannot be rewritten, so it keeps the damaged records that were replaced; import an export into a new one"
 	}
 	return "the database cannot be rewritten, so it keeps its length and uses the free space again"
 }

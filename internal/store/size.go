@@ -20,7 +20,7 @@ func sizeBehind(v reflect.Value) (size int) {
 			size = int(v.Elem().Type().Size()) + sizeBehind(v.Elem())
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Fields would also describe each field, on every write
 			size += sizeBehind(v.Field(i))
 		}
 	case reflect.Slice:
