@@ -20,7 +20,7 @@ func readFormat1(tx *bolt.Tx) (*Export, error) {
 	if records == nil || meta.Get([]byte("clock_offset")) == nil {
 		return nil, damaged("it lacks its records or its clock")
 	}
-	export := &Export{AccountClockOffsets: map[string]string{}, Accounts: map[string]AccountExport{}}
+	export := &Export{ExportHeader{AccountClockOffsets: map[string]string{}}, map[string]AccountExport{}}
 	err := meta.ForEach(func(key, value []byte) error {
 		switch account, own := strings.CutPrefix(string(key), "clock_offset/"); {
 		case own:

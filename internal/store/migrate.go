@@ -16,9 +16,9 @@ const FormatVersion = 2
 type migration struct {
 	// readFile returns what a database of the older version holds, as an export of that version.
 	readFile func(*bolt.Tx) (*Export, error)
-	// upgrade rewrites an account's records in place, whether they come from a database or from an export.
+	// upgrade rewrites a record, whether it comes from a database or from an export.
 	// It is nil if the records are the same in both versions.
-	upgrade func(AccountExport) error
+	upgrade func(recordKey, []byte) (recordKey, []byte, error)
 }
 
 // migrations holds, at the index of each older version, the step that leads from it.
@@ -30,16 +30,37 @@ func newerVersion(version int) error {
 	return newer("its format version is %d, and this release reads up to %d", version, FormatVersion)
 }
 
-// upgrade takes an account's records through steps, in order.
-func upgrade(account AccountExport, steps []migration) error {
+// upgrade takes a record through steps, in order.
+func upgrade(k recordKey, data []byte, steps []migration) (_ recordKey, _ []byte, err error) {
 	for _, step := range steps {
-		if step.upgrade != nil {
-			if err := step.upgrade(account); err != nil {
-				return err
+		if step.upgrade != nil && err == nil {
+			k, data, err = step.upgrade(k, data)
+		}
+	}
+	return k, data, err
+}
+
+// decodeAccount reads the records of an account in an older version.
+func (s *Store) decodeAccount(old AccountExport, version int) (snapshot, error) {
+	b := s.newBuilder()
+	for region, tables := range old {
+		if err := checkRegionName(region); err != nil {
+			return nil, err
+		}
+		b.region(region)
+		for table, records := range tables {
+			for key, data := range records {
+				k, data, err := upgrade(recordKey{region, table, key}, data, migrations[version:])
+				if err == nil {
+					err = b.add(k, data)
+				}
+				if err != nil {
+					return nil, err
+				}
 			}
 		}
 	}
-	return nil
+	return b.snapshot(), nil
 }
 
 // migrate rewrites a database of an older version in one commit, so that a crash or a full disk leaves the old one.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
-	"strings"
 	"sync"
 )
 
@@ -14,6 +13,8 @@ type Schema struct {
 	// Seed, if set, writes the regional records that an account has before its first call, such as the default VPC.
 	// It runs again after a restart until the region is first written to, so it must write the same each time.
 	Seed func(*Tx)
+	// Check, if set, is given a pointer to each of the service's records that is exported or imported.
+	Check func(c *Check, record any)
 
 	tables []*table
 }
@@ -27,6 +28,7 @@ type slot struct {
 // table is what the store knows of a Table without knowing its record type.
 type table struct {
 	slot
+	schema       *Schema
 	newRecord    func() any
 	fields       func() *fields
 	indexes      []*index
@@ -58,31 +60,29 @@ func (t Table[T]) Bookkeeping() Table[T] {
 
 // declare is not generic, so that the program holds one copy of it and not one for each table.
 func (s *Schema) declare(at slot, record reflect.Type) *table {
-	t := &table{slot: at, newRecord: func() any { return reflect.New(record).Interface() }}
+	t := &table{slot: at, schema: s, newRecord: func() any { return reflect.New(record).Interface() }}
 	t.fields = sync.OnceValue(func() *fields { return fieldsOf(at.name, record) })
 	s.tables = append(s.tables, t)
 	return t
 }
 
+var (
+	errNoObject    = errors.New("a record must be a JSON object")
+	errTextFollows = errors.New("text follows the document")
+)
+
 // decodeObject refuses members that into lacks: dropping them would lose data on the next write.
 func decodeObject(data []byte, into any) error {
 	if !bytes.HasPrefix(data, []byte("{")) {
-		return errors.New("a record must be a JSON object")
+		return errNoObject
 	}
-	return decodeStrictly(data, into)
-}
-
-func decodeStrictly(data []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {
-		if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok { // the error has no type of its own
-			return newer("unknown field %.200s", name)
-		}
-		return err
+		return explainMistake(data, err)
 	}
 	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
-		return errors.New("text follows the document")
+		return errTextFollows
 	}
 	return nil
 }
