@@ -1,6 +1,7 @@
 package fakelbtest
 
 import (
+	"bytes"
 	"context"
 	"time"
 )
@@ -26,12 +27,15 @@ func (s *Server) Reset() error {
 
 // Export is `fakelb state export`: the resources of every account as JSON, with whatever secrets they hold.
 func (s *Server) Export() ([]byte, error) {
-	export, _, err := s.admin.Export(context.Background()) // it names any damaged accounts itself
-	return export, err
+	var export bytes.Buffer
+	if _, err := s.admin.Export(context.Background(), &export); err != nil { // it names any damaged accounts itself
+		return nil, err
+	}
+	return export.Bytes(), nil
 }
 
 // Import is `fakelb state import`: it replaces the resources with those of an export, all of them or none.
 func (s *Server) Import(export []byte) error {
-	_, err := s.admin.Import(context.Background(), export)
+	_, err := s.admin.Import(context.Background(), bytes.NewReader(export))
 	return err
 }

@@ -8,24 +8,26 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 )
 
+// open opens a file, or standard input for "-".
+func (c cli) open(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(c.in), nil
+	}
+	return os.Open(path)
+}
+
 // readFile reads a file of at most limit bytes, or standard input for "-".
 func (c cli) readFile(path string, limit int64) ([]byte, error) {
-	in := c.in
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		in = file
+	in, err := c.open(path)
+	if err != nil {
+		return nil, err
 	}
+	defer in.Close()
 	data, err := io.ReadAll(io.LimitReader(in, limit+1))
 	if int64(len(data)) > limit {
 		return nil, fmt.Errorf("%s is larger than %d bytes", path, limit)
@@ -73,12 +75,29 @@ func inFile(name string, err error) error {
 }
 
 // writePrivateFile replaces a file, or the one that a link leads to, whole or not at all. Only its owner can read it.
-func writePrivateFile(path string, data []byte) error {
+func writePrivateFile(path string, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe or a device
-		return os.WriteFile(path, data, 0o600)
+		stream, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(stream), stream.Close())
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return atomicwriter.WriteFile(path, data, 0o600)
+	draft, err := os.CreateTemp(filepath.Dir(path), ".tmp-"+filepath.Base(path)) // with the mode 0600
+	if err != nil {
+		return err
+	}
+	if err = write(draft); err == nil {
+		err = draft.Sync()
+	}
+	if err = errors.Join(err, draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name()) // the first error is the one to tell
+	}
+	return err
 }

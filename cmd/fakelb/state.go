@@ -2,6 +2,10 @@ package main
 
 import (
 	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -31,25 +35,29 @@ func (c cli) stateCommand() *cobra.Command {
 }
 
 func exportState(ctx context.Context, r remote, args []string) error {
-	export, damaged, err := r.Export(ctx)
-	if err != nil {
-		return err
+	if len(args) == 0 || args[0] == "-" {
+		return r.export(ctx, r.out)
 	}
+	// So that Ctrl-C leaves no part of a file behind.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return writePrivateFile(args[0], func(file io.Writer) error { return r.export(ctx, file) }) // it may hold OIDC client secrets
+}
+
+func (r remote) export(ctx context.Context, to io.Writer) error {
+	damaged, err := r.Export(ctx, to)
 	for _, account := range damaged {
 		r.warn("the export lacks account " + account + ", which is damaged")
 	}
-	if len(args) > 0 && args[0] != "-" {
-		return writePrivateFile(args[0], export) // it may hold OIDC client secrets
-	}
-	_, err = r.out.Write(export)
 	return err
 }
 
 func importState(ctx context.Context, r remote, args []string) error {
-	export, err := r.readFile(args[0], admin.MaxImportBytes)
+	export, err := r.open(args[0])
 	if err != nil {
 		return err
 	}
+	defer export.Close()
 	return inFile(args[0], r.printReplaced(r.Import(ctx, export)))
 }
 

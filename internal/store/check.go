@@ -76,14 +76,18 @@ func (c *Check) Key(key string) {
 	}
 }
 
-// OwnARN requires that the record's ARN names the account and region that it is in.
-func (c *Check) OwnARN(arn string) {
+// IsOwn reports whether an ARN names the account and region that the record is in.
+func (c *Check) IsOwn(arn string) bool {
 	var parts [5]string // "arn", the partition, the service, the region and the account
-	rest := arn
 	for i := range parts {
-		parts[i], rest, _ = strings.Cut(rest, ":")
+		parts[i], arn, _ = strings.Cut(arn, ":")
 	}
-	if (parts[0] != "arn" || parts[3] != c.Region || parts[4] != c.Account) && c.err == nil {
+	return parts[0] == "arn" && parts[3] == c.Region && parts[4] == c.Account
+}
+
+// OwnARN requires that of the record's own ARN.
+func (c *Check) OwnARN(arn string) {
+	if !c.IsOwn(arn) && c.err == nil {
 		c.err = fmt.Errorf("its ARN %.300q is not one of the account and region that it stands in", arn)
 	}
 }

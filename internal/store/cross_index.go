@@ -150,6 +150,11 @@ func (s *Store) followReplacement(r replacement, had []Change, known bool) {
 		for id, regions := range r.accounts {
 			s.applyToCross(entries, id, s.crossIndexed(regions))
 		}
+		if r.staged != nil {
+			for id := range r.staged.tallies {
+				s.applyToCross(entries, id, s.readCrossIndexed(id))
+			}
+		}
 	})
 }
 

@@ -190,10 +190,9 @@ func (e *exporter) eachStoredRecord(id string, visit func(recordKey, *table, any
 		return visit(k, t, record)
 	})
 	if errors.Is(err, ErrDamaged) {
-		a := s.account(id)
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		err = cmp.Or(s.load(id, a), err) // which marks it as damaged
+		a := s.acquire(id)
+		defer s.release(a)
+		err = cmp.Or(s.load(a), err) // which marks it as damaged
 	}
 	return err
 }

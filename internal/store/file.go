@@ -28,6 +28,9 @@ var (
 	// discardedBucket holds damaged buckets, which nothing reads again.
 	discardedBucket = []byte("discarded")
 
+	// stagingBucket is there only while a large import is being written, or after a crash in one.
+	stagingBucket = []byte("staging")
+
 	buckets = [][]byte{metaBucket, recordsBucket, talliesBucket, fieldsBucket, discardedBucket}
 
 	versionKey = []byte("format_version")

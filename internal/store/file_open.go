@@ -183,6 +183,9 @@ func (s *Store) start() error {
 	if err == nil {
 		err = s.file.read(s.readHeader)
 	}
+	if err == nil {
+		s.discardAbandoned()
+	}
 	if err != nil || !small {
 		return err
 	}
@@ -206,7 +209,10 @@ func (s *Store) readHeader(tx *bolt.Tx) error {
 		return err
 	}
 	s.offsets.Store(&offsets)
-	err = errors.Join(onlyKeys(root(tx), "bucket", buckets...), onlyKeys(tx.Bucket(metaBucket), "key", versionKey, clocksKey))
+	err = errors.Join(
+		onlyKeys(root(tx), "bucket", append([][]byte{stagingBucket}, buckets...)...),
+		onlyKeys(tx.Bucket(metaBucket), "key", versionKey, clocksKey),
+	)
 	if err != nil {
 		return err
 	}

@@ -9,9 +9,6 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// accountsInCommit bounds the memory of a rewrite.
-const accountsInCommit = 16
-
 // draftPath is where the file is rewritten. It is always the same, so that the next start finds what a crash has left.
 func (f *file) draftPath() string {
 	return filepath.Join(filepath.Dir(f.path), "."+filepath.Base(f.path)+".rewrite")
@@ -59,36 +56,70 @@ func (f *file) replaceWith(next database) error {
 
 // copyDatabase copies keys and values as they are, so that an account which is damaged stays so.
 func copyDatabase(to *bolt.DB, from *bolt.Tx) error {
-	var ids [][]byte
-	records := from.Bucket(recordsBucket)
-	if err := records.ForEachBucket(func(id []byte) error { ids = append(ids, id); return nil }); err != nil {
+	c := copier{to: to}
+	defer func() {
+		if c.tx != nil {
+			_ = c.tx.Rollback() // a damaged page has cut the copy short
+		}
+	}()
+	for _, name := range [][]byte{metaBucket, talliesBucket, fieldsBucket, recordsBucket, stagingBucket} {
+		if b := from.Bucket(name); b != nil {
+			if err := c.copyBucket(b, name); err != nil {
+				return err
+			}
+		}
+	}
+	if err := c.commit(); err != nil {
 		return err
 	}
-	err := to.Update(func(tx *bolt.Tx) error {
-		return errors.Join(copyBuckets(root(tx), root(from), metaBucket, talliesBucket, fieldsBucket), writer{tx}.createBuckets())
-	})
-	// The last commit is empty, for the reason that close gives.
-	for _, some := range append(slices.Collect(slices.Chunk(ids, accountsInCommit)), nil) {
-		if err != nil {
-			return err
-		}
-		err = to.Update(func(tx *bolt.Tx) error { return copyBuckets(tx.Bucket(recordsBucket), records, some...) })
+	if err := to.Update(func(tx *bolt.Tx) error { return writer{tx}.createBuckets() }); err != nil {
+		return err
 	}
-	return err
+	return to.Update(func(*bolt.Tx) error { return nil }) // for the reason that close gives
 }
 
-func copyBuckets(to, from *bolt.Bucket, names ...[]byte) error {
-	for _, name := range names {
-		copied, err := to.CreateBucket(name)
-		if err != nil {
+// copier commits every batchBytes, which bounds the memory of a rewrite however large an account is.
+type copier struct {
+	to      *bolt.DB
+	tx      *bolt.Tx // nil between commits
+	pending int
+}
+
+func (c *copier) copyBucket(from *bolt.Bucket, path ...[]byte) error {
+	if _, err := c.bucket(path); err != nil { // even if it is empty
+		return err
+	}
+	return from.ForEach(func(key, value []byte) error {
+		if value == nil && from.Bucket(key) != nil {
+			return c.copyBucket(from.Bucket(key), append(slices.Clip(path), key)...)
+		}
+		to, err := c.bucket(path)
+		if err == nil {
+			err = to.Put(key, value)
+		}
+		if c.pending += len(key) + len(value); err != nil || c.pending < batchBytes {
 			return err
 		}
-		copied.FillPercent = 1
-		if err := from.Bucket(name).ForEach(copied.Put); err != nil {
-			return err
+		return c.commit()
+	})
+}
+
+func (c *copier) bucket(path [][]byte) (b *bolt.Bucket, err error) {
+	if c.tx == nil {
+		if c.tx, err = c.to.Begin(true); err != nil {
+			return nil, err
 		}
 	}
-	return nil
+	return writer{c.tx}.denseBucket(path...)
+}
+
+func (c *copier) commit() error {
+	if c.tx == nil {
+		return nil
+	}
+	tx := c.tx
+	c.tx, c.pending = nil, 0
+	return tx.Commit()
 }
 
 func syncDirectory(path string) error {

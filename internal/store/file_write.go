@@ -82,6 +82,18 @@ func (w writer) createBuckets() error {
 	return nil
 }
 
+// denseBucket returns the bucket at a path, which it creates if need be, for keys that come in order: its pages are filled whole.
+func (w writer) denseBucket(path ...[]byte) (b *bolt.Bucket, err error) {
+	b = root(w.tx)
+	for _, name := range path {
+		if b, err = b.CreateBucketIfNotExists(name); err != nil {
+			return nil, err
+		}
+	}
+	b.FillPercent = 1
+	return b, nil
+}
+
 func (w writer) apply(all ...*encoded) error {
 	for _, e := range all {
 		if err := errors.Join(w.putRecords(e), w.listPaths(e.paths)); err != nil {

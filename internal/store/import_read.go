@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -146,4 +147,27 @@ func checkRegionName(name string) error {
 		return fmt.Errorf("%.40q is not a region", name)
 	}
 	return nil
+}
+
+var errHeaderRead = errors.New("the records start here")
+
+// ReadExportHeader reads an export as a server writes it, up to its records and perhaps a little further. It skips
+// what only a newer release knows.
+func ReadExportHeader(export io.Reader) (h ExportHeader, err error) {
+	in := jsonstream.NewScanner(export, maxRecordBytes)
+	err = in.Members(func(name string) error {
+		if name == accountsMember {
+			return errHeaderRead
+		}
+		value, err := in.Value()
+		_ = h.setMember(name, value)
+		return err
+	})
+	if errors.Is(err, errHeaderRead) && h.Format == exportFormat {
+		return h, nil
+	}
+	if err == nil || errors.Is(err, errHeaderRead) {
+		err = badExport(errNoExport)
+	}
+	return h, err
 }

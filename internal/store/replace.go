@@ -32,8 +32,18 @@ type replacement struct {
 	spared []string
 
 	accounts map[string]snapshot
+	// staged, if set, stands in for accounts.
+	staged *staging
 	// offsets, if set, are those that the clocks must catch up with.
 	offsets *Offsets
+}
+
+// keysOf returns what an account is to hold, though perhaps only the keys.
+func (r replacement) keysOf(id string) snapshot {
+	if r.staged != nil {
+		return r.staged.keys[id]
+	}
+	return r.accounts[id]
 }
 
 func (r replacement) covers(id string) bool {
@@ -84,7 +94,7 @@ func (s *Store) swap(r replacement) (removed int, err error) {
 	sound := map[string]bool{}
 	for _, id := range ids {
 		if r.covers(id) {
-			count, err := s.countRemoved(id, r.accounts[id])
+			count, err := s.countRemoved(id, r.keysOf(id))
 			removed, sound[id] = removed+count, err == nil // damage only cuts the count short, since this is how to be rid of it
 		}
 	}
@@ -137,6 +147,9 @@ func (s *Store) saveReplacement(r replacement, records []*encoded, sound map[str
 		if err == nil && r.offsets != nil {
 			err = w.setOffsets(offsets)
 		}
+		if err == nil && r.staged != nil {
+			err = r.staged.install(w)
+		}
 		if err != nil {
 			return err
 		}
@@ -150,7 +163,11 @@ func (s *Store) saveReplacement(r replacement, records []*encoded, sound map[str
 
 func (s *Store) publishReplacement(r replacement) {
 	if r.only != "" {
-		s.account(r.only).publish(r.accounts[r.only])
+		if a := s.account(r.only); r.staged != nil {
+			a.current.Store(nil) // its next use loads it
+		} else {
+			a.publish(r.accounts[r.only])
+		}
 		s.history.forget(r.only)
 		s.damage.Delete(r.only)
 	} else {

@@ -18,8 +18,8 @@ import (
 	"github.com/fakelb/fakelb/internal/dataplane/targets"
 )
 
-// clientTimeout outlasts the slowest route.
-const clientTimeout = ImportTimeout + time.Minute
+// clientTimeout is how long the server may be silent.
+const clientTimeout = TransferTimeout + time.Minute
 
 // Client calls the routes of a running server.
 type Client struct {
@@ -75,23 +75,6 @@ func (c Client) ClearCalls(ctx context.Context) (CallList, error) {
 	return send[CallList](ctx, c, request{method: http.MethodDelete, path: callsPath})
 }
 
-// Export returns the state as a JSON document, and the accounts that it lacks because they are damaged.
-func (c Client) Export(ctx context.Context) (export []byte, damaged []string, err error) {
-	if export, err = c.do(ctx, request{method: http.MethodGet, path: statePath}); err != nil {
-		return nil, nil, err
-	}
-	var header struct {
-		Damaged []string `json:"damaged_accounts"`
-	}
-	err = json.Unmarshal(export, &header)
-	return export, header.Damaged, err
-}
-
-// Import replaces the state with an export.
-func (c Client) Import(ctx context.Context, export []byte) (Replaced, error) {
-	return send[Replaced](ctx, c, request{method: http.MethodPut, path: statePath, body: export})
-}
-
 // Reset deletes the resources. With fixtures, it leaves those of the server's fixture files.
 func (c Client) Reset(ctx context.Context, fixtures bool) (Replaced, error) {
 	query := url.Values{"fixtures": {strconv.FormatBool(fixtures)}}
@@ -138,26 +121,36 @@ func sendJSON[Reply any](ctx context.Context, c Client, method, path string, bod
 }
 
 func send[Reply any](ctx context.Context, c Client, r request) (reply Reply, err error) {
-	data, err := c.do(ctx, r)
+	ctx, cancel := context.WithTimeout(ctx, clientTimeout)
+	defer cancel()
+	response, err := c.do(ctx, r, bytes.NewReader(r.body))
 	if err != nil {
 		return reply, err
 	}
-	if err := json.Unmarshal(data, &reply); err != nil {
-		return reply, fmt.Errorf("the reply of %s is not fakelb's: %w", c.Endpoint, err)
-	}
-	return reply, nil
+	defer response.Body.Close()
+	err = c.decode(response.Body, &reply)
+	return reply, err
 }
 
-// do returns the body of a reply that is a success, and JSON.
-func (c Client) do(ctx context.Context, r request) ([]byte, error) {
+func (c Client) decode(body io.Reader, reply any) error {
+	data, err := io.ReadAll(body)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, reply); err != nil {
+		return fmt.Errorf("the reply of %s is not fakelb's: %w", c.Endpoint, err)
+	}
+	return nil
+}
+
+// do returns a reply that is a success, and JSON.
+func (c Client) do(ctx context.Context, r request, body io.Reader) (*http.Response, error) {
 	query := url.Values{}
 	maps.Copy(query, r.query)
 	if c.Account != "" {
 		query.Set("account", c.Account)
 	}
-	ctx, cancel := context.WithTimeout(ctx, clientTimeout)
-	defer cancel()
-	out, err := http.NewRequestWithContext(ctx, r.method, c.Endpoint+Prefix+r.path+"?"+query.Encode(), bytes.NewReader(r.body))
+	out, err := http.NewRequestWithContext(ctx, r.method, c.Endpoint+Prefix+r.path+"?"+query.Encode(), body)
 	if err != nil {
 		return nil, err
 	}
@@ -165,13 +158,12 @@ func (c Client) do(ctx context.Context, r request) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no fakelb answers at %s; start one, or pass --endpoint: %w", c.Endpoint, err)
 	}
-	defer reply.Body.Close()
-	data, err := io.ReadAll(reply.Body)
-	if err != nil || reply.StatusCode == http.StatusOK && json.Valid(data) {
-		return data, err
+	if reply.StatusCode == http.StatusOK && reply.Header.Get("Content-Type") == jsonType {
+		return reply, nil
 	}
+	defer reply.Body.Close()
 	var refused refusal
-	if json.Unmarshal(data, &refused) != nil || refused.Error == "" {
+	if c.decode(reply.Body, &refused) != nil || refused.Error == "" {
 		return nil, fmt.Errorf("%s answered %s; is it fakelb?", c.Endpoint, reply.Status)
 	}
 	return nil, errors.New(refused.Error)

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/base/suggest"
@@ -74,29 +75,42 @@ type refusal struct {
 	Error string `json:"error"`
 }
 
-// Refuse answers with an error in the shape that the routes' clients read.
+// Refuse answers with an error in the shape that the routes' clients read. It states its length, so that a client has
+// all of it even if the handler goes on.
 func Refuse(w http.ResponseWriter, status int, err error) {
-	writeJSON(w, status, refusal{err.Error()})
+	body, _ := json.MarshalIndent(refusal{err.Error()}, "", "  ") // any string can be encoded
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
+	startJSON(w, status)
+	_, _ = w.Write(append(body, '\n')) // it fails only if the client has gone
+}
+
+const jsonType = "application/json"
+
+func startJSON(w http.ResponseWriter, status int) {
+	w.Header().Set("Content-Type", jsonType)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
 }
 
 func writeJSON(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.WriteHeader(status)
+	startJSON(w, status)
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(body) // it fails only if the client has gone
 }
 
+func tooLong(limit int64) error {
+	return statusError{fmt.Errorf("the body is larger than %d bytes", limit), http.StatusRequestEntityTooLarge}
+}
+
 // readBody reads a request's body, unless it is longer than limit.
 func readBody(r *http.Request, limit int64) ([]byte, error) {
-	tooLong := statusError{fmt.Errorf("the body is larger than %d bytes", limit), http.StatusRequestEntityTooLarge}
 	if r.ContentLength > limit {
-		return nil, tooLong
+		return nil, tooLong(limit)
 	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
 	if int64(len(body)) > limit {
-		return nil, tooLong
+		return nil, tooLong(limit)
 	}
 	return body, err
 }

@@ -65,8 +65,8 @@ func (b *Backend) Route(router *mux.Router) {
 	router.Path(callsPath).Methods(get...).Handler(handler(b.getCalls))
 	router.Path(callsPath).Methods(del).Handler(handler(b.deleteCalls))
 
-	router.Path(statePath).Methods(get...).Handler(handler(b.getState))
-	router.Path(statePath).Methods(put).Handler(awaitImport(handler(b.putState)))
+	router.Path(statePath).Methods(get...).HandlerFunc(b.getState)
+	router.Path(statePath).Methods(put).HandlerFunc(b.putState)
 	router.Path(statePath).Methods(del).Handler(handler(b.deleteState))
 
 	router.Path(clockPath).Methods(get...).Handler(handler(b.getClock))

@@ -1,20 +1,12 @@
 package admin
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/fakelb/fakelb/internal/store"
-)
-
-// Limits on an import.
-const (
-	MaxImportBytes = 256 << 20 // room for nearly 200,000 target groups
-	// ImportTimeout takes the place of the server's RequestTimeout, within which a slow link could not carry that much.
-	ImportTimeout = 5 * time.Minute
 )
 
 // Clock is the reply of /_fakelb/clock.
@@ -38,41 +30,6 @@ type Replaced struct {
 	Removed int `json:"removed"`
 	// Skipped names the accounts that an import of all left as they were, because the export lacks them as damaged.
 	Skipped []string `json:"skipped_accounts,omitzero"`
-}
-
-func (b *Backend) getState(_ *http.Request, account string) (any, error) {
-	export, err := b.Engine.Store.Export(account)
-	return export, storeError(err)
-}
-
-// awaitImport gives the body of a request to next ImportTimeout to arrive.
-func awaitImport(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// It fails only where there is no connection, and so no deadline either.
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(ImportTimeout))
-		next.ServeHTTP(w, r)
-	})
-}
-
-func (b *Backend) putState(r *http.Request, account string) (any, error) {
-	body, err := readBody(r, MaxImportBytes)
-	if err != nil {
-		return nil, err
-	}
-	export, err := store.ParseExport(body)
-	if err != nil {
-		return nil, err
-	}
-	removed, err := b.Engine.Store.Import(account, export)
-	if err != nil {
-		return nil, storeError(err)
-	}
-	done := Replaced{Status: "imported", Account: cmp.Or(account, export.Account), Removed: removed}
-	if done.Account == "" {
-		done.Skipped = export.DamagedAccounts
-	}
-	b.Plane.Reset(done.Account)
-	return done, nil
 }
 
 func (b *Backend) deleteState(r *http.Request, account string) (any, error) {
@@ -120,7 +77,7 @@ func storeError(err error) error {
 	switch {
 	case err == nil, errors.Is(err, store.ErrBadExport), errors.Is(err, store.ErrClockRange):
 		return err
-	case errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNewer):
+	case errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNewer), errors.Is(err, store.ErrTooLarge):
 		return statusError{err, http.StatusConflict}
 	default:
 		return statusError{err, http.StatusInternalServerError}

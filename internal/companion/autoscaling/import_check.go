@@ -1,0 +1,14 @@
+package autoscaling
+
+import (
+	"github.com/fakelb/fakelb/internal/store"
+)
+
+func init() { Tables.Check = checkImported }
+
+func checkImported(c *store.Check, stored any) {
+	if r, ok := stored.(*group); ok {
+		c.Key(r.Name)
+		c.OwnARN(r.ARN)
+	}
+}
