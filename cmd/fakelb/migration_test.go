@@ -49,10 +49,11 @@ func databaseOf(t *testing.T, data []byte) (path string) {
 
 func exportOf(t *testing.T, path string) []byte {
 	p := testkit.Start(t, testkit.OK(binary())(t), "--data", path)
-	export, _, err := admin.Client{Endpoint: p.URL}.Export(t.Context())
+	var export bytes.Buffer
+	_, err := admin.Client{Endpoint: p.URL}.Export(t.Context(), &export)
 	assert.NoError(t, err)
 	_ = p.Stop(os.Kill)
-	return export
+	return export.Bytes()
 }
 
 func formatOf(t *testing.T, path string) (version string) {

@@ -18,6 +18,7 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/wire"
 	"github.com/fakelb/fakelb/internal/server"
 	"github.com/fakelb/fakelb/internal/server/admin"
+	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
@@ -142,8 +143,8 @@ func TestOutsizedInputIsRefusedInBoundedMemory(t *testing.T) {
 			return p.open(head("PUT /_fakelb/faults", size), body)
 		}, 413, "larger than 4194304 bytes"},
 		"an import past its limit": {func(p *pipeServer) net.Conn {
-			return p.open(head("PUT /_fakelb/state", admin.MaxImportBytes+1))
-		}, 413, "larger than 268435456 bytes"},
+			return p.open(head("PUT /_fakelb/state", int(store.MaxImportBytes)+1))
+		}, 413, "larger than 8589934592 bytes"},
 		"an index of two billion": {func(p *pipeServer) net.Conn {
 			return p.post(describeClassics + "&LoadBalancerNames.member.2000000000=web")
 		}, 400, "at most 20000"},
@@ -193,7 +194,7 @@ func TestAClientThatNeverFinishesIsLetGo(t *testing.T) {
 		"in the body": {func() []io.Reader {
 			return []io.Reader{head("POST /", 100), pause(server.RequestTimeout / 2), strings.NewReader("Action=")}
 		}, server.RequestTimeout, "did not arrive whole and in time"},
-		"in an import": {func() []io.Reader { return []io.Reader{head("PUT /_fakelb/state", 100)} }, admin.ImportTimeout, "400 Bad Request"},
+		"in an import": {func() []io.Reader { return []io.Reader{head("PUT /_fakelb/state", 100)} }, admin.TransferTimeout, "400 Bad Request"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			overPipes(t, func(t *testing.T, p *pipeServer) {
@@ -211,6 +212,18 @@ func TestAnImportMayTakeLongerThanACall(t *testing.T) {
 		const export = `{"format": "fakelb-state", "version": 1, "clock_offset": "0s", "accounts": {}}`
 		conn := p.open(head("PUT /_fakelb/state", len(export)), pause(6*server.RequestTimeout), strings.NewReader(export))
 		assert.Contains(t, p.answer(conn).body, "imported")
+	})
+}
+
+func TestAnImportThatKeepsArrivingHasNoDeadline(t *testing.T) {
+	overPipes(t, func(t *testing.T, p *pipeServer) {
+		const export, steps = `{"format": "fakelb-state", "version": 1, "clock_offset": "0s", "accounts": {}}`, 6
+		space := strings.Repeat(" ", 4<<20)
+		request := []io.Reader{head("PUT /_fakelb/state", steps*len(space)+len(export))}
+		for range steps {
+			request = append(request, pause(admin.TransferTimeout-time.Second), strings.NewReader(space))
+		}
+		assert.Contains(t, p.answer(p.open(append(request, strings.NewReader(export))...)).body, "imported")
 	})
 }
 

@@ -1,7 +1,9 @@
 package server_test
 
 import (
+	"bufio"
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/server/admin"
+	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
@@ -166,6 +169,44 @@ func TestOneDamagedAccountStopsNoOther(t *testing.T) {
 	u.admin(http.MethodDelete, "state?account="+testkit.Account, "")
 	u.createALB("mine")
 	assert.Equal(t, decode[admin.Health](t, u.admin(http.MethodGet, "health", "")).Status, "ok")
+}
+
+func TestAnEditThatBreaksAReferenceIsRefused(t *testing.T) {
+	u := newUser(t)
+	export := string(testkit.OK(os.ReadFile(frozen + "format2-neighbours/export.json"))(t))
+	u.admin(http.MethodPut, "state", export)
+	before := u.admin(http.MethodGet, "state", "")
+	for _, table := range []string{
+		"elbv2/load-balancers", "elbv2/listeners", "elbv2/rules", "elbv2/target-groups", "elbv2/trust-stores",
+		"wafv2/web-acls", "wafv2/rule-groups", "wafv2/ip-sets", "wafv2/regex-pattern-sets",
+		"ec2/vpc", "ec2/security-group", "ec2/launch-template", "ec2/launch-template-version",
+		"apigateway/rest-apis", "apigateway/resources", "apigateway/deployments", "cognito/pools", "cognito/domains", "ecs/clusters",
+		"ecs/services", "iam/roles", "iam/policies", "lambda/functions", "lambda/versions", "route53/zones", "s3/buckets", "s3/contents",
+	} {
+		edited := decode[store.Export](t, export)
+		for _, tables := range edited.Accounts[testkit.Account] {
+			delete(tables, table)
+		}
+		u.adminRefuses(http.MethodPut, "state", string(testkit.OK(json.Marshal(edited))(t)), http.StatusBadRequest, "which is missing from "+table)
+	}
+	for _, moved := range []*strings.Replacer{
+		strings.NewReplacer(`"`+testkit.Account+`": {`, `"`+otherAccount+`": {`),
+		strings.NewReplacer(`"`+testkit.Region+`": {`, `"eu-west-1": {`),
+	} {
+		u.adminRefuses(http.MethodPut, "state", moved.Replace(export), http.StatusBadRequest, "is not one of the account and region")
+	}
+	assert.Equal(t, u.admin(http.MethodGet, "state", ""), before)
+}
+
+func TestAClientThatSendsAllBeforeItReadsHearsWhyAnImportIsRefused(t *testing.T) {
+	u := newUser(t)
+	conn := testkit.OK(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(u.URL, "http://")))(t)
+	defer conn.Close()
+	request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodPut, u.URL+"/_fakelb/state", bytes.NewReader(make([]byte, 16<<20))))(t)
+	assert.NoError(t, request.Write(conn))
+	reply := testkit.OK(http.ReadResponse(bufio.NewReader(conn), request))(t)
+	defer reply.Body.Close()
+	assert.Contains(t, string(testkit.OK(io.ReadAll(reply.Body))(t)), "line 1: found")
 }
 
 func TestAnImportOfHollowRecordsIsAnswered(t *testing.T) {

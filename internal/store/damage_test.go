@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -120,7 +121,8 @@ func TestInALargeFileAMissingRecordIsFoundOnFirstUse(t *testing.T) {
 }
 
 func TestAnExportThatLacksADamagedAccountDestroysNothing(t *testing.T) {
-	export, err := ParseExport([]byte(exported(t, "")))
+	var export *Export
+	err := json.Unmarshal([]byte(exported(t, "")), &export)
 	assert.NoError(t, err)
 	delete(export.Accounts, home.Account)
 	export.DamagedAccounts = []string{home.Account}

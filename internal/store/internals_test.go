@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bytes"
+	"encoding/json"
 	"maps"
 	"reflect"
 )
@@ -12,4 +14,22 @@ func (s *Store) FieldTypes() map[string]reflect.Type {
 		maps.Copy(all, t.fields().types)
 	}
 	return all
+}
+
+// Export is PrepareExport, decoded.
+func (s *Store) Export(account string) (export *Export, err error) {
+	text, err := s.PrepareExport(account)
+	if err == nil {
+		err = json.NewDecoder(text.Reader()).Decode(&export)
+	}
+	return export, err
+}
+
+// Import is ImportFrom for what Export returns.
+func (s *Store) Import(account string, export *Export) (Imported, error) {
+	text, err := json.Marshal(export)
+	if err != nil {
+		return Imported{}, err
+	}
+	return s.ImportFrom(account, bytes.NewReader(text))
 }

@@ -95,12 +95,12 @@ func TestAFileOfFormat1IsNotMigratedIfThatWouldLoseSomething(t *testing.T) {
 }
 
 func TestUpgradesRunInOrderUntilOneFails(t *testing.T) {
-	failure, account := errors.New("failed"), AccountExport{}
-	add := func(region string, err error) migration {
-		return migration{upgrade: func(a AccountExport) error { a.add(recordKey{region: region}, nil); return err }}
+	failure := errors.New("failed")
+	add := func(letter byte, err error) migration {
+		return migration{upgrade: func(k recordKey, data []byte) (recordKey, []byte, error) { return k, append(data, letter), err }}
 	}
-	err := upgrade(account, []migration{add("first", nil), {}, add("second", failure), add("third", nil)})
-	if !errors.Is(err, failure) || len(account) != 2 || account["third"] != nil {
-		t.Errorf("got %v and %v", account, err)
+	_, data, err := upgrade(recordKey{}, nil, []migration{add('a', nil), {}, add('b', failure), add('c', nil)})
+	if !errors.Is(err, failure) || string(data) != "ab" {
+		t.Errorf("got %s and %v", data, err)
 	}
 }

@@ -3,6 +3,8 @@ package testkit
 
 import (
 	"context"
+	"encoding/json"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -139,10 +141,22 @@ func (s *Server) Advance(by time.Duration) {
 	}
 }
 
-// State returns every record, for a test to compare with an earlier State.
-func (s *Server) State() *store.Export {
+// Export returns the text of an export of all accounts.
+func (s *Server) Export() []byte {
 	s.t.Helper()
-	return OK(s.Running().Engine.Store.Export(""))(s.t)
+	export := OK(s.Running().Engine.Store.PrepareExport(""))(s.t)
+	text := make([]byte, export.Len())
+	OK(io.ReadFull(export.Reader(), text))(s.t)
+	return text
+}
+
+// State returns every record, for a test to compare with an earlier State.
+func (s *Server) State() (state *store.Export) {
+	s.t.Helper()
+	if err := json.Unmarshal(s.Export(), &state); err != nil {
+		s.t.Fatal(err)
+	}
+	return state
 }
 
 func (s *Server) start() {

@@ -72,6 +72,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		{"scale", b.measureScale},
 		{"start", b.measureStart},
 		{"memory", b.measureMemory},
+		{"export", b.measureExport},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},
 	} {

@@ -18,7 +18,7 @@ func TestEveryRowIsMeasured(t *testing.T) {
 	if err := b.run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if rows := regexp.MustCompile(`(?m)^\| [^|]+( \| [\d.]+%?)+ \|$`).FindAllString(out.String(), -1); len(rows) != 20 {
-		t.Errorf("want 20 rows of figures:\n%s", &out)
+	if rows := regexp.MustCompile(`(?m)^\| [^|]+( \| [\d.]+%?)+ \|$`).FindAllString(out.String(), -1); len(rows) != 24 {
+		t.Errorf("want 24 rows of figures:\n%s", &out)
 	}
 }

@@ -72,10 +72,13 @@ type client struct {
 	t          *testing.T
 	server     *testkit.Server
 	operations []operation
+	// mayDangle is set if rules are off, so that what is in use can be deleted.
+	mayDangle bool
 }
 
 func newClient(t *testing.T, options ...testkit.Option) *client {
-	return &client{t: t, server: testkit.New(t, options...), operations: operationsOf(app.APIs())}
+	server := testkit.New(t, options...)
+	return &client{t: t, server: server, operations: operationsOf(app.APIs()), mayDangle: len(server.Running().Engine.Settings.Policy.Disabled) > 0}
 }
 
 func (c *client) operation(name string) operation {

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/app"
-	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 const (
@@ -19,13 +19,7 @@ const (
 
 func TestNoInputMakesTheServerFail(t *testing.T) {
 	t.Parallel()
-	var noRules []testkit.Option
-	for _, r := range app.Rules().Entries() {
-		if !r.Fixed {
-			noRules = append(noRules, testkit.Disable(r.ID))
-		}
-	}
-	for name, options := range map[string][]testkit.Option{"default rules": nil, "no rules": noRules} {
+	for name, options := range map[string][]testkit.Option{"default rules": nil, "no rules": noRules()} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			h := newHostileClient(t, options)
@@ -39,11 +33,21 @@ func TestNoInputMakesTheServerFail(t *testing.T) {
 	}
 }
 
+// noRules switches off all that can be.
+func noRules() (options []testkit.Option) {
+	for _, r := range app.Rules().Entries() {
+		if !r.Fixed {
+			options = append(options, testkit.Disable(r.ID))
+		}
+	}
+	return options
+}
+
 // hostileClient sends generated inputs to an account that has one of everything.
 type hostileClient struct {
 	*client
 	generator generator
-	baseline  *store.Export
+	baseline  []byte // an export
 
 	calls, accepted int
 	succeeded       map[string]bool // by operation
@@ -57,7 +61,7 @@ func newHostileClient(t *testing.T, options []testkit.Option) *hostileClient {
 		e.collect(a.operation(change.Call).input, fill(change.Input, a.valueOf))
 	}
 	return &hostileClient{
-		client: a.client, baseline: a.server.State(), succeeded: map[string]bool{},
+		client: a.client, baseline: a.server.Export(), succeeded: map[string]bool{},
 		generator: generator{random: newRandom(t), examples: e},
 	}
 }
@@ -79,10 +83,8 @@ func (h *hostileClient) try(op operation) {
 		}
 	}
 	h.explain(op)
-	h.server.State() // fails the test if a record could not have gone to disk
-	if _, err := h.server.Running().Engine.Store.Import("", h.baseline); err != nil {
-		h.t.Fatal(err)
-	}
+	h.checkRoundTrip()
+	assert.NoError(h.t, h.importText(h.baseline))
 }
 
 func (h *hostileClient) call(op operation, subject memberValues) reply {

@@ -1,8 +1,8 @@
 package modeltest
 
 import (
+	"bytes"
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
 )
 
@@ -29,7 +28,7 @@ func TestRandomSequencesKeepTheAccountWhole(t *testing.T) {
 		account: newAccount(t, func(operation, object, reply) {}, testkit.OnDisk),
 		random:  newRandom(t), inventorySteps: readSteps(t, "inventory"),
 	}
-	q.state = q.server.State()
+	q.state = q.server.Export()
 	if gone := q.gone(q.inventory()); len(gone) > 0 {
 		t.Fatalf("the inventory misses %v", gone)
 	}
@@ -38,6 +37,7 @@ func TestRandomSequencesKeepTheAccountWhole(t *testing.T) {
 		q.run(resources)
 		q.run(changes)
 		q.checkReferences()
+		q.checkRoundTrip()
 		if turn%restartEvery == 0 {
 			q.checkRestart()
 		}
@@ -57,7 +57,7 @@ type sequence struct {
 	random
 	inventorySteps []step
 
-	state   *store.Export // as of the last call
+	state   []byte // an export, as of the last call
 	history []string
 	refused int
 }
@@ -70,10 +70,10 @@ func (q *sequence) run(steps []step) {
 		input := fill(s.Input, q.mostlyValueOf).(object)
 		r := q.perform(s, input)
 		q.history = append(q.history, fmt.Sprintf("%s %.300s accepted: %t", s.Call, fmt.Sprint(input), r.accepted))
-		if q.state = q.server.State(); r.accepted {
+		if q.state = q.server.Export(); r.accepted {
 			continue
 		}
-		if q.refused++; !reflect.DeepEqual(before, q.state) {
+		if q.refused++; !bytes.Equal(before, q.state) {
 			q.t.Errorf("%s changed the state, though it was refused with %s:\n%s", s.Call, r.body, cmp.Diff(before, q.state))
 		}
 	}
@@ -136,7 +136,7 @@ func (q *sequence) checkReferences() {
 }
 
 func (q *sequence) storedRecords() (texts []string) {
-	for _, tables := range q.state.Accounts[testkit.Account] {
+	for _, tables := range q.server.State().Accounts[testkit.Account] {
 		for table, records := range tables {
 			switch table {
 			case "ec2/tombstones", "certificate/ledger": // their job is to remember what was deleted
@@ -155,7 +155,7 @@ func (q *sequence) storedRecords() (texts []string) {
 func (q *sequence) checkRestart() {
 	described := q.inventory()
 	q.server.Restart()
-	if diff := cmp.Diff(described.replies, q.inventory().replies) + cmp.Diff(q.state, q.server.State()); diff != "" {
+	if diff := cmp.Diff(described.replies, q.inventory().replies) + cmp.Diff(q.state, q.server.Export()); diff != "" {
 		q.t.Errorf("the reopened database differs:\n%s", diff)
 	}
 }
