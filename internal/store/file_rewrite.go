@@ -4,12 +4,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 )
-
-// bytesInCommit bounds the memory of a rewrite: it commits after the account that takes it past this size.
-const bytesInCommit = 1 << 20
 
 // draftPath is where the file is rewritten. It is always the same, so that the next start finds what a crash has left.
 func (f *file) draftPath() string {
@@ -45,7 +43,7 @@ func (f *file) replaceWith(next database) error {
 		return err
 	}
 	next.db.NoSync, next.db.NoGrowSync = true, true
-	err = f.read(func(tx *bolt.Tx) error { return copyDatabase(next, tx) })
+	err = f.read(func(tx *bolt.Tx) error { return copyDatabase(next.db, tx) })
 	next.db.NoSync, next.db.NoGrowSync = false, false
 	if err = errors.Join(err, next.handle.Sync()); err != nil {
 		return err
@@ -57,49 +55,71 @@ func (f *file) replaceWith(next database) error {
 }
 
 // copyDatabase copies keys and values as they are, so that an account which is damaged stays so.
-func copyDatabase(to database, from *bolt.Tx) error {
-	var ids [][]byte
-	records := from.Bucket(recordsBucket)
-	if err := records.ForEachBucket(func(id []byte) error { ids = append(ids, id); return nil }); err != nil {
-		return err
-	}
-	err := to.commit(func(w writer) error {
-		for _, name := range [][]byte{metaBucket, talliesBucket, fieldsBucket} {
-			if _, err := copyBucket(root(w.tx), root(from), name); err != nil {
+func copyDatabase(to *bolt.DB, from *bolt.Tx) error {
+	c := copier{to: to}
+	defer func() {
+		if c.tx != nil {
+			_ = c.tx.Rollback() // a damaged page has cut the copy short
+		}
+	}()
+	for _, name := range [][]byte{metaBucket, talliesBucket, fieldsBucket, recordsBucket, stagingBucket} {
+		if b := from.Bucket(name); b != nil {
+			if err := c.copyBucket(b, name); err != nil {
 				return err
 			}
 		}
-		return w.createBuckets()
-	})
-	for err == nil && len(ids) > 0 {
-		err = to.commit(func(w writer) error {
-			for total := 0; total < bytesInCommit && len(ids) > 0; ids = ids[1:] {
-				size, err := copyBucket(w.tx.Bucket(recordsBucket), records, ids[0])
-				if err != nil {
-					return err
-				}
-				total += size
-			}
-			return nil
-		})
 	}
-	if err != nil {
+	if err := c.commit(); err != nil {
 		return err
 	}
-	return to.commit(func(writer) error { return nil }) // for the reason that close gives
+	if err := to.Update(func(tx *bolt.Tx) error { return writer{tx}.createBuckets() }); err != nil {
+		return err
+	}
+	return to.Update(func(*bolt.Tx) error { return nil }) // for the reason that close gives
 }
 
-func copyBucket(to, from *bolt.Bucket, name []byte) (size int, err error) {
-	copied, err := to.CreateBucket(name)
-	if err != nil {
-		return 0, err
+// copier commits every batchBytes, which bounds the memory of a rewrite however large an account is.
+type copier struct {
+	to      *bolt.DB
+	tx      *bolt.Tx // nil between commits
+	pending int
+}
+
+func (c *copier) copyBucket(from *bolt.Bucket, path ...[]byte) error {
+	if _, err := c.bucket(path); err != nil { // even if it is empty
+		return err
 	}
-	copied.FillPercent = 1
-	err = from.Bucket(name).ForEach(func(key, value []byte) error {
-		size += len(key) + len(value)
-		return copied.Put(key, value)
+	return from.ForEach(func(key, value []byte) error {
+		if value == nil && from.Bucket(key) != nil {
+			return c.copyBucket(from.Bucket(key), append(slices.Clip(path), key)...)
+		}
+		to, err := c.bucket(path)
+		if err == nil {
+			err = to.Put(key, value)
+		}
+		if c.pending += len(key) + len(value); err != nil || c.pending < batchBytes {
+			return err
+		}
+		return c.commit()
 	})
-	return size, err
+}
+
+func (c *copier) bucket(path [][]byte) (b *bolt.Bucket, err error) {
+	if c.tx == nil {
+		if c.tx, err = c.to.Begin(true); err != nil {
+			return nil, err
+		}
+	}
+	return writer{c.tx}.denseBucket(path...)
+}
+
+func (c *copier) commit() error {
+	if c.tx == nil {
+		return nil
+	}
+	tx := c.tx
+	c.tx, c.pending = nil, 0
+	return tx.Commit()
 }
 
 func syncDirectory(path string) error {
