@@ -42,7 +42,7 @@ func (s *Store) reclaim(all bool) error {
 	}
 	if found.spareBytes-f.stuck.spareBytes >= max(minSpareBytes, size/minSpareShare) || found.discards > f.stuck.discards {
 		f.punchHoles(unused)
-		err := f.rewrite(size - found.spareBytes)
+		err := f.rewrite()
 		if err == nil {
 			f.stuck = leftovers{}
 			return nil

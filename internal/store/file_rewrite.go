@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,11 +16,15 @@ func (f *file) draftPath() string {
 }
 
 // rewrite puts a copy without unused pages and discarded buckets in the file's place, since bbolt never shrinks one.
-// The copy, of about size bytes, is whole, on disk and locked before it gets the file's name. The caller holds f.writing.
-func (f *file) rewrite(size int64) error {
-	next, err := openBolt(f.draftPath(), os.O_RDWR|os.O_CREATE|os.O_EXCL, size)
+// The copy is whole, on disk and locked before it gets the file's name. The caller holds f.writing.
+func (f *file) rewrite() error {
+	info, err := f.handle.Stat()
+	if err != nil {
+		return err
+	}
+	next, err := openBolt(f.draftPath(), os.O_RDWR|os.O_CREATE|os.O_EXCL, info.Size())
 	if err == nil {
-		if err = f.replaceWith(next); err != nil {
+		if err = f.replaceWith(next, info); err != nil {
 			_ = next.db.Close() // it is deleted
 		}
 	}
@@ -34,16 +39,12 @@ func (f *file) rewrite(size int64) error {
 	return errors.Join(syncDirectory(filepath.Dir(f.path)), old.db.Close())
 }
 
-func (f *file) replaceWith(next database) error {
-	info, err := f.handle.Stat()
-	if err != nil {
-		return err
-	}
+func (f *file) replaceWith(next database, info fs.FileInfo) error {
 	if err := errors.Join(copyOwner(next.handle, info), next.handle.Chmod(info.Mode())); err != nil {
 		return err
 	}
 	next.db.NoSync, next.db.NoGrowSync = true, true
-	err = f.read(func(tx *bolt.Tx) error { return copyDatabase(next.db, tx) })
+	err := f.read(func(tx *bolt.Tx) error { return copyDatabase(next.db, tx) })
 	next.db.NoSync, next.db.NoGrowSync = false, false
 	if err = errors.Join(err, next.handle.Sync()); err != nil {
 		return err
