@@ -77,6 +77,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 		{"faults", b.measureFaults},
 		{"start", b.measureStart},
 		{"memory", b.measureMemory},
+		{"export", b.measureExport},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},
 	} {
