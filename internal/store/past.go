@@ -41,7 +41,7 @@ func (s *Store) newStep(changes []Change, at time.Time) *step {
 	made := &step{at: at, undo: make([]undo, len(changes)), bytes: stepOverhead}
 	for i, c := range changes {
 		made.undo[i] = undo{region: c.Region, key: c.Key, table: s.tables[c.Table], record: c.Before}
-		made.bytes += undoOverhead + len(c.Key) + sizeOf(c.Before)
+		made.bytes += undoOverhead + len(c.Key) + SizeOf(c.Before)
 	}
 	return made
 }

@@ -5,8 +5,8 @@ import "reflect"
 // mapOverhead is what even a small map takes beside its entries, roughly.
 const mapOverhead = 256
 
-// sizeOf estimates the bytes that a record keeps alive. It counts what the record shares with others too.
-func sizeOf(record any) int {
+// SizeOf estimates the bytes that a record keeps alive. It counts what the record shares with others too.
+func SizeOf(record any) int {
 	return sizeBehind(reflect.ValueOf(record))
 }
 
@@ -31,13 +31,22 @@ func sizeBehind(v reflect.Value) (size int) {
 			}
 		}
 	case reflect.Map:
-		if v.Len() > 0 {
-			size = mapOverhead + v.Len()*int(v.Type().Key().Size()+v.Type().Elem().Size())
-		}
-		for entries := v.MapRange(); entries.Next(); {
-			size += sizeBehind(entries.Key()) + sizeBehind(entries.Value())
+		if v.Len() > 0 && v.CanInterface() {
+			size = sizeOfMap(v)
 		}
 	default: // it refers to nothing
+	}
+	return size
+}
+
+func sizeOfMap(m reflect.Value) int {
+	// One key and one value serve all entries, since a MapIter's own allocate for each.
+	key, value := reflect.New(m.Type().Key()).Elem(), reflect.New(m.Type().Elem()).Elem()
+	size := mapOverhead + m.Len()*int(key.Type().Size()+value.Type().Size())
+	for entries := m.MapRange(); entries.Next(); {
+		key.SetIterKey(entries)
+		value.SetIterValue(entries)
+		size += sizeBehind(key) + sizeBehind(value)
 	}
 	return size
 }

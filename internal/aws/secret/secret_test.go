@@ -35,3 +35,24 @@ func TestScrubSparesOrdinaryWords(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWhichTypesCanHoldASecret(t *testing.T) {
+	type plain struct {
+		Within *plain
+		Tags   map[string]string
+	}
+	type named struct {
+		Key string `json:"api_key,omitzero"`
+	}
+	type tagged struct {
+		Value string `secret:"true"`
+	}
+	for _, v := range []any{&struct{ All map[string][]*named }{}, tagged{}, struct{ Password string }{}, []any{}, json.RawMessage{}} {
+		if !CanBeIn(v) {
+			t.Errorf("%T can hold one", v)
+		}
+	}
+	if CanBeIn(&plain{}) || CanBeIn(nil) {
+		t.Error("a type without a secret counts as having one")
+	}
+}

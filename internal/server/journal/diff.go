@@ -44,7 +44,8 @@ var identities = []string{"Name", "name", "arn", "id", "Key", "port", "load_bala
 
 // change compares the two states of a record, and reports whether they differ in anything that a client set.
 func (w write) change() (Change, bool) {
-	before, after := decodeRecord(w.before), decodeRecord(w.after)
+	oldJSON, newJSON, secretReplaced := w.encode()
+	before, after := decodeRecord(oldJSON), decodeRecord(newJSON)
 	c := Change{Type: w.table, Action: "updated", Fields: []Field{}}
 	switch {
 	case w.before == nil:
@@ -61,7 +62,7 @@ func (w write) change() (Change, bool) {
 	newARN, _ := after["arn"].(string)
 	c.Resource = cmp.Or(newARN, oldARN, w.key)
 	c.compareObjects("", before, after)
-	if w.secretReplaced {
+	if secretReplaced {
 		c.report(secretPath, secret.Placeholder, secret.Placeholder)
 	}
 	return c, c.Action != "updated" || len(c.Fields) > 0

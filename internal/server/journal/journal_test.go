@@ -36,7 +36,7 @@ func TestInputsErrorsAndRecordsAllCountTowardsTheBytes(t *testing.T) {
 	for name, add := range map[string]func(*Journal){
 		"input":  func(j *Journal) { j.Add(Entry{Input: []byte(large)}, nil) },
 		"error":  func(j *Journal) { j.Add(Entry{Error: &Error{Message: large}}, nil) },
-		"record": func(j *Journal) { j.Add(Entry{}, []store.Change{{After: large}}) },
+		"record": func(j *Journal) { j.Add(Entry{}, []store.Change{{Before: large, After: large}}) },
 	} {
 		var j Journal
 		for round := range 2 { // clearing gives the room back
@@ -94,5 +94,13 @@ func TestAResourceGoesByItsARNOrElseItsKey(t *testing.T) {
 	}
 	if want := []string{"created arn:a", "deleted b"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNoSecretIsKeptEvenUnread(t *testing.T) {
+	type client struct{ ClientSecret string }
+	r := newRecord(Entry{}, []store.Change{{Before: &client{"first"}, After: &client{"second"}}})
+	if kept := fmt.Sprintf("%s %s", r.writes[0].before, r.writes[0].after); strings.Count(kept, "(redacted)") != 2 {
+		t.Errorf("the journal keeps %s", kept)
 	}
 }

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/fakelb/fakelb/internal/aws/secret"
@@ -21,9 +22,11 @@ type record struct {
 	size   int
 }
 
+// write has the two states of a stored record, each nil if there was none. The store never changes a record, so
+// keeping it is cheaper than encoding it.
 type write struct {
 	table, key    string
-	before, after []byte // nil if there was no record
+	before, after any
 	// secretReplaced stands for a change that cannot be seen once both are redacted.
 	secretReplaced bool
 }
@@ -37,24 +40,39 @@ func newRecord(e Entry, changes []store.Change) *record {
 		r.size += len(id)
 	}
 	for i, c := range changes {
-		w := newWrite(c)
-		r.writes[i] = w
-		r.size += writeOverhead + len(w.key) + len(w.before) + len(w.after)
+		w, size := newWrite(c)
+		r.writes[i], r.size = w, r.size+writeOverhead+len(w.key)+size
 	}
 	return r
 }
 
-func newWrite(c store.Change) write {
-	w := write{table: c.Table, key: c.Key}
+// newWrite encodes at once a record that may hold a secret, so that the journal keeps none.
+func newWrite(c store.Change) (w write, size int) {
+	w = write{table: c.Table, key: c.Key, before: c.Before, after: c.After}
+	if !secret.CanBeIn(c.Before) && !secret.CanBeIn(c.After) {
+		// The call that wrote a state shares it with the call that replaced it, or else with the store.
+		return w, (store.SizeOf(c.Before) + store.SizeOf(c.After)) / 2
+	}
+	before, after, replaced := w.encode()
+	if w.secretReplaced = replaced; before != nil {
+		w.before = before
+	}
+	if after != nil {
+		w.after = after
+	}
+	return w, len(before) + len(after)
+}
+
+// encode returns both states without their secrets, and whether those differ.
+func (w write) encode() (before, after json.RawMessage, secretReplaced bool) {
 	var oldSecrets, newSecrets []string
-	if c.Before != nil {
-		w.before, oldSecrets = secret.Marshal(c.Before)
+	if w.before != nil {
+		before, oldSecrets = secret.Marshal(w.before)
 	}
-	if c.After != nil {
-		w.after, newSecrets = secret.Marshal(c.After)
+	if w.after != nil {
+		after, newSecrets = secret.Marshal(w.after)
 	}
-	w.secretReplaced = len(oldSecrets) == len(newSecrets) && !slices.Equal(oldSecrets, newSecrets)
-	return w
+	return before, after, w.secretReplaced || len(oldSecrets) == len(newSecrets) && !slices.Equal(oldSecrets, newSecrets)
 }
 
 // entry returns the Entry with its Changes.
