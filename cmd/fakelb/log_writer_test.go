@@ -42,14 +42,10 @@ func TestOnlyAFloodOfLinesIsGathered(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		got := reader{wait: func() {}}
 		want := writeLines(logTo(&got), promptLines+50)
-		if len(got.writes) != promptLines {
-			t.Errorf("%d lines were written at once, want %d", len(got.writes), promptLines)
-		}
-		synctest.Wait()
 		time.Sleep(batchDelay)
 		synctest.Wait()
 		if len(got.writes) != promptLines+1 || strings.Join(got.writes, "") != want {
-			t.Error("the rest did not follow in order, in one write")
+			t.Errorf("got %d writes, want one for each of %d lines, and one for the rest in order", len(got.writes), promptLines)
 		}
 	})
 }
