@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
@@ -45,9 +46,12 @@ func (c cli) pull(ctx context.Context, f pullFlags, args []string) error {
 	for _, sentence := range result.LeftOut {
 		say("Left out: " + sentence)
 	}
-	if len(args) > 0 && args[0] != "-" {
-		return writePrivateFile(args[0], result.File)
+	write := func(w io.Writer) error {
+		_, err := w.Write(result.File)
+		return err
 	}
-	_, err = c.out.Write(result.File)
-	return err
+	if len(args) > 0 && args[0] != "-" {
+		return writePrivateFile(args[0], write)
+	}
+	return write(c.out)
 }
