@@ -74,7 +74,7 @@ var errRuleOff = errors.New("fakelb has a bug: a handler stopped at a rule that 
 func (c *Context) Refuse(r *rule.Rule, args ...any) error {
 	switch {
 	case c.refusal != nil || !c.Settings.Policy.Enforces(r):
-	case c.Fixture != nil && c.Fixture.Existing && !r.IsFixed():
+	case c.Existing() && !r.IsFixed():
 		c.Fixture.Waived = append(c.Fixture.Waived, r.Refusal(args...))
 	default:
 		c.refusal = r.Refusal(args...)
@@ -139,9 +139,10 @@ func (c *Context) Limit(q *rule.Quota) int {
 	return c.Settings.Policy.Limit(q)
 }
 
-// After returns the moment at which something that takes AWS this long is done: now, unless timing is AWS's.
+// After returns the moment at which something that takes AWS this long is done: now, unless timing is AWS's
+// and the thing is new.
 func (c *Context) After(onAWS time.Duration) time.Time {
-	if c.Settings.AWSTiming {
+	if c.Settings.AWSTiming && !c.Existing() {
 		return c.Now.Add(onAWS)
 	}
 	return c.Now

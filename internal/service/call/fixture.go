@@ -1,6 +1,9 @@
 package call
 
 import (
+	"cmp"
+	"fmt"
+
 	awserr "github.com/fakelb/fakelb/internal/errors"
 )
 
@@ -32,4 +35,31 @@ func (c *Context) TakeAssigned(name string) string {
 	}
 	defer delete(c.Fixture.Assigned, name)
 	return c.Fixture.Assigned[name]
+}
+
+// UnusableError is the failure of a call that cannot take a value which its fixture has chosen.
+type UnusableError struct {
+	// Assigned is the value's name, or "" for the ID.
+	Assigned, Value string
+	// Reason goes on from the value, as "is taken" does.
+	Reason string
+}
+
+func (e *UnusableError) Error() string {
+	return fmt.Sprintf("the %s %.300q %s", cmp.Or(e.Assigned, "id"), e.Value, e.Reason)
+}
+
+// RejectID ends the call, because of what TakeID returned. Nothing waives that.
+func (c *Context) RejectID(id, reason string) {
+	c.Fail(&UnusableError{Value: id, Reason: reason})
+}
+
+// RejectAssigned is RejectID for TakeAssigned.
+func (c *Context) RejectAssigned(name, value, reason string) {
+	c.Fail(&UnusableError{Assigned: name, Value: value, Reason: reason})
+}
+
+// Existing reports whether the call makes something that has long been on AWS: it is settled, and breaks no rule.
+func (c *Context) Existing() bool {
+	return c.Fixture != nil && c.Fixture.Existing
 }
