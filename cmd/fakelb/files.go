@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -74,8 +75,8 @@ func inFile(name string, err error) error {
 	return nil
 }
 
-// writePrivateFile replaces a file, or the one that a link leads to, whole or not at all. Only its owner can read it.
-func writePrivateFile(path string, write func(io.Writer) error) error {
+// replaceFile replaces a file, or the one that a link leads to, whole or not at all.
+func replaceFile(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe or a device
 		stream, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
@@ -83,10 +84,7 @@ func writePrivateFile(path string, write func(io.Writer) error) error {
 		}
 		return errors.Join(write(stream), stream.Close())
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".tmp-"+filepath.Base(path)) // with the mode 0600
+	draft, target, err := createDraft(path, mode)
 	if err != nil {
 		return err
 	}
@@ -94,10 +92,54 @@ func writePrivateFile(path string, write func(io.Writer) error) error {
 		err = draft.Sync()
 	}
 	if err = errors.Join(err, draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
+		err = os.Rename(draft.Name(), target)
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name()) // the first error is the one to tell
 	}
 	return err
+}
+
+// createDraft creates a file beside the one that it is to replace. The umask applies to its mode.
+func createDraft(path string, mode fs.FileMode) (draft *os.File, target string, err error) {
+	if target, err = filepath.EvalSymlinks(path); err != nil {
+		target = path
+	}
+	draft, err = os.OpenFile(filepath.Join(filepath.Dir(target), ".tmp-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err)) // the draft's name means nothing to the user
+	}
+	return draft, target, nil
+}
+
+// checkWritable finds out beforehand whether replaceFile would fail, or replace a file that is read-only. It leaves no trace.
+func checkWritable(path string) error {
+	switch info, err := os.Stat(path); {
+	case path == "":
+		return errors.New("the file's name is empty")
+	case errors.Is(err, fs.ErrNotExist) && !os.IsPathSeparator(path[len(path)-1]):
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular() && !info.IsDir(): // to open a pipe and close it would end its reader
+		return nil
+	default:
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		_ = file.Close() // nothing was written
+	}
+	draft, _, err := createDraft(path, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+}
+
+// usualMode returns the mode of a file, or that of a new one.
+func usualMode(path string) fs.FileMode {
+	if info, err := os.Stat(path); err == nil {
+		return info.Mode().Perm()
+	}
+	return 0o666
 }

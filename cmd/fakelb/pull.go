@@ -2,56 +2,150 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
 
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/pull"
+	source "github.com/fakelb/fakelb/internal/pull/remote"
 )
+
+// exitIncomplete is the status of a pull that has written its file, though reads were denied or failed.
+const exitIncomplete exitStatus = 3
 
 type pullFlags struct {
 	profile, region string
 	choice          pull.Choice
+	policy          bool
 }
 
 func (c cli) pullCommand() *cobra.Command {
 	var f pullFlags
 	cmd := &cobra.Command{
 		Use: "pull [FILE]", Short: "Copy an AWS account's load balancers and web ACLs into a fixture file", Args: atMost(1),
-		RunE: c.action(func(ctx context.Context, args []string) error { return c.pull(ctx, f, args) }),
+		Long: "It only reads, and finds credentials,\nregion and endpoint as the AWS CLI does. Without FILE it writes to standard output.\n\n" +
+			"The exit status is 3 if the file is written, but is incomplete because reads were denied or failed.",
+		RunE: c.action(func(ctx context.Context, args []string) error {
+			if f.policy {
+				return c.printPullPolicy()
+			}
+			return c.pull(ctx, f, append(args, "-")[0])
+		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.profile, "profile", "", "the AWS profile's `NAME`")
-	flags.StringVar(&f.region, "region", "", "the region's `NAME`")
-	flags.StringArrayVar(&f.choice.Names, "name", nil, "only the load balancers and web ACLs whose name matches this `GLOB`; repeatable")
-	flags.StringToStringVar(&f.choice.Tags, "tag", nil, "only the load balancers and web ACLs that have this tag, as `KEY=VALUE`; repeatable")
+	flags.Func("profile", "the AWS profile's `NAME` (default $AWS_PROFILE)", setUnlessEmpty(&f.profile))
+	flags.Func("region", "the region's `NAME` (default $AWS_REGION, else the profile's)", setUnlessEmpty(&f.region))
+	flags.Func("name", "only the load balancers and web ACLs whose name matches this `GLOB`; repeatable, and one must match", f.choice.AddName)
+	flags.Func("tag", "only those that have this tag, as `KEY=VALUE`; repeatable, and all must match", f.choice.AddTag)
+	flags.BoolVar(&f.policy, "policy", false, "print the IAM policy that a pull needs, and read nothing")
+
+	usualHelp := cmd.HelpFunc()
+	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		usualHelp(cmd, args)
+		fmt.Fprintf(c.out, "\nIAM actions:\n  %s\n", strings.Join(pull.Actions(app.APIs()), "\n  "))
+	})
 	return cmd
 }
 
-func (c cli) pull(ctx context.Context, f pullFlags, args []string) error {
-	loaded, err := config.LoadDefaultConfig(ctx,
-		config.WithSharedConfigProfile(f.profile), config.WithRegion(f.region), config.WithHTTPClient(awshttp.NewBuildableClient()))
+// setUnlessEmpty keeps a script's unset variable from choosing another account or region.
+func setUnlessEmpty(value *string) func(string) error {
+	return func(text string) error {
+		if *value = text; text == "" {
+			return errors.New("cannot be empty")
+		}
+		return nil
+	}
+}
+
+func (c cli) printPullPolicy() error {
+	type statement struct {
+		Sid, Effect string
+		Action      []string
+		Resource    string
+	}
+	return c.printJSON(struct {
+		Version   string
+		Statement []statement
+	}{"2012-10-17", []statement{{"FakelbPull", "Allow", pull.Actions(app.APIs()), "*"}}})
+}
+
+func (c cli) pull(ctx context.Context, f pullFlags, path string) error {
+	if path != "-" {
+		if err := checkWritable(path); err != nil {
+			return err
+		}
+	}
+	config, err := source.Configure(ctx, f.profile, f.region, c.askMFACode)
 	if err != nil {
 		return err
 	}
-	say := func(sentence string) { fmt.Fprintln(c.err, quoteControls(sentence)) }
-	result, err := pull.Run(ctx, pull.Options{Config: loaded, APIs: app.APIs(), Choice: f.choice, Progress: say})
-	if err != nil {
+	// So that Ctrl-C leaves no part of a file behind.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	result, err := pull.Run(ctx, pull.Options{Config: config, APIs: app.APIs(), Choice: f.choice, Progress: c.say})
+	if ctx.Err() != nil {
+		return errors.New("the pull was interrupted, and has written nothing")
+	} else if err != nil {
 		return err
 	}
-	for _, sentence := range result.LeftOut {
-		say("Left out: " + sentence)
-	}
+
 	write := func(w io.Writer) error {
 		_, err := w.Write(result.File)
 		return err
 	}
-	if len(args) > 0 && args[0] != "-" {
-		return writePrivateFile(args[0], write)
+	if path == "-" {
+		err = write(c.out)
+	} else {
+		err = replaceFile(path, usualMode(path), write)
 	}
-	return write(c.out)
+	if err != nil {
+		return err
+	}
+	return c.reportPull(result, path)
+}
+
+func (c cli) reportPull(r *pull.Result, path string) error {
+	for _, line := range r.Remarks() {
+		c.say(line)
+	}
+	n := r.Counts
+	c.say(fmt.Sprintf("Copied %s, %s, %s, %s and %s, with what they name: %s in all.",
+		countOf(n.LoadBalancers, "load balancer"), countOf(n.Listeners, "listener"), countOf(n.Rules, "rule"),
+		countOf(n.TargetGroups, "target group"), countOf(n.WebACLs, "web ACL"), countOf(n.Calls, "call")))
+	if path == "-" {
+		path = "FILE"
+	}
+	c.say("To rehearse a change:")
+	c.say("  terraform state pull > prod.tfstate")
+	c.say("  fakelb exec --memory --fixtures " + shellescape.Quote(path) + " --terraform-state prod.tfstate -- terraform apply")
+	if !r.Incomplete {
+		return nil
+	}
+	c.warn("the copy is incomplete, since reads were denied or failed")
+	if len(r.Denied) > 0 {
+		c.warn("`fakelb pull --policy` prints the IAM policy that a pull needs")
+	}
+	return exitIncomplete
+}
+
+// say writes a line of progress, which may hold names from AWS.
+func (c cli) say(sentence string) {
+	fmt.Fprintln(c.err, quoteControls(sentence))
+}
+
+func (c cli) askMFACode(device string) (string, error) {
+	fmt.Fprintf(c.err, "Enter MFA code for %s: ", quoteControls(device))
+	var code string
+	if _, err := fmt.Fscanln(c.in, &code); err != nil {
+		return "", errors.New("the role needs an MFA code on standard input")
+	}
+	return code, nil
 }

@@ -41,7 +41,7 @@ func exportState(ctx context.Context, r remote, args []string) error {
 	// So that Ctrl-C leaves no part of a file behind.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return writePrivateFile(args[0], func(file io.Writer) error { return r.export(ctx, file) }) // it may hold OIDC client secrets
+	return replaceFile(args[0], 0o600, func(file io.Writer) error { return r.export(ctx, file) }) // it may hold OIDC client secrets
 }
 
 func (r remote) export(ctx context.Context, to io.Writer) error {

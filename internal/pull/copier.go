@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/fakelb/fakelb/internal/pull/remote"
 	"github.com/fakelb/fakelb/internal/script/fixture"
@@ -42,6 +43,11 @@ type copier struct {
 	named           named
 	calls           [sections][]fixture.Call
 	leftOut, denied set
+	// incomplete says that a read was denied or has failed.
+	incomplete bool
+
+	reads        int
+	lastProgress time.Time
 }
 
 // named holds what the resources copied so far refer to.
@@ -56,28 +62,6 @@ type named struct {
 	balancers, dnsNames set
 }
 
-// read fills output with all pages of a reply, and reports whether it could. A denial is noted, and something that
-// does not exist gives false in silence, since it may have been deleted a moment ago.
-func (c *copier) read(input, output any) bool {
-	_, ok := c.readKnowing(input, output)
-	return ok
-}
-
-// readKnowing is read, and also returns the names of the members that AWS sent and fakelb does not know.
-func (c *copier) readKnowing(input, output any) (unknown []string, ok bool) {
-	if c.err != nil {
-		return nil, false
-	}
-	unknown, err := c.client.Read(c.ctx, input, output)
-	switch refusal := remote.AsError(err); {
-	case refusal != nil && refusal.Denied():
-		c.denied.add(refusal.Action)
-	case refusal == nil || !refusal.Absent():
-		c.err = err
-	}
-	return unknown, err == nil
-}
-
 // add puts a call at the end of a section.
 func (c *copier) add(to section, call fixture.Call) {
 	c.calls[to] = append(c.calls[to], call)
@@ -89,7 +73,17 @@ func (c *copier) leaveOut(format string, args ...any) {
 }
 
 func (c *copier) progress(format string, args ...any) {
-	c.Progress(fmt.Sprintf(format, args...))
+	if c.err == nil {
+		c.Progress(fmt.Sprintf(format, args...))
+		c.lastProgress = time.Now()
+	}
+}
+
+// fail ends the run with err, unless that is nil or the run has ended.
+func (c *copier) fail(err error) {
+	if c.err == nil {
+		c.err = err
+	}
 }
 
 // alike fills to, a pointer, with the members of from that have the same names, as a description has for its creation.
@@ -98,8 +92,8 @@ func (c *copier) alike(from, to any) {
 	if err == nil {
 		err = json.Unmarshal(text, to)
 	}
-	if err != nil && c.err == nil {
-		c.err = fmt.Errorf("fakelb has a bug: a %T does not fit a %T: %w", from, to, err)
+	if err != nil {
+		c.fail(fmt.Errorf("fakelb has a bug: a %T does not fit a %T: %w", from, to, err))
 	}
 }
 

@@ -5,6 +5,7 @@
 package pull
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/fakelb/fakelb/internal/api/stsapi"
+	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/pull/remote"
 	"github.com/fakelb/fakelb/internal/script/fixture"
@@ -27,15 +29,6 @@ type Options struct {
 	Progress func(string)
 }
 
-// Result is a fixture file, with all that it lacks.
-type Result struct {
-	File []byte
-	// LeftOut holds a sentence for each thing that was not copied, or was copied with a stand-in.
-	LeftOut []string
-	// Denied holds the IAM actions that the caller was not allowed.
-	Denied []string
-}
-
 // steps are in the order of reading: a resource comes before those that it names.
 var steps = []struct {
 	// reads are all the operations that copy may call.
@@ -45,6 +38,7 @@ var steps = []struct {
 	{elbv2Reads, (*copier).copyELBv2},
 	{classicReads, (*copier).copyClassic},
 	{wafReads, (*copier).copyWAF},
+	{nil, (*copier).checkChoice},
 	{neighbourReads, (*copier).copyNeighbours},
 	{networkReads, (*copier).copyNetworks},
 }
@@ -57,35 +51,46 @@ func allReads() []string {
 	return reads
 }
 
+// Actions returns the IAM actions that a pull may need.
+func Actions(apis []*call.API) []string {
+	return remote.New(aws.Config{}, apis, allReads()).Actions()
+}
+
 // Run reads the account and region of o.Config.
 func Run(ctx context.Context, o Options) (*Result, error) {
+	o.Choice.matched = set{}
 	c := &copier{Options: o, ctx: ctx, client: remote.New(o.Config, o.APIs, allReads()), region: o.Config.Region}
-	var caller stsapi.GetCallerIdentityOutput
-	if _, err := c.client.Read(ctx, &stsapi.GetCallerIdentityInput{}, &caller); err != nil {
+	c.client.Progress = o.Progress
+	if err := c.identify(); err != nil {
 		return nil, err
 	}
-	c.account = opt.Value(caller.Account)
-	c.progress("Reading account %s in %s, as %s.", c.account, c.region, opt.Value(caller.Arn))
 	for _, step := range steps {
 		if step.copy(c); c.err != nil {
 			return nil, c.err
 		}
 	}
 
-	result := &Result{LeftOut: c.leftOut.sorted(), Denied: c.denied.sorted()}
-	file := fixture.Copy{Account: c.account, Region: c.region, Calls: slices.Concat(c.calls[:]...), Comments: result.comments(c)}
+	calls := slices.Concat(c.calls[:]...)
+	result := &Result{
+		Account: c.account, Region: c.region, Counts: count(calls), Sensitive: sensitiveValues(calls),
+		LeftOut: c.leftOut.sorted(), Denied: c.denied.sorted(), Incomplete: c.incomplete,
+	}
+	file := fixture.Copy{Account: c.account, Region: c.region, Calls: calls, Comments: result.comments()}
 	var err error
 	result.File, err = file.Marshal(o.APIs)
 	return result, err
 }
 
-func (r *Result) comments(c *copier) []string {
-	lines := []string{fmt.Sprintf("A copy of account %s in %s, written by fakelb pull.", c.account, c.region)}
-	for _, action := range r.Denied {
-		lines = append(lines, "Denied: "+action)
+// identify finds the account, and tells the user what is about to be read.
+func (c *copier) identify() error {
+	var caller stsapi.GetCallerIdentityOutput
+	if _, err := c.client.Read(c.ctx, &stsapi.GetCallerIdentityInput{}, &caller); err != nil {
+		return err
 	}
-	for _, sentence := range r.LeftOut {
-		lines = append(lines, "Left out: "+sentence)
+	if c.account = opt.Value(caller.Account); !accounts.IsID(c.account) {
+		return fmt.Errorf("sts.GetCallerIdentity gives %.50q, which is not an account", c.account)
 	}
-	return lines
+	source := cmp.Or(remote.Endpoint(c.ctx, c.Config, "elbv2"), "AWS")
+	c.progress("Reading account %s in %s from %s, as %s.", c.account, c.region, source, opt.Value(caller.Arn))
+	return nil
 }

@@ -62,5 +62,8 @@ func proxyIsAServer() bool {
 func UnsetServerProxy() {
 	if proxyIsAServer() {
 		_ = os.Unsetenv("HTTP_PROXY") // it fails only for a name that is none
+		if os.Getenv("AWS_ENDPOINT_URL_S3") == "http://"+proxy.Alias { // which only that proxy knows
+			_ = os.Unsetenv("AWS_ENDPOINT_URL_S3")
+		}
 	}
 }

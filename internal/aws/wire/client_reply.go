@@ -15,6 +15,9 @@ import (
 	awserr "github.com/fakelb/fakelb/internal/errors"
 )
 
+// errNoResult keeps a reply that is not the operation's, such as a proxy's page, from being read as an empty list.
+var errNoResult = errors.New("the reply has no result")
+
 // DecodeResult fills output from a reply, whatever constraints that breaks. It returns the names of the members that
 // the reply has and output's types lack.
 func DecodeResult(p Protocol, operation string, header http.Header, body []byte, output any) (unknown []string, err error) {
@@ -30,19 +33,23 @@ func DecodeResult(p Protocol, operation string, header http.Header, body []byte,
 	var document any
 	switch p.(type) {
 	case JSON:
-		document, err = fromJSON(body, whole)
+		if document, err = fromJSON(body, whole); len(bytes.TrimSpace(body)) == 0 {
+			err = errNoResult
+		}
 	case RESTJSON:
 		document, err = gather(Request{Header: header, Body: body}, output, fromJSON)
 	case EC2:
 		fromXML.item = "item"
-		document, err = fromXML.parse(body, whole)
+		if document, err = fromXML.parse(body, whole); !bytes.Contains(body, []byte("<"+operation+"Response")) {
+			err = errNoResult
+		}
 		delete(seen, "requestId")
 	case Query:
 		result := member{shape: *whole, name: "result", xmlOpen: "<" + operation + "Result>"}
 		document, err = fromXML.parse(body, &shape{kind: structKind, structure: &structure{members: []member{result}}})
 		if envelope, ok := document.(map[string]any); ok {
 			if document = envelope["result"]; document == nil {
-				err = errors.New("the reply has no result")
+				err = errNoResult
 			}
 		}
 		delete(seen, "ResponseMetadata")

@@ -33,6 +33,9 @@ func NewOutgoing(p Protocol, selector, operation string, input any) Outgoing {
 		out.Header.Set("X-Amz-Target", strings.TrimSuffix(selector, ".")+"."+operation)
 		out.Body = appendObject(nil, structureOf(v.Type()), v)
 	case interface{ of(string) *Route }:
+		if _, ok := p.(RESTJSON); ok {
+			out.Header.Set("Accept", "application/json") // without which API Gateway answers in HAL
+		}
 		out.follow(p.of(operation), input)
 	default:
 		_, flat := p.(EC2)

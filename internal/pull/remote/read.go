@@ -2,85 +2,43 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
-	"time"
-
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"slices"
 )
 
-const (
-	maxAttempts = 10
-	maxBackoff  = 5 * time.Second
-)
+// maxPages ends a list whose markers are ever new.
+const maxPages = 50_000
 
-// pageTokens pairs the member of a reply that says where the next page starts with the member of the input that takes it.
-var pageTokens = [...]struct{ reply, input string }{
-	{"NextMarker", "Marker"}, {"NextMarker", "NextMarker"}, {"NextToken", "NextToken"}, {"Marker", "Marker"},
-}
-
-// Read fills output, with the lists of all pages joined. The two are pointers to the types of one operation. It returns
-// the names of the members that the replies have and those types lack.
+// Read fills output, with the lists of all pages joined, or else leaves it alone. The two are pointers to the types of one
+// operation. It returns the names of the members that the replies have and those types lack.
 func (c *Client) Read(ctx context.Context, input, output any) (unknown []string, _ error) {
 	op, ok := c.operations[reflect.TypeOf(input)]
 	if !ok || reflect.TypeOf(output) != op.Output {
 		return nil, fmt.Errorf("fakelb has a bug: %T and %T are not those of a listed operation", input, output)
 	}
-	request := reflect.New(reflect.TypeOf(input).Elem())
+	request, all := reflect.New(reflect.TypeOf(input).Elem()), reflect.New(op.Output.Elem()).Elem()
 	request.Elem().Set(reflect.ValueOf(input).Elem())
 	for followed := map[string]bool{}; ; {
-		page := reflect.New(op.Output.Elem())
-		lacking, err := c.sendAgainAndAgain(ctx, op, request.Interface(), page.Interface())
+		page, lacking, err := c.fetch(ctx, op, request.Interface())
+		if failure, ok := errors.AsType[*Error](err); ok && failure.Kind != Denied && len(followed) > 0 {
+			failure.Kind = Failed // what has a first page is neither absent nor lacking
+		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", op, err)
+			return nil, err
 		}
 		unknown = append(unknown, lacking...)
-		join(reflect.ValueOf(output).Elem(), page.Elem())
-		token := turnPage(request.Elem(), page.Elem())
-		if token == "" || followed[token] { // WAF gives a marker with its last page too
-			return unknown, nil
+		token, more := turnPage(request.Elem(), page.Elem())
+		items := join(all, page.Elem())
+		switch {
+		case !more, followed[token] && items == 0 && op.api.Name == "wafv2": // which gives a marker with its last page too
+			reflect.ValueOf(output).Elem().Set(all)
+			slices.Sort(unknown)
+			return slices.Compact(unknown), nil
+		case token == "" || followed[token] || len(followed) == maxPages:
+			return nil, op.failure(lasting, "its pages do not lead to an end", "")
 		}
 		followed[token] = true
 	}
-}
-
-func (c *Client) sendAgainAndAgain(ctx context.Context, op operation, input, output any) (unknown []string, err error) {
-	policy := retry.NewStandard(func(o *retry.StandardOptions) { o.MaxBackoff = maxBackoff })
-	for attempt := 1; ; attempt++ {
-		if unknown, err = c.send(ctx, op, input, output); err == nil || attempt == maxAttempts || !policy.IsErrorRetryable(err) {
-			return unknown, err
-		}
-		delay, _ := policy.RetryDelay(attempt, err)
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
-
-// join appends the lists of a page to those of all, and takes its other members from the first page that has them.
-func join(all, page reflect.Value) {
-	for i := range all.NumField() {
-		if to := all.Field(i); to.IsZero() {
-			to.Set(page.Field(i))
-		} else if to.Kind() == reflect.Slice {
-			to.Set(reflect.AppendSlice(to, page.Field(i)))
-		}
-	}
-}
-
-// turnPage makes input ask for the page after this one, and returns its token, or "" after the last.
-func turnPage(input, page reflect.Value) string {
-	for _, names := range pageTokens {
-		if from, to := page.FieldByName(names.reply), input.FieldByName(names.input); from.IsValid() && to.IsValid() {
-			token, _ := reflect.TypeAssert[*string](from)
-			if token == nil {
-				return ""
-			}
-			to.Set(from)
-			return *token
-		}
-	}
-	return ""
 }
