@@ -93,7 +93,7 @@ func (e *execution) runAgainstOwnServer(ctx context.Context, cfg sandbox.Config,
 		cfg.Traffic, err = url.Parse(localURL(l.traffic.Addr().String()))
 	}
 	if err == nil {
-		err = e.runInSandbox(ctx, cfg)
+		err = e.runInSandbox(ctx, cfg, summary)
 	}
 	stop()
 	return errors.Join(err, <-served)
@@ -113,7 +113,7 @@ func (e *execution) runAgainstRunningServer(ctx context.Context, cfg sandbox.Con
 	}
 	cfg.Terraform.Accounts = slices.Collect(maps.Keys(accounts))
 
-	status := e.runInSandbox(ctx, cfg)
+	status := e.runInSandbox(ctx, cfg, summary)
 	ctx, cancel := context.WithTimeout(ctx, summaryTimeout)
 	defer cancel()
 	summary.addJournal(ctx, client, cfg.Terraform.Accounts, health.LastCall)
@@ -141,7 +141,21 @@ func (e *execution) aim(cfg *sandbox.Config, endpoint string, health admin.Healt
 	cfg.Terraform.RealWaits = e.RealWaits || health.Timing == "aws"
 }
 
-func (e *execution) runInSandbox(ctx context.Context, cfg sandbox.Config) error {
+// compareState finds what the state has and the server lacks. It must come first, since Terraform may create just that.
+func (e *execution) compareState(ctx context.Context, cfg sandbox.Config, summary *summary) {
+	if others := e.state.otherProviders(); len(others) > 0 { // which would be too late among the last lines
+		e.warn(e.TerraformState + " has resources of providers that the sandbox does not cover, so Terraform can change or delete the real ones: " +
+			listOf(others))
+	}
+	var err error
+	summary.stateFile = e.TerraformState
+	if summary.absent, err = e.state.absentFrom(ctx, clientOf(cfg.Endpoint), accountOf(cfg.Key)); err != nil {
+		e.warn("cannot tell which resources of " + e.TerraformState + " fakelb has: " + err.Error())
+	}
+}
+
+func (e *execution) runInSandbox(ctx context.Context, cfg sandbox.Config, summary *summary) error {
+	e.compareState(ctx, cfg, summary)
 	box, err := sandbox.Open(cfg)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/script/fault"
+	"github.com/fakelb/fakelb/internal/script/fixture"
 	"github.com/fakelb/fakelb/internal/script/yamlfile"
 )
 
@@ -36,7 +37,7 @@ func (c cli) readFile(path string, limit int64) ([]byte, error) {
 }
 
 func (c cli) readFixture(path string) ([]byte, error) {
-	return c.readFile(path, yamlfile.MaxBytes)
+	return c.readFile(path, fixture.MaxBytes)
 }
 
 // readScript reads a built-in fault script, or else a file.

@@ -1,21 +1,15 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 
 	"github.com/spf13/pflag"
-	textencoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
 	"github.com/fakelb/fakelb/internal/sandbox"
 )
-
-const maxTerraformStateBytes = 1 << 30
 
 // sandboxFlags are those of exec alone.
 type sandboxFlags struct {
@@ -23,6 +17,9 @@ type sandboxFlags struct {
 	Profile        map[string]string
 	TerraformState string
 	RealWaits      bool
+
+	// state is what config has read from TerraformState.
+	state terraformState
 }
 
 func (f *sandboxFlags) declare(flags *pflag.FlagSet) {
@@ -58,20 +55,6 @@ func (f *sandboxFlags) config(c cli) (cfg sandbox.Config, err error) {
 	if f.TerraformState == "" {
 		return cfg, nil
 	}
-	cfg.Terraform.InitialState, err = c.readTerraformState(f.TerraformState)
+	cfg.Terraform.InitialState, err = c.readTerraformState(f.TerraformState, &f.state)
 	return cfg, err
-}
-
-// readTerraformState refuses what a failed `terraform state pull` leaves, which Terraform would take for an empty state.
-func (c cli) readTerraformState(path string) ([]byte, error) {
-	data, err := c.readFile(path, maxTerraformStateBytes)
-	if err != nil {
-		return nil, err
-	}
-	data, _, err = transform.Bytes(textencoding.BOMOverride(transform.Nop), data) // PowerShell's ">" writes UTF-16
-	var state struct{ Serial *int64 }
-	if err != nil || json.Unmarshal(data, &state) != nil || state.Serial == nil {
-		return nil, fmt.Errorf("%s is not a Terraform state; `terraform state pull` prints one", path)
-	}
-	return data, nil
 }

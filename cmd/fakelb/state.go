@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -67,6 +69,10 @@ func (r remote) printReplaced(done admin.Replaced, err error) error {
 	}
 	for _, account := range done.Skipped {
 		r.warn("account " + account + " was left as it is, since the export lacks it")
+	}
+	for _, w := range done.Waived {
+		r.warn(quoteControls(fmt.Sprintf("%s: waived %s for %s, at %s: %s",
+			w.File, w.Rule, countOf(w.Calls, "call"), strings.Join(w.At, ", "), w.Message)))
 	}
 	whose := "all accounts"
 	if done.Account != "" {

@@ -33,6 +33,9 @@ type summary struct {
 	fixtures []admin.Home
 	// dropped counts the command's calls that a running server's journal no longer held.
 	dropped int64
+	// absent holds the resources of stateFile that the server did not have at the start.
+	stateFile string
+	absent    map[string]bool
 
 	mu sync.Mutex
 	// refusals holds the operations that each rule refused.
@@ -121,6 +124,11 @@ func (s *summary) print(c cli) {
 	}
 	if len(s.trusted) > 0 {
 		c.warn("taken on trust, so not checked as AWS would: " + listOf(s.trusted))
+	}
+	if len(s.absent) > 0 && len(s.homes) > 0 {
+		c.warn(fmt.Sprintf("%s has %s that fakelb did not have: %s", s.stateFile, countOf(len(s.absent), "resource"), listOf(s.absent)),
+			"a refresh takes those for deleted, so that Terraform creates them anew in the sandbox, or it fails where fakelb lacks their "+
+				"service; to rehearse your change alone, give terraform -refresh=false")
 	}
 	if s.dropped > 0 {
 		c.warn("this summary may lack something: the server's journal dropped " + countOf(int(s.dropped), "call") + " of the command's")

@@ -79,7 +79,7 @@ func New(cfg Config) (*App, error) {
 		return nil, err
 	}
 	a.plane.Start()
-	files := fixtureFiles{files: cfg.Fixtures, apis: a.APIs()}
+	files := fixtureFiles{files: cfg.Fixtures, apis: a.APIs(), rules: a.Catalog, log: a.Log}
 	a.Admin.ReloadFixtures = files.reload
 	if a.Admin.Homes, err = files.loadAtStart(a.Engine, cfg.Data); err != nil {
 		return nil, errors.Join(err, a.Close())

@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/script/fixture"
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/engine"
+	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
@@ -18,13 +21,22 @@ import (
 type fixtureFiles struct {
 	files []File
 	apis  []*call.API
+	rules *rule.Catalog
+	log   *slog.Logger
 }
 
-// loadAtStart loads the files on top of the stored state.
+// loadedFile is one of them that was loaded.
+type loadedFile struct {
+	name string
+	*fixture.Report
+}
+
+// loadAtStart loads the files on top of the stored state, and returns their homes.
 func (f fixtureFiles) loadAtStart(into *engine.Engine, database string) ([]admin.Home, error) {
-	homes, err := f.load(into, "")
+	loaded, err := f.load(into, "")
 	if err == nil || database == "" || errors.Is(err, store.ErrNotSaved) {
-		return homes, err
+		f.report(loaded)
+		return list.Map(loaded, func(l loadedFile) admin.Home { return admin.Home{Account: l.Account, Region: l.Region} }), err
 	}
 	if _, alone := f.load(into.Scratch(), ""); alone != nil {
 		return nil, alone
@@ -34,30 +46,38 @@ func (f fixtureFiles) loadAtStart(into *engine.Engine, database string) ([]admin
 }
 
 // reload is load for the files as they are now.
-func (f fixtureFiles) reload(into *engine.Engine, account string) (err error) {
+func (f fixtureFiles) reload(into *engine.Engine, account string) (_ []admin.Waived, err error) {
 	f.files = slices.Clone(f.files)
 	for i, file := range f.files {
 		if file.Path != "" {
 			if f.files[i].Data, err = os.ReadFile(file.Path); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	_, err = f.load(into, account)
-	return err
+	loaded, err := f.load(into, account)
+	return f.report(loaded), err
 }
 
-// load loads the files of one account, or all if account is empty, and returns their homes.
-func (f fixtureFiles) load(into *engine.Engine, account string) (homes []admin.Home, err error) {
-	for _, file := range f.files {
-		parsed, err := fixture.Parse(file.Data, f.apis)
-		if err == nil && (account == "" || account == parsed.Account()) {
-			err = parsed.Load(context.Background(), into)
-			homes = append(homes, admin.Home{Account: parsed.Account(), Region: parsed.Region})
+// load loads the files of one account, or all if account is empty.
+func (f fixtureFiles) load(into *engine.Engine, account string) (loaded []loadedFile, err error) {
+	ctx, sources := context.Background(), list.Map(f.files, func(file File) fixture.Source { return fixture.NewSource(file.Data) })
+	for i, file := range f.files {
+		if report, held := sources[i].Recall(ctx, into); held {
+			loaded = append(loaded, loadedFile{file.Name, report})
+			continue
 		}
-		if err != nil && !errors.Is(err, store.ErrDamaged) { // which must not keep the other accounts from starting
+		parsed, err := fixture.Parse(sources[i], f.apis, f.rules)
+		if err == nil && (account == "" || account == parsed.Account()) {
+			var report *fixture.Report
+			if report, err = parsed.Load(ctx, into, sources); errors.Is(err, store.ErrDamaged) { // the other accounts must still start
+				report, err = &fixture.Report{Account: parsed.Account(), Region: parsed.Region}, nil
+			}
+			loaded = append(loaded, loadedFile{file.Name, report})
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Name, err)
 		}
 	}
-	return homes, nil
+	return loaded, nil
 }

@@ -65,6 +65,7 @@ func services(d service.Directories, traffic wafv2.Traffic) []service.Definition
 		{Tables: &certificate.Tables},
 		{Tables: &neighbour.Tables},
 		{Tables: &fixture.Tables},
+		{Tables: &call.Tables},
 		{Rules: &upstream.Rules, Tables: &upstream.Tables},
 	}
 	return append(all, tagging.Define(all))

@@ -42,6 +42,10 @@ type violation struct {
 	param                    string
 }
 
+func (v violation) isMissing() bool {
+	return v.missing
+}
+
 // binder fills a generated type from a source, and collects the constraints that it breaks.
 // Presence can only be judged here: afterwards a required member that was left out looks like a zero.
 type binder[S source[S]] struct {
@@ -74,7 +78,10 @@ func bind[S source[S]](from S, input any) ([]violation, error) {
 
 // check binds from to input, and words its violations as AWS's frameworks do.
 func check[S source[S]](from S, input any) error {
-	violations, err := bind(from, input)
+	return invalid(bind(from, input))
+}
+
+func invalid(violations []violation, err error) error {
 	if len(violations) == 0 {
 		return err
 	}
@@ -180,6 +187,9 @@ func (b *binder[S]) mapping(from S, s *shape, v reflect.Value) error {
 }
 
 func (b *binder[S]) report(m *member, v violation) {
+	if len(b.violations) == maxViolations && v.missing && !slices.ContainsFunc(b.violations, violation.isMissing) {
+		b.violations = b.violations[:maxViolations-1] // it is the one kind that a fixture cannot waive
+	}
 	if len(b.violations) < maxViolations {
 		v.path, v.param = strings.TrimPrefix(b.where()+"."+m.label, "."), m.param
 		b.violations = append(b.violations, v)

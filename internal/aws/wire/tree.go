@@ -29,6 +29,18 @@ func Bind(from Tree, into any) error {
 	return check(&treeValue{tree: from}, into)
 }
 
+// BindAllowing is Bind for a caller that may allow the constraints on values to be broken. If err is for those alone,
+// into is filled all the same, and breaches says briefly what each is.
+func BindAllowing(from Tree, into any) (breaches []string, err error) {
+	violations, err := bind(&treeValue{tree: from}, into)
+	if !slices.ContainsFunc(violations, violation.isMissing) {
+		for _, v := range violations {
+			breaches = append(breaches, v.path+": "+v.requirement)
+		}
+	}
+	return breaches, invalid(violations, err)
+}
+
 // treeValue makes a source of a Tree.
 type treeValue struct {
 	tree    Tree

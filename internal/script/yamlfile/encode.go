@@ -5,12 +5,12 @@ import (
 	"encoding/base64"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -24,13 +24,27 @@ func EncodeInput(input any, escape func(string) string) *yaml.Node {
 	return node
 }
 
+// olderSpelling matches what YAML 1.1 takes for something other than text, and the library would leave without quotes.
+// Many tools that users edit files with still read that version.
+var olderSpelling = regexp.MustCompile(`^(?:(?i:y|n|yes|no|on|off)|=|<<|[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?|\d{4}-\d\d?-\d\d?(?:[Tt ].*)?)$`)
+
 // Text returns a node that reads back as that very text.
 func Text(text string) *yaml.Node {
 	node := new(yaml.Node)
-	if node.SetString(text); strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsPrint(c) }) {
+	if node.SetString(text); strings.ContainsFunc(text, isUnprintable) || olderSpelling.MatchString(text) {
 		node.Style = yaml.DoubleQuotedStyle // the only one that escapes
 	}
 	return node
+}
+
+func isUnprintable(c rune) bool {
+	return !unicode.IsPrint(c)
+}
+
+// isPlainLines reports whether text, such as a certificate or a policy, can be written line for line.
+func isPlainLines(text string) bool {
+	return strings.Contains(text, "\n") && !unicode.IsSpace(rune(text[0])) && !strings.HasSuffix(text, "\n\n") &&
+		!strings.ContainsFunc(text, func(c rune) bool { return c != '\n' && isUnprintable(c) })
 }
 
 type encoder struct {
@@ -107,14 +121,22 @@ func (e encoder) collection(kind yaml.Kind, children []reflect.Value) (_ *yaml.N
 }
 
 func (e encoder) text(text string) (_ *yaml.Node, width int) {
-	return Text(e.escape(text)), len(text)
+	node := Text(e.escape(text))
+	if len(text) > maxFlowWidth && isPlainLines(text) {
+		node.Style = yaml.LiteralStyle
+	}
+	return node, len(text)
 }
 
 func (e encoder) blob(data []byte) (_ *yaml.Node, width int) {
-	if text := string(data); utf8.ValidString(text) && !isEvidentlyBase64(text) {
+	switch text := string(data); {
+	case !isReadable(text):
+		return e.value(reflect.ValueOf(map[string]string{base64Key: base64.StdEncoding.EncodeToString(data)}))
+	case isEvidentlyBase64(text):
+		return e.value(reflect.ValueOf(map[string]string{textKey: text}))
+	default:
 		return e.text(text)
 	}
-	return e.value(reflect.ValueOf(map[string]string{"base64": base64.StdEncoding.EncodeToString(data)}))
 }
 
 func literal(text string) (_ *yaml.Node, width int) {

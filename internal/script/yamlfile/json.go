@@ -17,7 +17,7 @@ func Marshal(v any) ([]byte, error) {
 
 // Unmarshal is the inverse of Marshal. It passes over unknown keys, which a later release may have written.
 func Unmarshal(data []byte, v any) error {
-	root, err := parse(data)
+	root, err := parse(data, MaxKeys)
 	if err != nil {
 		return err
 	}

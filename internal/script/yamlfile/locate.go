@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/fakelb/fakelb/internal/base/list"
 )
 
 // PathError is an error in the value at Path, whose steps are keys and list indexes.
@@ -24,10 +26,7 @@ func At(err error, path ...any) error {
 	if err == nil {
 		return nil
 	}
-	placed := &PathError{Err: err}
-	for _, step := range path {
-		placed.Path = append(placed.Path, fmt.Sprint(step))
-	}
+	placed := &PathError{Path: stepsOf(path), Err: err}
 	if inner, ok := errors.AsType[*PathError](err); ok {
 		placed.Path, placed.Err = append(placed.Path, inner.Path...), inner.Err
 	}
@@ -40,14 +39,28 @@ func (d *Document) Locate(err error) error {
 	if !ok {
 		return err
 	}
-	node := d.root
-	line := node.Line
-	for _, step := range placed.Path {
+	_, line := d.find(placed.Path)
+	return fmt.Errorf("line %d: %w", line, placed.Err)
+}
+
+// Find reports whether the file has something at path, even an empty key. The line is that of as much of path as it has.
+func (d *Document) Find(path ...any) (line int, found bool) {
+	node, line := d.find(stepsOf(path))
+	return line, node != nil
+}
+
+func (d *Document) find(path []string) (node *yaml.Node, line int) {
+	node, line = d.root, d.root.Line
+	for _, step := range path {
 		if node, line = descend(node, step, line); node == nil {
 			break
 		}
 	}
-	return fmt.Errorf("line %d: %w", line, placed.Err)
+	return node, line
+}
+
+func stepsOf(path []any) []string {
+	return list.Map(path, func(step any) string { return fmt.Sprint(step) })
 }
 
 // RefuseEmpty returns an error for the first key without a value, at or below a key of the top level. Such a key is

@@ -16,11 +16,12 @@ const (
 
 // checkShape refuses, at any depth, what no file may hold: keys that are too many, repeated or not plain, empty items,
 // false tags, bad merges and runaway aliases. It follows no alias, so it costs no more than the text.
-func checkShape(root *yaml.Node) error {
-	return (&shapeChecker{sizes: map[*yaml.Node]int{}}).check(root)
+func checkShape(root *yaml.Node, maxKeys int) error {
+	return (&shapeChecker{maxKeys: maxKeys, sizes: map[*yaml.Node]int{}}).check(root)
 }
 
 type shapeChecker struct {
+	maxKeys         int
 	written, copied int
 	sizes           map[*yaml.Node]int // of each anchor that has ended, with what its own aliases copy
 }
@@ -48,7 +49,7 @@ func (c *shapeChecker) check(node *yaml.Node) error {
 func (c *shapeChecker) checkItself(node *yaml.Node) error {
 	switch node.Kind {
 	case yaml.MappingNode:
-		return checkKeys(node)
+		return checkKeys(node, c.maxKeys)
 	case yaml.AliasNode:
 		size, ended := c.sizes[node.Alias]
 		if !ended {
@@ -65,9 +66,9 @@ func (c *shapeChecker) checkItself(node *yaml.Node) error {
 	return nil
 }
 
-func checkKeys(mapping *yaml.Node) error {
-	if len(mapping.Content) > 2*MaxKeys {
-		return errorAt(mapping, "more than %d keys stand side by side", MaxKeys)
+func checkKeys(mapping *yaml.Node, maxKeys int) error {
+	if len(mapping.Content) > 2*maxKeys {
+		return errorAt(mapping, "more than %d keys stand side by side", maxKeys)
 	}
 	lines := map[string]int{}
 	for pair := range slices.Chunk(mapping.Content, 2) {

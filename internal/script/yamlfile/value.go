@@ -18,6 +18,8 @@ import (
 // value is a node as a wire.Tree. The node is no alias.
 type value struct {
 	node *yaml.Node
+	// key is the nearest that the node stands under.
+	key string
 	// expand is set within an API's input, and nil among a file's own keys.
 	expand func(string) (string, error)
 	// lenient passes over unknown keys.
@@ -52,7 +54,8 @@ func (v value) Entries() (map[string]wire.Tree, error) {
 	}
 	entries := map[string]wire.Tree{}
 	for _, pair := range slices.Backward(pairsOf(v.node, nil)) {
-		entries[pair[0].Value] = v.child(pair[1])
+		v.key = pair[0].Value
+		entries[v.key] = v.child(pair[1])
 	}
 	return entries, nil
 }

@@ -19,6 +19,8 @@ import (
 const (
 	MaxBytes = 4 << 20
 	MaxKeys  = 200 // of one mapping
+	// MaxLargeBytes is for DecodeLarge. It is twice the size of WAF's full quota of IPv6 addresses.
+	MaxLargeBytes = 128 << 20
 )
 
 // Document is a file that has been decoded. It can still say where a value stood.
@@ -28,10 +30,19 @@ type Document struct {
 
 // Decode fills v, a pointer to a struct that has a field for every key that the file may have.
 func Decode(data []byte, v any) (*Document, error) {
-	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("the file is larger than %d bytes", MaxBytes)
+	return decode(data, v, MaxBytes, MaxKeys)
+}
+
+// DecodeLarge is Decode for a file that may hold a whole account. A mapping may have as many keys as in a request.
+func DecodeLarge(data []byte, v any) (*Document, error) {
+	return decode(data, v, MaxLargeBytes, wire.MaxListLength)
+}
+
+func decode(data []byte, v any, maxBytes, maxKeys int) (*Document, error) {
+	if len(data) > maxBytes {
+		return nil, fmt.Errorf("the file is larger than %d bytes", maxBytes)
 	}
-	root, err := parse(data)
+	root, err := parse(data, maxKeys)
 	if err != nil {
 		return nil, err
 	}
@@ -39,13 +50,13 @@ func Decode(data []byte, v any) (*Document, error) {
 }
 
 // DecodeInput fills an API's input from a wire.Tree that Decode or TreeOf has made, or from nil, and checks the model's
-// constraints. Every single value is text that goes through expand, even a number or a blob.
-func DecodeInput(from wire.Tree, input any, expand func(string) (string, error)) error {
+// constraints as wire.BindAllowing does. Every single value is text that goes through expand, even a number or a blob.
+func DecodeInput(from wire.Tree, input any, expand func(string) (string, error)) (breaches []string, err error) {
 	given, ok := from.(value)
 	if !ok {
 		given.node = new(yaml.Node)
 	}
-	return wire.Bind(value{node: given.node, expand: expand}, input)
+	return wire.BindAllowing(value{node: given.node, expand: expand}, input)
 }
 
 // TreeOf returns v as if a file had held it.
@@ -55,7 +66,7 @@ func TreeOf(v any) (wire.Tree, error) {
 }
 
 // parse returns the root of a file's one document, once it is safe to walk.
-func parse(data []byte) (*yaml.Node, error) {
+func parse(data []byte, maxKeys int) (*yaml.Node, error) {
 	data = asYAML(data)
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var root *yaml.Node
@@ -65,7 +76,7 @@ func parse(data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF) && root == nil:
 			return nil, errors.New("the file is empty")
 		case errors.Is(err, io.EOF):
-			return root, checkShape(root)
+			return root, checkShape(root, maxKeys)
 		case err != nil:
 			return nil, explainSyntax(err, data)
 		case root == nil:

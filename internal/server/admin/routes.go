@@ -46,7 +46,7 @@ type Backend struct {
 	// Homes holds the home of each fixture file, as it was at the start.
 	Homes []Home
 	// ReloadFixtures reads the fixture files again, and loads those of one account, or all if account is empty.
-	ReloadFixtures func(into *engine.Engine, account string) error
+	ReloadFixtures func(into *engine.Engine, account string) ([]Waived, error)
 }
 
 // Route declares the routes on a router for the paths below Prefix.

@@ -30,6 +30,18 @@ type Replaced struct {
 	Removed int `json:"removed"`
 	// Skipped names the accounts that an import of all left as they were, because the export lacks them as damaged.
 	Skipped []string `json:"skipped_accounts,omitzero"`
+	// Waived holds the rules that the fixtures of a reset break.
+	Waived []Waived `json:"waived,omitzero"`
+}
+
+// Waived is a rule that a fixture file with `existing: true` breaks.
+type Waived struct {
+	File string `json:"file"`
+	Rule string `json:"rule"`
+	// Calls counts those that break it. At has the resource and the line of the first few, and Message is that of the first.
+	Calls   int      `json:"calls"`
+	At      []string `json:"at"`
+	Message string   `json:"message"`
 }
 
 func (b *Backend) deleteState(r *http.Request, account string) (any, error) {
@@ -39,8 +51,9 @@ func (b *Backend) deleteState(r *http.Request, account string) (any, error) {
 	}
 	// Fixtures are loaded on the side, so no reader sees them half done and a mistake changes nothing.
 	next := b.Engine.Scratch()
+	var waived []Waived
 	if reload {
-		if err := b.ReloadFixtures(next, account); err != nil {
+		if waived, err = b.ReloadFixtures(next, account); err != nil {
 			return nil, err
 		}
 	}
@@ -52,7 +65,7 @@ func (b *Backend) deleteState(r *http.Request, account string) (any, error) {
 	if account != "" {
 		b.Faults.Forget(account)
 	}
-	return Replaced{Status: "reset", Account: account, Removed: removed}, nil
+	return Replaced{Status: "reset", Account: account, Removed: removed, Waived: waived}, nil
 }
 
 func (b *Backend) getClock(_ *http.Request, account string) (any, error) {

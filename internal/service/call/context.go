@@ -134,11 +134,6 @@ func (c *Context) Strict() bool {
 	return c.Settings.Policy.Set == rule.Strict
 }
 
-// Limit returns the value of a quota.
-func (c *Context) Limit(q *rule.Quota) int {
-	return c.Settings.Policy.Limit(q)
-}
-
 // After returns the moment at which something that takes AWS this long is done: now, unless timing is AWS's
 // and the thing is new.
 func (c *Context) After(onAWS time.Duration) time.Time {

@@ -63,12 +63,12 @@ func (g *Tagging[T]) Parse(c *call.Context, sent []T) Tags {
 		if _, seen := tags[key]; seen && g.Duplicate != nil {
 			_ = refuse(c, g.Duplicate, key)
 		}
-		if reserved == "" && strings.HasPrefix(strings.ToLower(key), "aws:") {
+		if reserved == "" && isReserved(key) {
 			reserved = key
 		}
 		tags[key] = value
 	}
-	if reserved != "" && g.Reserved != nil {
+	if reserved != "" && g.Reserved != nil && !c.Existing() { // CloudFormation and others do put them on what exists
 		_ = refuse(c, g.Reserved, reserved)
 	}
 	return tags
@@ -77,10 +77,24 @@ func (g *Tagging[T]) Parse(c *call.Context, sent []T) Tags {
 // Merge is the half of Add that checks how many tags result.
 func (g *Tagging[T]) Merge(c *call.Context, current, added Tags) Tags {
 	merged := current.With(added)
-	if len(merged) > maxTags {
+	if len(merged) > maxTags && merged.counted() > max(maxTags, current.counted()) {
 		_ = refuse(c, g.TooMany, maxTags)
 	}
 	return merged
+}
+
+// counted returns how many tags count against the limit, which AWS's own do not.
+func (t Tags) counted() (count int) {
+	for key := range t {
+		if !isReserved(key) {
+			count++
+		}
+	}
+	return count
+}
+
+func isReserved(key string) bool {
+	return strings.HasPrefix(strings.ToLower(key), "aws:")
 }
 
 // List returns tags as the service writes them, ordered by key. It is never nil.

@@ -41,3 +41,18 @@ func TestTagsAreRefusedInAWSsOrder(t *testing.T) {
 		})
 	}
 }
+
+func TestTagsThatExistedBlockNoChange(t *testing.T) {
+	c, current := given("", nil), resource.Tags{}
+	c.Settings = new(call.Settings)
+	for i := range 49 {
+		current[strconv.Itoa(i)] = ""
+	}
+	current = tagging.Add(c, current, []string{"aws:cloudformation:stack-name=web"})
+	assert.Equal(t, len(c.Fixture.Waived), 0)
+
+	c.Fixture = nil
+	current = tagging.Add(c, current, []string{"fiftieth"})
+	tagging.Add(c, current.With(resource.Tags{"one too many": ""}), []string{"7=changed"})
+	assert.NoError(t, c.Err())
+}

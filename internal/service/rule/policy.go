@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/suggest"
 )
 
@@ -19,14 +20,6 @@ func (p *Policy) Enforces(r *Rule) bool {
 	return (r.Only == nil || slices.Contains(r.Only, p.Set)) && !slices.Contains(p.Disabled, r.ID)
 }
 
-// Limit returns the value of q.
-func (p *Policy) Limit(q *Quota) int {
-	if limit, ok := p.Quotas[q.Name]; ok {
-		return limit
-	}
-	return q.Default
-}
-
 // Check reports the first setting of p that c has no use for.
 func (p *Policy) Check(c *Catalog) error {
 	if !slices.Contains(Sets(), p.Set) {
@@ -40,17 +33,22 @@ func (p *Policy) Check(c *Catalog) error {
 			return fmt.Errorf("rule %q cannot be disabled: a call could not go on without it", id)
 		}
 	}
-	names := make([]string, len(c.quotas))
-	for i, q := range c.quotas {
-		names[i] = q.Name
-	}
 	for name, limit := range p.Quotas {
-		switch {
-		case !slices.Contains(names, name):
-			return suggest.Unknown("quota", name, names)
-		case limit < 0:
-			return fmt.Errorf("quota %q cannot be negative", name)
+		if err := c.CheckQuota(name, limit); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// CheckQuota reports what is wrong with a user's setting of a quota.
+func (c *Catalog) CheckQuota(name string, limit int) error {
+	switch names := list.Map(c.quotas, func(q *Quota) string { return q.Name }); {
+	case !slices.Contains(names, name):
+		return suggest.Unknown("quota", name, names)
+	case limit < 0:
+		return fmt.Errorf("quota %q cannot be negative", name)
+	default:
+		return nil
+	}
 }

@@ -11,22 +11,21 @@ var (
 	always     = catalog.Add(Rule{ID: "pet.name"})
 	onlyStrict = catalog.Add(Rule{ID: "pet.leash", Only: []Set{Strict}})
 	_          = catalog.AddFixed(Rule{ID: "pet.not-found"})
-	pets       = catalog.AddQuota("pets", 3)
+	_          = catalog.AddQuota("pets", 3)
 )
 
 func TestWhatAPolicyEnforces(t *testing.T) {
 	for _, tc := range []struct {
 		policy      Policy
 		name, leash bool
-		limit       int
 	}{
-		{Policy{Set: Strict}, true, true, 3},
-		{Policy{Set: Standard}, true, false, 3},
-		{Policy{Set: Current}, true, false, 3},
-		{Policy{Set: Strict, Disabled: []string{"pet.name"}, Quotas: map[string]int{"pets": 0}}, false, true, 0},
+		{Policy{Set: Strict}, true, true},
+		{Policy{Set: Standard}, true, false},
+		{Policy{Set: Current}, true, false},
+		{Policy{Set: Strict, Disabled: []string{"pet.name"}, Quotas: map[string]int{"pets": 0}}, false, true},
 	} {
 		p := &tc.policy
-		if p.Check(&catalog) != nil || p.Enforces(always) != tc.name || p.Enforces(onlyStrict) != tc.leash || p.Limit(pets) != tc.limit {
+		if p.Check(&catalog) != nil || p.Enforces(always) != tc.name || p.Enforces(onlyStrict) != tc.leash {
 			t.Errorf("want %+v", tc)
 		}
 	}

@@ -92,7 +92,7 @@ func (r *Rule) Worded(message string) *Rule {
 	return &worded
 }
 
-// Quota is a limit that --quota can change.
+// Quota is a limit that --quota or a fixture can change.
 type Quota struct {
 	Name    string
 	Default int
