@@ -54,6 +54,8 @@ type Subnet struct {
 	Trusted bool
 	VPCID   string
 	Zone    string
+	// OutpostID is set for a subnet on an Outpost, whose Zone is the one that the Outpost is anchored to.
+	OutpostID string
 	// Default marks the default subnet of its zone.
 	Default bool
 	// Either block is the zero Prefix if the subnet lacks it.

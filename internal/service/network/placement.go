@@ -159,3 +159,9 @@ func first[T any](items []T, match func(T) bool) (item T, ok bool) {
 	}
 	return item, false
 }
+
+// IsAtEdge reports whether the subnets are on an Outpost, or in Local or Wavelength Zones. There, one is enough.
+func (p *Placement) IsAtEdge(region string) bool {
+	inRegion := func(s Subnet) bool { return s.OutpostID == "" && len(s.Zone) <= len(region)+1 }
+	return len(p.Subnets) > 0 && !slices.ContainsFunc(p.Subnets, inRegion)
+}
