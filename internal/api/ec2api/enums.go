@@ -663,6 +663,17 @@ func (MarketType) Values() []string {
 	return []string{"spot", "capacity-block", "interruptible-capacity-reservation", "on-demand"}
 }
 
+type ModifyAvailabilityZoneOptInStatus string
+
+const (
+	ModifyAvailabilityZoneOptInStatusOptedIn    ModifyAvailabilityZoneOptInStatus = "opted-in"
+	ModifyAvailabilityZoneOptInStatusNotOptedIn ModifyAvailabilityZoneOptInStatus = "not-opted-in"
+)
+
+func (ModifyAvailabilityZoneOptInStatus) Values() []string {
+	return []string{"opted-in", "not-opted-in"}
+}
+
 type MonitoringState string
 
 const (
@@ -859,6 +870,19 @@ const (
 
 func (ServiceConnectivityType) Values() []string {
 	return []string{"ipv4", "ipv6"}
+}
+
+type ServiceManaged string
+
+const (
+	ServiceManagedAlb  ServiceManaged = "alb"
+	ServiceManagedNlb  ServiceManaged = "nlb"
+	ServiceManagedRnat ServiceManaged = "rnat"
+	ServiceManagedRds  ServiceManaged = "rds"
+)
+
+func (ServiceManaged) Values() []string {
+	return []string{"alb", "nlb", "rnat", "rds"}
 }
 
 type ServiceState string

@@ -132,6 +132,7 @@ type Handler interface {
 	GetInstanceUefiData(*call.Context, *GetInstanceUefiDataInput) (*GetInstanceUefiDataOutput, error)
 	GetManagedPrefixListEntries(*call.Context, *GetManagedPrefixListEntriesInput) (*GetManagedPrefixListEntriesOutput, error)
 	ImportKeyPair(*call.Context, *ImportKeyPairInput) (*ImportKeyPairOutput, error)
+	ModifyAvailabilityZoneGroup(*call.Context, *ModifyAvailabilityZoneGroupInput) (*ModifyAvailabilityZoneGroupOutput, error)
 	ModifyInstanceAttribute(*call.Context, *ModifyInstanceAttributeInput) (*ModifyInstanceAttributeOutput, error)
 	ModifyInstanceCreditSpecification(*call.Context, *ModifyInstanceCreditSpecificationInput) (*ModifyInstanceCreditSpecificationOutput, error)
 	ModifyInstanceMaintenanceOptions(*call.Context, *ModifyInstanceMaintenanceOptionsInput) (*ModifyInstanceMaintenanceOptionsOutput, error)
@@ -296,6 +297,7 @@ func Bind(h Handler) *call.API {
 			call.Read("GetInstanceUefiData", h.GetInstanceUefiData),
 			call.Read("GetManagedPrefixListEntries", h.GetManagedPrefixListEntries),
 			call.Write("ImportKeyPair", h.ImportKeyPair),
+			call.Write("ModifyAvailabilityZoneGroup", h.ModifyAvailabilityZoneGroup),
 			call.Write("ModifyInstanceAttribute", h.ModifyInstanceAttribute),
 			call.Write("ModifyInstanceCreditSpecification", h.ModifyInstanceCreditSpecification),
 			call.Write("ModifyInstanceMaintenanceOptions", h.ModifyInstanceMaintenanceOptions),

@@ -56,18 +56,19 @@ type AddedPrincipal struct {
 }
 
 type Address struct {
-	AllocationId            *string    `json:"AllocationId,omitzero" element:"allocationId"`
-	AssociationId           *string    `json:"AssociationId,omitzero" element:"associationId"`
-	Domain                  DomainType `json:"Domain,omitzero" element:"domain"`
-	InstanceId              *string    `json:"InstanceId,omitzero" element:"instanceId"`
-	NetworkBorderGroup      *string    `json:"NetworkBorderGroup,omitzero" element:"networkBorderGroup"`
-	NetworkInterfaceId      *string    `json:"NetworkInterfaceId,omitzero" element:"networkInterfaceId"`
-	NetworkInterfaceOwnerId *string    `json:"NetworkInterfaceOwnerId,omitzero" element:"networkInterfaceOwnerId"`
-	PrivateIpAddress        *string    `json:"PrivateIpAddress,omitzero" element:"privateIpAddress"`
-	PublicIp                *string    `json:"PublicIp,omitzero" element:"publicIp"`
-	PublicIpv4Pool          *string    `json:"PublicIpv4Pool,omitzero" element:"publicIpv4Pool"`
-	SubnetId                *string    `json:"SubnetId,omitzero" element:"subnetId"`
-	Tags                    []Tag      `json:"Tags,omitzero" param:"TagSet" element:"tagSet"`
+	AllocationId            *string        `json:"AllocationId,omitzero" element:"allocationId"`
+	AssociationId           *string        `json:"AssociationId,omitzero" element:"associationId"`
+	Domain                  DomainType     `json:"Domain,omitzero" element:"domain"`
+	InstanceId              *string        `json:"InstanceId,omitzero" element:"instanceId"`
+	NetworkBorderGroup      *string        `json:"NetworkBorderGroup,omitzero" element:"networkBorderGroup"`
+	NetworkInterfaceId      *string        `json:"NetworkInterfaceId,omitzero" element:"networkInterfaceId"`
+	NetworkInterfaceOwnerId *string        `json:"NetworkInterfaceOwnerId,omitzero" element:"networkInterfaceOwnerId"`
+	PrivateIpAddress        *string        `json:"PrivateIpAddress,omitzero" element:"privateIpAddress"`
+	PublicIp                *string        `json:"PublicIp,omitzero" element:"publicIp"`
+	PublicIpv4Pool          *string        `json:"PublicIpv4Pool,omitzero" element:"publicIpv4Pool"`
+	ServiceManaged          ServiceManaged `json:"ServiceManaged,omitzero" element:"serviceManaged"`
+	SubnetId                *string        `json:"SubnetId,omitzero" element:"subnetId"`
+	Tags                    []Tag          `json:"Tags,omitzero" param:"TagSet" element:"tagSet"`
 }
 
 type AddressAttribute struct {
@@ -185,11 +186,12 @@ type AssociateSubnetCidrBlockOutput struct {
 }
 
 type AssociateVpcCidrBlockInput struct {
-	AmazonProvidedIpv6CidrBlock *bool   `json:"AmazonProvidedIpv6CidrBlock,omitzero" element:"amazonProvidedIpv6CidrBlock"`
-	CidrBlock                   *string `json:"CidrBlock,omitzero"`
-	Ipv6CidrBlock               *string `json:"Ipv6CidrBlock,omitzero"`
-	Ipv6Pool                    *string `json:"Ipv6Pool,omitzero"`
-	VpcId                       string  `json:"VpcId" required:"true" element:"vpcId"`
+	AmazonProvidedIpv6CidrBlock     *bool   `json:"AmazonProvidedIpv6CidrBlock,omitzero" element:"amazonProvidedIpv6CidrBlock"`
+	CidrBlock                       *string `json:"CidrBlock,omitzero"`
+	Ipv6CidrBlock                   *string `json:"Ipv6CidrBlock,omitzero"`
+	Ipv6CidrBlockNetworkBorderGroup *string `json:"Ipv6CidrBlockNetworkBorderGroup,omitzero"`
+	Ipv6Pool                        *string `json:"Ipv6Pool,omitzero"`
+	VpcId                           string  `json:"VpcId" required:"true" element:"vpcId"`
 }
 
 type AssociateVpcCidrBlockOutput struct {
@@ -647,6 +649,7 @@ type CreateSubnetInput struct {
 	DryRun             *bool              `json:"DryRun,omitzero" element:"dryRun"`
 	Ipv6CidrBlock      *string            `json:"Ipv6CidrBlock,omitzero"`
 	Ipv6Native         *bool              `json:"Ipv6Native,omitzero"`
+	OutpostArn         *string            `json:"OutpostArn,omitzero"`
 	TagSpecifications  []TagSpecification `json:"TagSpecifications,omitzero" param:"TagSpecification" element:"TagSpecification"`
 	VpcId              string             `json:"VpcId" required:"true"`
 }
@@ -672,6 +675,7 @@ type CreateVolumeInput struct {
 	Iops                     *int32             `json:"Iops,omitzero"`
 	KmsKeyId                 *string            `json:"KmsKeyId,omitzero"`
 	MultiAttachEnabled       *bool              `json:"MultiAttachEnabled,omitzero"`
+	OutpostArn               *string            `json:"OutpostArn,omitzero"`
 	Size                     *int32             `json:"Size,omitzero"`
 	SnapshotId               *string            `json:"SnapshotId,omitzero"`
 	TagSpecifications        []TagSpecification `json:"TagSpecifications,omitzero" param:"TagSpecification" element:"TagSpecification"`
@@ -689,6 +693,7 @@ type CreateVolumeOutput struct {
 	Iops                     *int32             `json:"Iops,omitzero" element:"iops"`
 	KmsKeyId                 *string            `json:"KmsKeyId,omitzero" element:"kmsKeyId"`
 	MultiAttachEnabled       *bool              `json:"MultiAttachEnabled,omitzero" element:"multiAttachEnabled"`
+	OutpostArn               *string            `json:"OutpostArn,omitzero" element:"outpostArn"`
 	OwnerId                  *string            `json:"OwnerId,omitzero" element:"ownerId"`
 	Size                     *int32             `json:"Size,omitzero" element:"size"`
 	SnapshotId               *string            `json:"SnapshotId,omitzero" element:"snapshotId"`
@@ -741,13 +746,14 @@ type CreateVpcEndpointServiceConfigurationOutput struct {
 }
 
 type CreateVpcInput struct {
-	AmazonProvidedIpv6CidrBlock *bool              `json:"AmazonProvidedIpv6CidrBlock,omitzero" element:"amazonProvidedIpv6CidrBlock"`
-	CidrBlock                   *string            `json:"CidrBlock,omitzero"`
-	DryRun                      *bool              `json:"DryRun,omitzero" element:"dryRun"`
-	InstanceTenancy             Tenancy            `json:"InstanceTenancy,omitzero" element:"instanceTenancy"`
-	Ipv6CidrBlock               *string            `json:"Ipv6CidrBlock,omitzero"`
-	Ipv6Pool                    *string            `json:"Ipv6Pool,omitzero"`
-	TagSpecifications           []TagSpecification `json:"TagSpecifications,omitzero" param:"TagSpecification" element:"TagSpecification"`
+	AmazonProvidedIpv6CidrBlock     *bool              `json:"AmazonProvidedIpv6CidrBlock,omitzero" element:"amazonProvidedIpv6CidrBlock"`
+	CidrBlock                       *string            `json:"CidrBlock,omitzero"`
+	DryRun                          *bool              `json:"DryRun,omitzero" element:"dryRun"`
+	InstanceTenancy                 Tenancy            `json:"InstanceTenancy,omitzero" element:"instanceTenancy"`
+	Ipv6CidrBlock                   *string            `json:"Ipv6CidrBlock,omitzero"`
+	Ipv6CidrBlockNetworkBorderGroup *string            `json:"Ipv6CidrBlockNetworkBorderGroup,omitzero"`
+	Ipv6Pool                        *string            `json:"Ipv6Pool,omitzero"`
+	TagSpecifications               []TagSpecification `json:"TagSpecifications,omitzero" param:"TagSpecification" element:"TagSpecification"`
 }
 
 type CreateVpcOutput struct {
@@ -1669,6 +1675,7 @@ type EbsBlockDevice struct {
 	Encrypted                *bool      `json:"Encrypted,omitzero" element:"encrypted"`
 	Iops                     *int32     `json:"Iops,omitzero" element:"iops"`
 	KmsKeyId                 *string    `json:"KmsKeyId,omitzero" element:"kmsKeyId"`
+	OutpostArn               *string    `json:"OutpostArn,omitzero" element:"outpostArn"`
 	SnapshotId               *string    `json:"SnapshotId,omitzero" element:"snapshotId"`
 	Throughput               *int32     `json:"Throughput,omitzero" element:"throughput"`
 	VolumeInitializationRate *int32     `json:"VolumeInitializationRate,omitzero"`
@@ -1883,6 +1890,7 @@ type Instance struct {
 	Monitoring                       *Monitoring                               `json:"Monitoring,omitzero" element:"monitoring"`
 	NetworkInterfaces                []InstanceNetworkInterface                `json:"NetworkInterfaces,omitzero" param:"NetworkInterfaceSet" element:"networkInterfaceSet"`
 	NetworkPerformanceOptions        *InstanceNetworkPerformanceOptions        `json:"NetworkPerformanceOptions,omitzero" element:"networkPerformanceOptions"`
+	OutpostArn                       *string                                   `json:"OutpostArn,omitzero" element:"outpostArn"`
 	Placement                        *Placement                                `json:"Placement,omitzero" element:"placement"`
 	PlatformDetails                  *string                                   `json:"PlatformDetails,omitzero" element:"platformDetails"`
 	PrivateDnsName                   *string                                   `json:"PrivateDnsName,omitzero" element:"privateDnsName"`
@@ -2179,6 +2187,7 @@ type InstanceStatus struct {
 	InstanceId         *string                `json:"InstanceId,omitzero" element:"instanceId"`
 	InstanceState      *InstanceState         `json:"InstanceState,omitzero" element:"instanceState"`
 	InstanceStatus     *InstanceStatusSummary `json:"InstanceStatus,omitzero" element:"instanceStatus"`
+	OutpostArn         *string                `json:"OutpostArn,omitzero" element:"outpostArn"`
 	SystemStatus       *InstanceStatusSummary `json:"SystemStatus,omitzero" element:"systemStatus"`
 }
 
@@ -2623,6 +2632,16 @@ type MemoryMiBRequest struct {
 	Min int32  `json:"Min" required:"true"`
 }
 
+type ModifyAvailabilityZoneGroupInput struct {
+	DryRun      *bool                             `json:"DryRun,omitzero"`
+	GroupName   string                            `json:"GroupName" required:"true"`
+	OptInStatus ModifyAvailabilityZoneOptInStatus `json:"OptInStatus" required:"true"`
+}
+
+type ModifyAvailabilityZoneGroupOutput struct {
+	Return *bool `json:"Return,omitzero" element:"return"`
+}
+
 type ModifyInstanceAttributeInput struct {
 	Attribute                         *string                                   `json:"Attribute,omitzero" element:"attribute"`
 	BlockDeviceMappings               []InstanceBlockDeviceMappingSpecification `json:"BlockDeviceMappings,omitzero" param:"BlockDeviceMapping" element:"blockDeviceMapping"`
@@ -2922,6 +2941,7 @@ type NetworkInterface struct {
 	Ipv6Prefixes       []Ipv6PrefixSpecification          `json:"Ipv6Prefixes,omitzero" param:"Ipv6PrefixSet" element:"ipv6PrefixSet"`
 	MacAddress         *string                            `json:"MacAddress,omitzero" element:"macAddress"`
 	NetworkInterfaceId *string                            `json:"NetworkInterfaceId,omitzero" element:"networkInterfaceId"`
+	OutpostArn         *string                            `json:"OutpostArn,omitzero" element:"outpostArn"`
 	OwnerId            *string                            `json:"OwnerId,omitzero" element:"ownerId"`
 	PrivateDnsName     *string                            `json:"PrivateDnsName,omitzero" element:"privateDnsName"`
 	PrivateIpAddress   *string                            `json:"PrivateIpAddress,omitzero" element:"privateIpAddress"`
@@ -3567,6 +3587,7 @@ type Subnet struct {
 	Ipv6CidrBlockAssociationSet   []SubnetIpv6CidrBlockAssociation `json:"Ipv6CidrBlockAssociationSet,omitzero" element:"ipv6CidrBlockAssociationSet"`
 	Ipv6Native                    *bool                            `json:"Ipv6Native,omitzero" element:"ipv6Native"`
 	MapPublicIpOnLaunch           *bool                            `json:"MapPublicIpOnLaunch,omitzero" element:"mapPublicIpOnLaunch"`
+	OutpostArn                    *string                          `json:"OutpostArn,omitzero" element:"outpostArn"`
 	OwnerId                       *string                          `json:"OwnerId,omitzero" element:"ownerId"`
 	PrivateDnsNameOptionsOnLaunch *PrivateDnsNameOptionsOnLaunch   `json:"PrivateDnsNameOptionsOnLaunch,omitzero" element:"privateDnsNameOptionsOnLaunch"`
 	State                         SubnetState                      `json:"State,omitzero" element:"state"`
@@ -3742,6 +3763,7 @@ type Volume struct {
 	Iops                     *int32             `json:"Iops,omitzero" element:"iops"`
 	KmsKeyId                 *string            `json:"KmsKeyId,omitzero" element:"kmsKeyId"`
 	MultiAttachEnabled       *bool              `json:"MultiAttachEnabled,omitzero" element:"multiAttachEnabled"`
+	OutpostArn               *string            `json:"OutpostArn,omitzero" element:"outpostArn"`
 	OwnerId                  *string            `json:"OwnerId,omitzero" element:"ownerId"`
 	Size                     *int32             `json:"Size,omitzero" element:"size"`
 	SnapshotId               *string            `json:"SnapshotId,omitzero" element:"snapshotId"`

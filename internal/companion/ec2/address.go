@@ -23,6 +23,8 @@ var addresses = newTable[address](
 		"network-border-group": "NetworkBorderGroup", "network-interface-owner-id": "NetworkInterfaceOwnerId",
 	})
 
+const addressAssociationPrefix = "eipassoc-"
+
 var noSuchAddress = Rules.AddFixed(rule.Rule{
 	ID: "ec2.elastic-ip.address-not-found", Code: "InvalidAddress.NotFound", Evidence: rule.Documented,
 	Message: "Address '%s' not found.",
@@ -33,17 +35,39 @@ var noSuchAddress = Rules.AddFixed(rule.Rule{
 type address struct {
 	ID   string `json:"id"`
 	Pool string `json:"pool"`
+	// PublicIP is empty unless a fixture chose it, and BorderGroup is empty for the region.
+	PublicIP    string `json:"public_ip,omitzero"`
+	BorderGroup string `json:"border_group,omitzero"`
 }
 
 func (a *address) id() string { return a.ID }
-func (a *address) keys() keys { return keys{"public-ip": {network.PublicAddress(a.ID)}} }
+func (a *address) keys() keys { return keys{"public-ip": {a.publicIP()}} }
+
+func (a *address) publicIP() string {
+	return cmp.Or(a.PublicIP, network.PublicAddress(a.ID))
+}
+
+// allocatedAddress returns the address of an Elastic IP, which may be taken on trust.
+func allocatedAddress(c *call.Context, allocationID string) string {
+	if a, ok := addresses.Lookup(c, allocationID); ok {
+		return a.publicIP()
+	}
+	return network.PublicAddress(allocationID)
+}
 
 func (*Service) AllocateAddress(c *call.Context, in *api.AllocateAddressInput) (*api.AllocateAddressOutput, error) {
-	a := &address{ID: addresses.claimID(c), Pool: cmp.Or(opt.Value(in.PublicIpv4Pool), "amazon")}
+	a := &address{
+		ID: addresses.claimID(c), Pool: cmp.Or(opt.Value(in.PublicIpv4Pool), "amazon"), PublicIP: assignedIPv4(c, "PublicIp"),
+		BorderGroup: opt.Value(in.NetworkBorderGroup),
+	}
+	// Made-up addresses can meet, and those of a copy must load all the same.
+	if other, taken := addresses.first(c, "public-ip", a.PublicIP); taken && !c.Existing() {
+		c.RejectAssigned("PublicIp", a.PublicIP, "belongs to "+other.ID)
+	}
 	addresses.create(c, a, in.TagSpecifications)
 	return &api.AllocateAddressOutput{
-		AllocationId: &a.ID, PublicIp: new(network.PublicAddress(a.ID)), Domain: api.DomainTypeVpc,
-		PublicIpv4Pool: &a.Pool, NetworkBorderGroup: &c.Region,
+		AllocationId: &a.ID, PublicIp: new(a.publicIP()), Domain: api.DomainTypeVpc,
+		PublicIpv4Pool: &a.Pool, NetworkBorderGroup: new(cmp.Or(a.BorderGroup, c.Region)),
 	}, nil
 }
 
@@ -71,7 +95,7 @@ func (*Service) ReleaseAddress(c *call.Context, in *api.ReleaseAddressInput) (*a
 		return nil, err
 	}
 	if interfaces.lingers(c, "association.allocation-id", a.ID) {
-		c.Refuse(addressInUse, network.PublicAddress(a.ID))
+		c.Refuse(addressInUse, a.publicIP())
 	}
 	for _, n := range interfaces.where(c, "association.allocation-id", a.ID) {
 		interfaces.Change(c, n, func(n *networkInterface) { n.AllocationID = "" })
@@ -121,7 +145,12 @@ func (*Service) DisassociateAddress(c *call.Context, in *api.DisassociateAddress
 func (n *networkInterface) setElasticIP(c *call.Context, allocationID string) (associationID string) {
 	n.checkUnmanaged(c)
 	interfaces.Change(c, n, func(n *networkInterface) {
-		n.AllocationID = allocationID
+		if n.AllocationID != allocationID {
+			n.AllocationID, n.Assigned.AssociationID = allocationID, ""
+			if allocationID != "" {
+				n.assignAssociationID(c, c.TakeID())
+			}
+		}
 		associationID = n.associationID()
 	})
 	return associationID
@@ -140,8 +169,8 @@ func (*Service) DescribeAddresses(c *call.Context, in *api.DescribeAddressesInpu
 
 func (a *address) describe(c *call.Context) api.Address {
 	d := api.Address{
-		AllocationId: &a.ID, PublicIp: new(network.PublicAddress(a.ID)), Domain: api.DomainTypeVpc,
-		PublicIpv4Pool: &a.Pool, NetworkBorderGroup: &c.Region, Tags: describeTags(c, a.ID),
+		AllocationId: &a.ID, PublicIp: new(a.publicIP()), Domain: api.DomainTypeVpc,
+		PublicIpv4Pool: &a.Pool, NetworkBorderGroup: new(cmp.Or(a.BorderGroup, c.Region)), Tags: describeTags(c, a.ID),
 	}
 	if n, ok := a.user(c); ok {
 		d.AssociationId, d.InstanceId, d.PrivateIpAddress = new(n.associationID()), opt.NonZero(n.instanceID()), opt.NonZero(n.PrivateAddress)

@@ -1,6 +1,7 @@
 package ec2
 
 import (
+	"slices"
 	"strings"
 
 	awserr "github.com/fakelb/fakelb/internal/errors"
@@ -81,6 +82,14 @@ func anyTableOf(id string) *anyTable {
 		egressGateways.anyTable, natGateways.anyTable, vpnGateways.anyTable, routeTables.anyTable, networkACLs.anyTable, addresses.anyTable,
 		interfaces.anyTable, instances.anyTable, volumes.anyTable, launchTemplates.anyTable, images.anyTable, keyPairs.anyTable,
 		prefixLists.anyTable, flowLogs.anyTable, dhcpOptionSets.anyTable, endpointServices.anyTable, endpoints.anyTable)
+}
+
+// unreplaced returns the built-in records whose IDs no fixture has taken.
+func (k *anyTable) unreplaced(c *call.Context, builtIn []record) []record {
+	return slices.DeleteFunc(builtIn, func(r record) bool {
+		_, replaced := k.stored(c, r.id())
+		return replaced
+	})
 }
 
 // lookupAny returns a record that is stored or built in.

@@ -19,6 +19,9 @@ const (
 type block struct {
 	AssociationID string       `json:"association_id"`
 	CIDR          netip.Prefix `json:"cidr"`
+	// These are for a VPC's IPv6 block, and are empty for Amazon's pool and for the region.
+	Pool        string `json:"pool,omitzero"`
+	BorderGroup string `json:"border_group,omitzero"`
 }
 
 // parseCIDR reads a parameter that holds a range of one family. As EC2 does, it clears the host bits.

@@ -1,6 +1,7 @@
 package ec2
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -29,6 +30,8 @@ var dhcpOptionSets = newTable[dhcpOptions](
 type dhcpOptions struct {
 	ID     string              `json:"id"`
 	Values map[string][]string `json:"values"`
+	// Owner is set for the options of a VPC that another account shares.
+	Owner string `json:"owner,omitzero"`
 }
 
 func (o *dhcpOptions) id() string { return o.ID }
@@ -43,7 +46,7 @@ func (*Service) CreateDhcpOptions(c *call.Context, in *api.CreateDhcpOptionsInpu
 	known := []string{
 		"domain-name", "domain-name-servers", "ntp-servers", "netbios-name-servers", "netbios-node-type", "ipv6-address-preferred-lease-time",
 	}
-	o := &dhcpOptions{ID: dhcpOptionSets.claimID(c), Values: map[string][]string{}}
+	o := &dhcpOptions{ID: dhcpOptionSets.claimID(c), Owner: assignedOwner(c), Values: map[string][]string{}}
 	for _, option := range in.DhcpConfigurations {
 		key := opt.Value(option.Key)
 		if !slices.Contains(known, key) {
@@ -75,7 +78,7 @@ func (*Service) DescribeDhcpOptions(c *call.Context, in *api.DescribeDhcpOptions
 
 func (o *dhcpOptions) describe(c *call.Context) api.DhcpOptions {
 	return api.DhcpOptions{
-		DhcpOptionsId: &o.ID, OwnerId: &c.Account, Tags: describeTags(c, o.ID),
+		DhcpOptionsId: &o.ID, OwnerId: new(cmp.Or(o.Owner, c.Account)), Tags: describeTags(c, o.ID),
 		DhcpConfigurations: list.Map(slices.Sorted(maps.Keys(o.Values)), func(key string) api.DhcpConfiguration {
 			values := list.Map(o.Values[key], func(value string) api.AttributeValue { return api.AttributeValue{Value: &value} })
 			return api.DhcpConfiguration{Key: &key, Values: values}

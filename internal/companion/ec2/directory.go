@@ -61,7 +61,7 @@ func (Directory) SubnetsOf(c *call.Context, vpcID string) []network.Subnet {
 
 func (s *subnet) facts(c *call.Context) network.Subnet {
 	return network.Subnet{
-		ID: s.ID, VPCID: s.VPCID, Zone: s.Zone, Default: s.Default,
+		ID: s.ID, VPCID: s.VPCID, Zone: s.Zone, OutpostID: s.outpostID(), Default: s.Default,
 		IPv4Block: s.IPv4Block, IPv6Block: s.IPv6Block.CIDR, FreeAddresses: s.freeAddresses(c),
 	}
 }
@@ -82,7 +82,7 @@ func (Directory) NamedSecurityGroup(c *call.Context, vpcID, name, description st
 }
 
 func (g *securityGroup) facts(*call.Context) network.SecurityGroup {
-	return network.SecurityGroup{ID: g.ID, Name: g.Name, VPCID: g.VPCID}
+	return network.SecurityGroup{ID: g.ID, Name: g.Name, VPCID: g.VPCID, Owner: g.Owner}
 }
 
 // ShutsOut implements network.Directory. A rule for a group or a prefix list may be for any client.
@@ -119,7 +119,7 @@ func (Directory) ElasticIP(c *call.Context, allocationID string) (network.Elasti
 	if !known && !addresses.trusts(c, allocationID) {
 		return network.ElasticIP{}, false
 	}
-	facts := network.ElasticIP{AllocationID: allocationID, Address: network.PublicAddress(allocationID), Trusted: !known}
+	facts := network.ElasticIP{AllocationID: allocationID, Address: allocatedAddress(c, allocationID), Trusted: !known}
 	if known {
 		facts.UsedBy = UserOf(c, allocationID)
 	}
@@ -150,9 +150,16 @@ func (Directory) Hold(c *call.Context, h network.Holding) {
 		current := held[n.SubnetID]
 		if current != nil {
 			n.ID, n.PrivateAddress, n.InUseFrom = current.ID, cmp.Or(n.PrivateAddress, current.PrivateAddress), current.InUseFrom
+			if n.Assigned = current.Assigned; n.AllocationID != current.AllocationID {
+				n.Assigned.AssociationID = ""
+			}
 			delete(held, n.SubnetID)
-		} else if h.AttachTakes > 0 {
-			n.InUseFrom = c.Now.Add(h.AttachTakes)
+		} else {
+			n.takeAssigned(c, n.SubnetID+".")
+			n.PrivateAddress = cmp.Or(assignedIPv4(c, n.SubnetID+".PrivateIpAddress"), n.PrivateAddress)
+			if h.AttachTakes > 0 && !c.Existing() {
+				n.InUseFrom = c.Now.Add(h.AttachTakes)
+			}
 		}
 		if s, known := subnets.Get(c.Tx, n.SubnetID); known && n.PrivateAddress == "" {
 			n.PrivateAddress = s.freeAddress(c)

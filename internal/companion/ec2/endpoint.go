@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -75,6 +76,8 @@ type endpoint struct {
 	DNS           api.DnsOptionsSpecification `json:"dns,omitzero"`
 	CreatedAt     time.Time                   `json:"created_at"`
 	ClientToken   string                      `json:"client_token,omitzero"`
+	// Names is empty unless a fixture chose them.
+	Names []api.DnsEntry `json:"names,omitzero"`
 }
 
 func (e *endpoint) id() string { return e.ID }
@@ -97,7 +100,7 @@ func (*Service) CreateVpcEndpoint(c *call.Context, in *api.CreateVpcEndpointInpu
 		e = &endpoint{
 			ID: endpoints.claimID(c), VPCID: in.VpcId, Type: cmp.Or(in.VpcEndpointType, api.VpcEndpointTypeGateway),
 			ServiceName: opt.Value(in.ServiceName), ServiceRegion: cmp.Or(opt.Value(in.ServiceRegion), c.Region), State: endpointAvailable,
-			AddressType: api.IpAddressTypeIpv4, CreatedAt: c.Now, ClientToken: opt.Value(in.ClientToken),
+			AddressType: api.IpAddressTypeIpv4, CreatedAt: resource.AssignedTime(c, "CreationTimestamp"), ClientToken: opt.Value(in.ClientToken),
 		}
 		vpcs.checkReference(c, e.VPCID)
 		e.checkService(c)
@@ -109,9 +112,26 @@ func (*Service) CreateVpcEndpoint(c *call.Context, in *api.CreateVpcEndpointInpu
 			AddSecurityGroupIds: in.SecurityGroupIds, SubnetConfigurations: in.SubnetConfigurations, IpAddressType: in.IpAddressType,
 			DnsOptions: in.DnsOptions, PrivateDnsEnabled: in.PrivateDnsEnabled,
 		})
+		e.takeAssigned(c)
 		endpoints.create(c, e, in.TagSpecifications)
 	}
 	return &api.CreateVpcEndpointOutput{VpcEndpoint: new(e.describe(c)), ClientToken: in.ClientToken}, nil
+}
+
+// takeAssigned gives a new endpoint what a fixture assigns to it.
+func (e *endpoint) takeAssigned(c *call.Context) {
+	e.State = cmp.Or(api.State(c.TakeAssigned("State")), e.State)
+	if !slices.Contains([]api.State{endpointAvailable, endpointPending, endpointRejected}, e.State) {
+		c.RejectAssigned("State", string(e.State), "must be available, pendingAcceptance or rejected")
+	}
+	for {
+		entry := "DnsEntries." + strconv.Itoa(len(e.Names)) + "."
+		name := c.TakeAssigned(entry + "DnsName")
+		if name == "" {
+			return
+		}
+		e.Names = append(e.Names, api.DnsEntry{DnsName: &name, HostedZoneId: opt.NonZero(c.TakeAssigned(entry + "HostedZoneId"))})
+	}
 }
 
 func (e *endpoint) checkService(c *call.Context) {
@@ -194,6 +214,9 @@ func (e *endpoint) describe(c *call.Context) api.VpcEndpoint {
 	if e.Type == api.VpcEndpointTypeInterface {
 		d.DnsOptions.DnsRecordIpType = cmp.Or(e.DNS.DnsRecordIpType, api.DnsRecordIpType(e.AddressType))
 		d.DnsEntries = e.describeNames(c, held)
+	}
+	if len(e.Names) > 0 {
+		d.DnsEntries = e.Names
 	}
 	return d
 }

@@ -102,6 +102,7 @@ func (e *endpoint) enter(c *call.Context, s *subnet, pin api.SubnetConfiguration
 	if e.Type == api.VpcEndpointTypeGatewayLoadBalancer {
 		n.Type = "gateway_load_balancer_endpoint"
 	}
+	n.takeAssigned(c, s.ID+".")
 	interfaces.Save(c, n)
 }
 

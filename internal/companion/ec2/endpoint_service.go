@@ -1,6 +1,7 @@
 package ec2
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -47,6 +48,8 @@ type endpointService struct {
 	Regions            []string `json:"regions"`
 	Principals         []string `json:"principals,omitzero"`
 	ClientToken        string   `json:"client_token,omitzero"`
+	// Verification is nil unless a fixture chose it. It lasts as long as the private DNS name does.
+	Verification *api.PrivateDnsNameConfiguration `json:"verification,omitzero"`
 }
 
 func (s *endpointService) id() string { return s.ID }
@@ -96,6 +99,12 @@ func (*Service) CreateVpcEndpointServiceConfiguration(
 			PrivateDNSName: opt.Value(in.PrivateDnsName), AddressTypes: distinctOr(in.SupportedIpAddressTypes, "ipv4"),
 			Regions: distinctOr(in.SupportedRegions, c.Region), ClientToken: opt.Value(in.ClientToken),
 		}
+		if name := c.TakeAssigned("PrivateDnsNameConfiguration.Name"); name != "" {
+			s.Verification = &api.PrivateDnsNameConfiguration{
+				Type: new("TXT"), Name: &name, Value: new(c.TakeAssigned("PrivateDnsNameConfiguration.Value")),
+				State: cmp.Or(api.DnsNameState(c.TakeAssigned("PrivateDnsNameConfiguration.State")), api.DnsNameStatePendingVerification),
+			}
+		}
 		s.check(c)
 		endpointServices.create(c, s, in.TagSpecifications)
 	}
@@ -118,6 +127,9 @@ func (*Service) ModifyVpcEndpointServiceConfiguration(
 		s.GatewayARNs = revised(s.GatewayARNs, in.AddGatewayLoadBalancerArns, in.RemoveGatewayLoadBalancerArns)
 		s.AddressTypes = revised(s.AddressTypes, in.AddSupportedIpAddressTypes, in.RemoveSupportedIpAddressTypes)
 		s.Regions = revised(s.Regions, in.AddSupportedRegions, in.RemoveSupportedRegions)
+		if opt.Or(in.PrivateDnsName, s.PrivateDNSName) != s.PrivateDNSName {
+			s.Verification = nil
+		}
 		s.AcceptanceRequired, s.PrivateDNSName = opt.Or(in.AcceptanceRequired, s.AcceptanceRequired), opt.Or(in.PrivateDnsName, s.PrivateDNSName)
 		if opt.Value(in.RemovePrivateDnsName) {
 			s.PrivateDNSName = ""
@@ -186,10 +198,10 @@ func (s *endpointService) describe(c *call.Context) api.ServiceConfiguration {
 		d.BaseEndpointDnsNames = []string{endpointDomain(c.Region, s.ID)}
 	}
 	if s.PrivateDNSName != "" {
-		d.PrivateDnsNameConfiguration = &api.PrivateDnsNameConfiguration{
+		d.PrivateDnsNameConfiguration = cmp.Or(s.Verification, &api.PrivateDnsNameConfiguration{
 			State: api.DnsNameStatePendingVerification, Type: new("TXT"),
 			Name: new("_" + id.StableHex(20, s.ID, s.PrivateDNSName)), Value: new("vpce:" + id.StableHex(20, s.PrivateDNSName, s.ID)),
-		}
+		})
 	}
 	return d
 }

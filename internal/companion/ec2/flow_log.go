@@ -10,6 +10,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -101,7 +102,8 @@ func parseFlowLog(c *call.Context, in *api.CreateFlowLogsInput) flowLog {
 		Traffic: in.TrafficType, DestinationType: cmp.Or(in.LogDestinationType, api.LogDestinationTypeCloudWatchLogs),
 		Destination: opt.Value(in.LogDestination), LogGroup: opt.Value(in.LogGroupName), Role: opt.Value(in.DeliverLogsPermissionArn),
 		OtherRole: opt.Value(in.DeliverCrossAccountRole), Format: cmp.Or(opt.Value(in.LogFormat), defaultLogFormat),
-		Interval: opt.Or(in.MaxAggregationInterval, 600), Files: in.DestinationOptions, CreatedAt: c.Now, ClientToken: opt.Value(in.ClientToken),
+		Interval: opt.Or(in.MaxAggregationInterval, 600), Files: in.DestinationOptions, CreatedAt: resource.AssignedTime(c, "CreationTime"),
+		ClientToken: opt.Value(in.ClientToken),
 	}
 	switch {
 	case l.Destination == "" && l.LogGroup == "":

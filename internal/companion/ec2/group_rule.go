@@ -218,9 +218,11 @@ func (*Service) DescribeSecurityGroupRules(
 }
 
 func (r *groupRule) describe(c *call.Context) api.SecurityGroupRule {
+	g, _ := groups.Lookup(c, r.GroupID)
+	owner := cmp.Or(opt.Value(g).Owner, c.Account)
 	d := api.SecurityGroupRule{
-		SecurityGroupRuleId: &r.ID, SecurityGroupRuleArn: new(c.ARN("ec2", "security-group-rule/"+r.ID)),
-		GroupId: &r.GroupID, GroupOwnerId: &c.Account, IsEgress: new(r.Direction == egress),
+		SecurityGroupRuleId: &r.ID, SecurityGroupRuleArn: new(arnOf(c, owner, groupRules.resourceType, r.ID)),
+		GroupId: &r.GroupID, GroupOwnerId: &owner, IsEgress: new(r.Direction == egress),
 		IpProtocol: &r.Protocol, FromPort: &r.FromPort, ToPort: &r.ToPort, Description: opt.NonZero(r.Description), Tags: describeTags(c, r.ID),
 	}
 	if strings.HasPrefix(r.Peer, groups.prefix) {

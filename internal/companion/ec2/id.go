@@ -35,10 +35,21 @@ func derivedID(prefix string, from ...string) string {
 // claimID returns the ID of the resource that the call is there to create, which a fixture may have chosen.
 func (k *anyTable) claimID(c *call.Context) string {
 	wanted := c.TakeID()
-	if wanted != "" && (k.exists(c, wanted) || !strings.HasPrefix(wanted, k.prefix)) {
+	k.checkWanted(c, wanted)
+	return cmp.Or(wanted, newID(k.prefix))
+}
+
+// checkWanted refuses an ID that a fixture cannot have. That of a built-in record is free, since those are stand-ins.
+func (k *anyTable) checkWanted(c *call.Context, wanted string) {
+	if wanted == "" {
+		return
+	}
+	if _, taken := k.stored(c, wanted); taken || !strings.HasPrefix(wanted, k.prefix) || anyTableOf(wanted) != k {
 		c.Refuse(unusableID, wanted, k.prefix)
 	}
-	return cmp.Or(wanted, newID(k.prefix))
+	if hasTombstone(c, wanted) {
+		tombstones.Delete(c.Tx, wanted)
+	}
 }
 
 func hasTombstone(c *call.Context, id string) bool {
@@ -63,8 +74,9 @@ func (k *anyTable) isOfOtherRegion(c *call.Context, id string) bool {
 }
 
 // checkReference refuses the call unless the ID exists or is taken on trust.
+// What exists on AWS may name something that is long gone, as an instance does its image.
 func (k *anyTable) checkReference(c *call.Context, id string) {
-	if !k.exists(c, id) && !k.trusts(c, id) {
+	if !k.exists(c, id) && !k.trusts(c, id) && !c.Existing() {
 		c.Refuse(k.notFound, id)
 	}
 }

@@ -2,6 +2,7 @@ package ec2
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -62,10 +63,41 @@ type image struct {
 	Architecture api.ArchitectureValues `json:"architecture"`
 	VolumeType   api.VolumeType         `json:"volume_type"`
 	CreatedAt    time.Time              `json:"created_at"`
+
+	// The rest is for a copy of a real image, which a fixture marks by assigning its CreationDate.
+	Copied     bool   `json:"copied,omitzero"`
+	Alias      string `json:"alias,omitzero"`
+	RootDevice string `json:"root_device,omitzero"`
+	VolumeSize int32  `json:"volume_size,omitzero"`
 }
 
 func (m *image) id() string { return m.ID }
-func (m *image) keys() keys { return keys{"owner/name": {m.Owner + "/" + m.Name}} }
+
+func (m *image) keys() keys {
+	k := keys{"owner/name": {m.Owner + "/" + m.Name}}
+	if m.Copied && m.alias() == "amazon" {
+		k["family"] = []string{familyOf(m.Name)}
+	}
+	return k
+}
+
+// familyOf returns what the names of one line of Amazon's images and of their parameter start with, such as al2023-ami-minimal.
+func familyOf(name string) string {
+	family, variant, _ := strings.Cut(name, "-ami-")
+	for _, kind := range []string{"minimal", "ecs"} {
+		if strings.HasPrefix(variant, kind) {
+			return family + "-ami-" + kind
+		}
+	}
+	return family
+}
+
+func (m *image) alias() string {
+	if m.Alias == "" && (m.Owner == amazonAccount || m.Owner == canonicalAccount) {
+		return "amazon"
+	}
+	return m.Alias
+}
 
 // stockImages stand in for families of public images. Each name has its family's form, so that the usual patterns match it.
 func stockImages(region string) (stock []*image) {
@@ -108,16 +140,26 @@ func architectureIn(name string) api.ArchitectureValues {
 	return api.ArchitectureValuesX8664
 }
 
-// ImageLike returns the ID of an image of the architecture that name suggests.
-func ImageLike(region, name string) string {
-	all := stockImages(region)
+// ImageLike returns the ID of an image for a public parameter: the latest copy of a real one of its family, or else a stand-in.
+// Either has the architecture that the name suggests.
+func ImageLike(c *call.Context, name string) string {
+	var latest *image
+	for _, m := range images.where(c, "family", familyOf(path.Base(name))) {
+		if m.Architecture == architectureIn(name) && (latest == nil || m.CreatedAt.After(latest.CreatedAt)) {
+			latest = m
+		}
+	}
+	if latest != nil {
+		return latest.ID
+	}
+	all := stockImages(c.Region)
 	return all[slices.IndexFunc(all, func(m *image) bool { return m.Architecture == architectureIn(name) })].ID
 }
 
 // findImage returns one of the images, or else makes one up for an ID that is taken on trust.
 func findImage(c *call.Context, id string) *image {
 	if parameter, ok := strings.CutPrefix(id, "resolve:ssm:"); ok {
-		id = ImageLike(c.Region, parameter)
+		id = ImageLike(c, parameter)
 	}
 	if m, ok := images.lookupAny(c, id); ok {
 		return m.(*image)
@@ -137,7 +179,9 @@ func (*Service) RegisterImage(c *call.Context, in *api.RegisterImageInput) (*api
 			c.Refuse(invalidValue, owner, "owner", "Expected: 'amazon' or the 12 digits of an account.")
 		}
 	}
-	if len(in.BlockDeviceMappings) > 0 || opt.Or(in.RootDeviceName, rootDevice) != rootDevice {
+	if c.Fixture != nil {
+		m.takeAssigned(c, in)
+	} else if len(in.BlockDeviceMappings) > 0 || opt.Or(in.RootDeviceName, rootDevice) != rootDevice {
 		c.Refuse(resource.NotEmulated, "images with devices of their own")
 	}
 	if other, taken := images.first(c, "owner/name", m.Owner+"/"+m.Name); taken {
@@ -147,11 +191,26 @@ func (*Service) RegisterImage(c *call.Context, in *api.RegisterImageInput) (*api
 	return &api.RegisterImageOutput{ImageId: &m.ID}, nil
 }
 
+// takeAssigned gives a new image what only a fixture can. Of its devices, that is the root.
+func (m *image) takeAssigned(c *call.Context, in *api.RegisterImageInput) {
+	m.Copied = c.Fixture.Assigned["CreationDate"] != ""
+	m.CreatedAt, m.Alias = resource.AssignedTime(c, "CreationDate"), c.TakeAssigned("ImageOwnerAlias")
+	m.RootDevice = opt.Value(in.RootDeviceName)
+	for _, mapping := range in.BlockDeviceMappings {
+		if opt.Value(mapping.DeviceName) != cmp.Or(m.RootDevice, rootDevice) {
+			c.Refuse(resource.NotEmulated, "images with more devices than the root")
+		}
+		ebs := opt.Value(mapping.Ebs)
+		m.VolumeType, m.VolumeSize = cmp.Or(ebs.VolumeType, m.VolumeType), opt.Value(ebs.VolumeSize)
+	}
+}
+
 func (*Service) DeregisterImage(c *call.Context, in *api.DeregisterImageInput) (*api.DeregisterImageOutput, error) {
 	return &api.DeregisterImageOutput{Return: new(true)}, images.Delete(c, in.ImageId, nil)
 }
 
-// DescribeImages has one page, which starts with the stock.
+// DescribeImages has one page, which starts with the stock. A search that finds a copy of a real image finds none of the stock,
+// which might be more recent, and so make Terraform replace the instances of the real one.
 func (*Service) DescribeImages(c *call.Context, in *api.DescribeImagesInput) (*api.DescribeImagesOutput, error) {
 	images.filters.check(c, in.Filters)
 	var found []*image
@@ -159,34 +218,40 @@ func (*Service) DescribeImages(c *call.Context, in *api.DescribeImagesInput) (*a
 		found = append(found, findImage(c, id))
 	}
 	if len(in.ImageIds) == 0 {
-		found = slices.AppendSeq(stockImages(c.Region), images.All(c.Tx))
+		stock := slices.DeleteFunc(stockImages(c.Region), func(m *image) bool { return images.Has(c, m.ID) })
+		found = slices.AppendSeq(stock, images.All(c.Tx))
 	}
 	out, owners := &api.DescribeImagesOutput{Images: []api.Image{}}, list.Set(in.Owners)
+	foundCopy := false
 	for _, m := range found {
 		d := m.describe(c)
-		isOwned := len(owners) == 0 || owners[m.Owner] || owners["self"] && m.Owner == c.Account || owners["amazon"] && d.ImageOwnerAlias != nil
+		isOwned := len(owners) == 0 || owners[m.Owner] || owners["self"] && m.Owner == c.Account || m.alias() != "" && owners[m.alias()]
 		isShared := len(in.ExecutableUsers) == 0 || *d.Public && slices.Contains(in.ExecutableUsers, "all")
 		if isOwned && isShared && images.filters.pass(in.Filters, d, tagsOf(c, m.ID)) {
-			out.Images = append(out.Images, d)
+			out.Images, foundCopy = append(out.Images, d), foundCopy || m.Copied
 		}
+	}
+	if foundCopy && len(in.ImageIds) == 0 {
+		out.Images = slices.DeleteFunc(out.Images, func(d api.Image) bool { return !images.Has(c, *d.ImageId) })
 	}
 	return out, nil
 }
 
 func (m *image) describe(c *call.Context) api.Image {
+	root, size := cmp.Or(m.RootDevice, rootDevice), cmp.Or(m.VolumeSize, defaultVolumeSize)
 	d := api.Image{
 		ImageId: &m.ID, Name: &m.Name, Description: opt.NonZero(m.Description), OwnerId: &m.Owner, Public: new(m.Owner != c.Account),
 		ImageLocation: new(m.Owner + "/" + m.Name), State: api.ImageStateAvailable, Architecture: m.Architecture,
 		CreationDate: new(m.CreatedAt.UTC().Format("2006-01-02T15:04:05.000Z")), ImageType: api.ImageTypeValuesMachine,
-		RootDeviceName: new(rootDevice), RootDeviceType: api.DeviceTypeEbs, VirtualizationType: api.VirtualizationTypeHvm,
+		RootDeviceName: &root, RootDeviceType: api.DeviceTypeEbs, VirtualizationType: api.VirtualizationTypeHvm,
 		Hypervisor: api.HypervisorTypeXen, EnaSupport: new(true), SriovNetSupport: new("simple"), PlatformDetails: new(linux),
 		UsageOperation: new(linuxUsage), Tags: describeTags(c, m.ID),
-		BlockDeviceMappings: []api.BlockDeviceMapping{{DeviceName: new(rootDevice), Ebs: &api.EbsBlockDevice{
-			VolumeSize: new(int32(defaultVolumeSize)), VolumeType: m.VolumeType, DeleteOnTermination: new(true), Encrypted: new(false),
+		BlockDeviceMappings: []api.BlockDeviceMapping{{DeviceName: &root, Ebs: &api.EbsBlockDevice{
+			VolumeSize: &size, VolumeType: m.VolumeType, DeleteOnTermination: new(true), Encrypted: new(false),
 		}}},
 	}
-	if m.Owner == amazonAccount || m.Owner == canonicalAccount {
-		d.ImageOwnerAlias, d.ImageLocation = new("amazon"), new("amazon/"+m.Name)
+	if alias := m.alias(); alias != "" {
+		d.ImageOwnerAlias, d.ImageLocation = &alias, new(alias+"/"+m.Name)
 	}
 	return d
 }

@@ -59,6 +59,9 @@ type instance struct {
 	LaunchIndex      int32           `json:"launch_index,omitzero"`
 	Options          instanceOptions `json:"options,omitzero"`
 	Spot             spotRequest     `json:"spot,omitzero"`
+	// These are empty unless a fixture chose them.
+	RootDevice           string `json:"root_device,omitzero"`
+	ProfileAssociationID string `json:"profile_association_id,omitzero"`
 
 	StopProtected        bool `json:"stop_protected,omitzero"`
 	TerminationProtected bool `json:"termination_protected,omitzero"`
@@ -71,6 +74,11 @@ func (i *instance) keys() keys {
 		"instance-id": {i.ID}, "client-token": {i.ClientToken}, "spot-instance-request-id": {i.Spot.ID},
 		"profile-association": {i.profileAssociationID()},
 	}
+}
+
+// root returns the name of the root device.
+func (i *instance) root() string {
+	return cmp.Or(i.RootDevice, rootDevice)
 }
 
 func findLiveInstance(c *call.Context, id string) (*instance, error) {
@@ -198,7 +206,7 @@ func (i *instance) view(c *call.Context) instanceView {
 		LaunchTime: &i.LaunchedAt, AmiLaunchIndex: &i.LaunchIndex, KeyName: opt.NonZero(i.KeyName), ClientToken: &i.ClientToken,
 		EbsOptimized: &i.EBSOptimized, MetadataOptions: i.Metadata.describe(), Monitoring: i.describeMonitoring(),
 		VirtualizationType: api.VirtualizationTypeHvm, Hypervisor: api.HypervisorTypeXen, EnaSupport: new(true), PlatformDetails: new(linux),
-		UsageOperation: new(linuxUsage), RootDeviceName: new(rootDevice), RootDeviceType: api.DeviceTypeEbs,
+		UsageOperation: new(linuxUsage), RootDeviceName: new(i.root()), RootDeviceType: api.DeviceTypeEbs,
 		BlockDeviceMappings: list.Map(i.volumes(c), (*volume).describeMapping), NetworkInterfaces: list.Map(held, describeInInstance),
 		SecurityGroups: []api.GroupIdentifier{}, PublicDnsName: new(""), Tags: describeTags(c, i.ID),
 	}

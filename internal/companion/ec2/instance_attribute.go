@@ -103,7 +103,7 @@ func (*Service) DescribeInstanceAttribute(
 	case "userData":
 		out.UserData = &api.AttributeValue{Value: opt.NonZero(i.UserData)}
 	case "rootDeviceName":
-		out.RootDeviceName = &api.AttributeValue{Value: new(rootDevice)}
+		out.RootDeviceName = &api.AttributeValue{Value: new(i.root())}
 	case "disableApiStop":
 		out.DisableApiStop = flagValue(i.StopProtected)
 	case "disableApiTermination":

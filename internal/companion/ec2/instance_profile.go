@@ -1,11 +1,15 @@
 package ec2
 
 import (
+	"cmp"
+
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 )
+
+const profileAssociationPrefix = "iip-assoc-"
 
 func profileARN(c *call.Context, profile api.IamInstanceProfileSpecification) string {
 	if name := opt.Value(profile.Name); name != "" {
@@ -19,7 +23,7 @@ func (i *instance) profileAssociationID() string {
 	if i.ProfileARN == "" || i.State == api.InstanceStateNameTerminated {
 		return ""
 	}
-	return derivedID("iip-assoc-", i.ID, i.ProfileARN)
+	return cmp.Or(i.ProfileAssociationID, derivedID(profileAssociationPrefix, i.ID, i.ProfileARN))
 }
 
 func findProfileAssociation(c *call.Context, id string) (*instance, error) {
@@ -34,6 +38,7 @@ func (i *instance) setProfile(c *call.Context, profile api.IamInstanceProfileSpe
 		if i.ProfileARN = profileARN(c, profile); i.ProfileARN == "" {
 			c.Refuse(missingParameter, "iamInstanceProfile")
 		}
+		i.ProfileAssociationID = instances.freeKey(c, "profile-association", profileAssociationPrefix, c.TakeID())
 		d = new(i.describeProfile(c))
 	})
 	return d

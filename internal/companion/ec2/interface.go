@@ -99,6 +99,8 @@ type networkInterface struct {
 	AllocationID     string `json:"allocation_id,omitzero"`
 	AutomaticAddress bool   `json:"automatic_address,omitzero"`
 	ClientToken      string `json:"client_token,omitzero"`
+
+	Assigned assignedToInterface `json:"assigned,omitzero"`
 }
 
 func (n *networkInterface) id() string { return n.ID }
@@ -132,7 +134,7 @@ func (n *networkInterface) associationID() string {
 	if n.AllocationID == "" {
 		return ""
 	}
-	return derivedID("eipassoc-", n.ID, n.AllocationID)
+	return cmp.Or(n.Assigned.AssociationID, derivedID(addressAssociationPrefix, n.ID, n.AllocationID))
 }
 
 func (n *networkInterface) instanceID() string {
@@ -142,12 +144,12 @@ func (n *networkInterface) instanceID() string {
 	return ""
 }
 
-func (n *networkInterface) publicAddress() string {
+func (n *networkInterface) publicAddress(c *call.Context) string {
 	switch {
 	case n.AllocationID != "":
-		return network.PublicAddress(n.AllocationID)
+		return allocatedAddress(c, n.AllocationID)
 	case n.AutomaticAddress:
-		return network.PublicAddress(n.ID)
+		return cmp.Or(n.Assigned.PublicIP, network.PublicAddress(n.ID))
 	default:
 		return ""
 	}
@@ -215,6 +217,8 @@ func (*Service) CreateNetworkInterface(c *call.Context, in *api.CreateNetworkInt
 		n.ID, n.Type = interfaces.claimID(c), cmp.Or(string(in.InterfaceType), n.Type)
 		n.Description, n.ClientToken = opt.Value(in.Description), opt.Value(in.ClientToken)
 		n.setGroups(c, in.Groups)
+		n.takeAssigned(c, "")
+		n.Type = cmp.Or(c.TakeAssigned("InterfaceType"), n.Type)
 		interfaces.create(c, n, in.TagSpecifications)
 	}
 	return &api.CreateNetworkInterfaceOutput{NetworkInterface: new(n.describe(c)), ClientToken: in.ClientToken}, nil
@@ -270,7 +274,7 @@ func (n *networkInterface) describe(c *call.Context) api.NetworkInterface {
 		PrivateIpAddress: opt.NonZero(n.PrivateAddress), PrivateDnsName: hostName("ip-", n.PrivateAddress, privateDomain(c.Region)),
 		RequesterId: opt.NonZero(n.Requester), RequesterManaged: new(n.Requester != ""), Status: api.NetworkInterfaceStatusAvailable,
 		SourceDestCheck: new(!n.SkipSourceDestCheck), TagSet: describeTags(c, n.ID), Association: n.describeAssociation(c),
-		MacAddress:  new(withColons(binary.BigEndian.AppendUint32([]byte{2, 0}, id.StableNumber(n.ID)))),
+		MacAddress:  new(cmp.Or(n.Assigned.MAC, withColons(binary.BigEndian.AppendUint32([]byte{2, 0}, id.StableNumber(n.ID))))),
 		Groups:      list.Map(n.GroupIDs, func(id string) api.GroupIdentifier { return identifyGroup(c, id) }),
 		Ipv6Address: opt.NonZero(cmp.Or(n.IPv6Addresses...)), Ipv6Native: new(n.PrivateAddress == "" && len(n.IPv6Addresses) > 0),
 		Ipv6Addresses: list.Map(n.IPv6Addresses, func(address string) api.NetworkInterfaceIpv6Address {
@@ -305,7 +309,7 @@ func (n *networkInterface) describe(c *call.Context) api.NetworkInterface {
 
 // describeAssociation returns nil for an interface without a public address.
 func (n *networkInterface) describeAssociation(c *call.Context) *api.NetworkInterfaceAssociation {
-	public := n.publicAddress()
+	public := n.publicAddress(c)
 	if public == "" {
 		return nil
 	}

@@ -1,12 +1,15 @@
 package ec2
 
 import (
+	"cmp"
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
+
+const attachmentPrefix = "eni-attach-"
 
 var (
 	noAttachment = Rules.AddFixed(rule.Rule{
@@ -25,7 +28,7 @@ func (n *networkInterface) attachmentID() string {
 	if n.Holder == "" {
 		return ""
 	}
-	return derivedID("eni-attach-", n.ID, n.Holder)
+	return cmp.Or(n.Assigned.AttachmentID, derivedID(attachmentPrefix, n.ID, n.Holder))
 }
 
 func (*Service) AttachNetworkInterface(c *call.Context, in *api.AttachNetworkInterfaceInput) (*api.AttachNetworkInterfaceOutput, error) {
@@ -43,6 +46,7 @@ func (*Service) AttachNetworkInterface(c *call.Context, in *api.AttachNetworkInt
 			c.Refuse(otherZone, n.ID, i.ID)
 		}
 		n.Holder, n.DeviceIndex, n.OutlivesHolder = i.ID, in.DeviceIndex, true
+		n.assignAttachmentID(c, c.TakeID())
 		out.AttachmentId = new(n.attachmentID())
 	})
 }
@@ -61,5 +65,5 @@ func (*Service) DetachNetworkInterface(c *call.Context, in *api.DetachNetworkInt
 }
 
 func (n *networkInterface) detach(c *call.Context) {
-	interfaces.Change(c, n, func(n *networkInterface) { n.Holder, n.DeviceIndex = "", 0 })
+	interfaces.Change(c, n, func(n *networkInterface) { n.Holder, n.DeviceIndex, n.Assigned.AttachmentID = "", 0, "" })
 }

@@ -90,7 +90,8 @@ func (*Service) DescribeInternetGateways(
 
 func (g *internetGateway) describe(c *call.Context) api.InternetGateway {
 	d := api.InternetGateway{
-		InternetGatewayId: &g.ID, OwnerId: &c.Account, Attachments: []api.InternetGatewayAttachment{}, Tags: describeTags(c, g.ID),
+		InternetGatewayId: &g.ID, OwnerId: new(vpcOwner(c, g.VPCID)),
+		Attachments: []api.InternetGatewayAttachment{}, Tags: describeTags(c, g.ID),
 	}
 	if g.VPCID != "" {
 		// The model's enum lacks the state that this kind of gateway reports.

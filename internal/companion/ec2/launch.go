@@ -40,7 +40,7 @@ func (*Service) RunInstances(c *call.Context, in *api.RunInstancesInput) (*api.R
 		if int(min(in.MaxCount, maxLaunch))*furtherAddresses(in) > maxLaunchAddresses {
 			return nil, c.Refuse(resource.NotEmulated, fmt.Sprint("a launch with more than ", maxLaunchAddresses, " secondary and IPv6 addresses"))
 		}
-		reservationID := newID("r-")
+		reservationID := cmp.Or(c.TakeAssigned("ReservationId"), newID("r-"))
 		for index := range min(in.MaxCount, maxLaunch) {
 			i := launch(c, in, reservationID, index)
 			if c.Err() != nil {
@@ -115,7 +115,8 @@ func launch(c *call.Context, in *api.RunInstancesInput, reservationID string, in
 	checkKeyName(c, opt.Value(in.KeyName))
 	image := findImage(c, opt.Value(in.ImageId))
 	i := &instance{
-		ID: instances.claimID(c), ReservationID: reservationID, State: api.InstanceStateNameRunning, LaunchedAt: c.Now,
+		ID: instances.claimID(c), ReservationID: reservationID, State: api.InstanceStateNameRunning,
+		LaunchedAt: resource.AssignedTime(c, "LaunchTime"), RootDevice: image.RootDevice,
 		ImageID: image.ID, Architecture: image.Architecture, Type: opt.Or(in.InstanceType, "m1.small"),
 		ClientToken: opt.Value(in.ClientToken), Tenancy: cmp.Or(opt.Value(in.Placement).Tenancy, api.TenancyDefault),
 		KeyName: opt.Value(in.KeyName), ProfileARN: profileARN(c, opt.Value(in.IamInstanceProfile)), UserData: opt.Value(in.UserData),
@@ -126,6 +127,7 @@ func launch(c *call.Context, in *api.RunInstancesInput, reservationID string, in
 		LaunchIndex: index, Spot: newSpotRequest(opt.Value(in.InstanceMarketOptions)),
 	}
 	i.CPUCredits = cmp.Or(opt.Value(in.CreditSpecification).CpuCredits, defaultCredits(i.Type))
+	i.takeAssigned(c)
 	wanted := in.NetworkInterfaces
 	if len(wanted) == 0 {
 		wanted = []interfaceRequest{{}}
@@ -142,6 +144,17 @@ func launch(c *call.Context, in *api.RunInstancesInput, reservationID string, in
 	return i
 }
 
+// takeAssigned gives a new instance what a fixture assigns to it. That includes what would come from an image which is gone.
+func (i *instance) takeAssigned(c *call.Context) {
+	i.RootDevice = cmp.Or(c.TakeAssigned("RootDeviceName"), i.RootDevice)
+	i.Architecture = cmp.Or(api.ArchitectureValues(c.TakeAssigned("Architecture")), i.Architecture)
+	i.LaunchIndex = cmp.Or(assignedNumber(c, "AmiLaunchIndex"), i.LaunchIndex)
+	i.ClientToken = cmp.Or(c.TakeAssigned("ClientToken"), i.ClientToken)
+	if i.Spot.ID != "" {
+		i.Spot.ID = cmp.Or(instances.freeKey(c, "spot-instance-request-id", "sir-", c.TakeAssigned("SpotInstanceRequestId")), i.Spot.ID)
+	}
+}
+
 // attach gives i an interface that exists, or a new one. What wanted leaves out comes from the rest of the request.
 func (i *instance) attach(c *call.Context, in *api.RunInstancesInput, wanted interfaceRequest) {
 	n := launchInterface(c, in, wanted)
@@ -150,6 +163,7 @@ func (i *instance) attach(c *call.Context, in *api.RunInstancesInput, wanted int
 	}
 	n.Holder, n.DeviceIndex = i.ID, opt.Value(wanted.DeviceIndex)
 	n.OutlivesHolder = !opt.Or(wanted.DeleteOnTermination, opt.Value(wanted.NetworkInterfaceId) == "")
+	n.assignAttachmentID(c, c.TakeAssigned(n.ID+".AttachmentId"))
 	i.VPCID, i.Zone = n.VPCID, n.Zone
 	interfaces.create(c, n, in.TagSpecifications)
 }
@@ -175,6 +189,9 @@ func launchInterface(c *call.Context, in *api.RunInstancesInput, wanted interfac
 	n.Description, n.AutomaticAddress = opt.Value(wanted.Description), opt.Or(wanted.AssociatePublicIpAddress, s.MapPublicIP)
 	named := list.Map(in.SecurityGroups, func(name string) string { return namedGroupID(c, s.VPCID, name) })
 	n.setGroups(c, slices.Concat(wanted.Groups, in.SecurityGroupIds, named))
+	if opt.Value(wanted.DeviceIndex) == 0 {
+		n.takeAssigned(c, "")
+	}
 	return n
 }
 

@@ -43,13 +43,14 @@ func (*Service) CreateNatGateway(c *call.Context, in *api.CreateNatGatewayInput)
 		s := subnetOrTrusted(c, *in.SubnetId)
 		g = &natGateway{
 			ID: natGateways.claimID(c), VPCID: s.VPCID, SubnetID: s.ID, Connectivity: cmp.Or(in.ConnectivityType, api.ConnectivityTypePublic),
-			CreatedAt: c.Now, ClientToken: opt.Value(in.ClientToken),
+			CreatedAt: resource.AssignedTime(c, "CreateTime"), ClientToken: opt.Value(in.ClientToken),
 		}
 		n := s.newInterface(c, interfaceRequest{PrivateIpAddress: in.PrivateIpAddress, Ipv6AddressCount: new(int32(0))})
 		n.Type, n.Description, n.Holder, n.Requester = "nat_gateway", "Interface for NAT Gateway "+g.ID, g.ID, "amazon-aws"
 		if g.Connectivity == api.ConnectivityTypePublic {
 			n.AllocationID = freeAllocation(c, in.AllocationId)
 		}
+		n.takeAssigned(c, "")
 		interfaces.Save(c, n)
 		natGateways.create(c, g, in.TagSpecifications)
 	}
@@ -87,7 +88,7 @@ func (g *natGateway) describe(c *call.Context) api.NatGateway {
 		NatGatewayAddresses: list.Map(interfaces.where(c, "holder", g.ID), func(n *networkInterface) api.NatGatewayAddress {
 			return api.NatGatewayAddress{
 				NetworkInterfaceId: &n.ID, IsPrimary: new(true), Status: api.NatGatewayAddressStatusSucceeded,
-				PrivateIp: opt.NonZero(n.PrivateAddress), PublicIp: opt.NonZero(n.publicAddress()),
+				PrivateIp: opt.NonZero(n.PrivateAddress), PublicIp: opt.NonZero(n.publicAddress(c)),
 				AllocationId: opt.NonZero(n.AllocationID), AssociationId: opt.NonZero(n.associationID()),
 			}
 		}),

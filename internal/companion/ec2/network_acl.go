@@ -14,6 +14,8 @@ import (
 // The numbers of the entries that come with an ACL. Each is for IPv4, and the next for IPv6.
 const allowAllEntry, denyAllEntry = 100, 32767
 
+const aclAssociationPrefix = "aclassoc-"
+
 var networkACLs = newTable[networkACL](
 	naming{resourceType: "network-acl", noun: "network ACL", prefix: "acl-", notFoundCode: "InvalidNetworkAclID.NotFound"},
 	filters{
@@ -73,7 +75,8 @@ func (a *networkACL) addCatchAll(c *call.Context, number int32, action api.RuleA
 }
 
 func createDefaultACL(c *call.Context, vpcID string) {
-	a := &networkACL{ID: derivedID(networkACLs.prefix, vpcID), VPCID: vpcID, Default: true}
+	a := &networkACL{VPCID: vpcID, Default: true}
+	a.ID = cmp.Or(networkACLs.assignedID(c, "DefaultNetworkAclId"), derivedID(networkACLs.prefix, vpcID))
 	a.addCatchAll(c, allowAllEntry, api.RuleActionAllow)
 	a.addCatchAll(c, denyAllEntry, api.RuleActionDeny)
 	networkACLs.Save(c, a)
@@ -117,7 +120,11 @@ func (a *networkACL) subnets(c *call.Context) []*subnet {
 }
 
 func (s *subnet) aclAssociationID() string {
-	return derivedID("aclassoc-", s.ID, s.NetworkACLID)
+	return cmp.Or(s.ACLAssociationID, derivedID(aclAssociationPrefix, s.ID, s.NetworkACLID))
+}
+
+func (s *subnet) assignACLAssociationID(c *call.Context, wanted string) {
+	s.ACLAssociationID = subnets.freeKey(c, "acl-association", aclAssociationPrefix, wanted)
 }
 
 func (*Service) ReplaceNetworkAclAssociation(
@@ -137,6 +144,7 @@ func (*Service) ReplaceNetworkAclAssociation(
 	out := &api.ReplaceNetworkAclAssociationOutput{}
 	subnets.Change(c, s, func(s *subnet) {
 		s.NetworkACLID = a.reference(s)
+		s.assignACLAssociationID(c, c.TakeID())
 		out.NewAssociationId = new(s.aclAssociationID())
 	})
 	return out, nil
@@ -144,7 +152,7 @@ func (*Service) ReplaceNetworkAclAssociation(
 
 // indexOf returns the position of an entry, or -1. It refuses the call for a number that users may not touch.
 func (a *networkACL) indexOf(c *call.Context, outbound bool, number int32) int {
-	if number < 1 || number >= denyAllEntry {
+	if number < 1 || number >= denyAllEntry && !c.Existing() {
 		c.Refuse(notAllowed, number, "ruleNumber", "Must be between 1 and 32766.")
 	}
 	return slices.IndexFunc(a.Entries, func(e aclEntry) bool { return e.Egress == outbound && e.Number == number })
@@ -163,6 +171,14 @@ func parseEntry(c *call.Context, in *api.CreateNetworkAclEntryInput) aclEntry {
 	return e
 }
 
+// rank orders entries by number, with the outbound one first.
+func (e aclEntry) rank() int {
+	if e.Egress {
+		return 2 * int(e.Number)
+	}
+	return 2*int(e.Number) + 1
+}
+
 func (e aclEntry) hasPorts() bool { return e.Protocol == "6" || e.Protocol == "17" }
 func (e aclEntry) isICMP() bool   { return e.Protocol == "1" || e.Protocol == "58" }
 
@@ -172,7 +188,7 @@ func (*Service) CreateNetworkAclEntry(c *call.Context, in *api.CreateNetworkAclE
 			c.Refuse(duplicateEntry, in.RuleNumber)
 		}
 		a.Entries = append(a.Entries, parseEntry(c, in))
-		slices.SortStableFunc(a.Entries, func(x, y aclEntry) int { return cmp.Compare(x.Number, y.Number) })
+		slices.SortStableFunc(a.Entries, func(x, y aclEntry) int { return cmp.Compare(x.rank(), y.rank()) })
 	})
 }
 
@@ -205,7 +221,7 @@ func (*Service) DescribeNetworkAcls(c *call.Context, in *api.DescribeNetworkAcls
 
 func (a *networkACL) describe(c *call.Context) api.NetworkAcl {
 	return api.NetworkAcl{
-		NetworkAclId: &a.ID, VpcId: &a.VPCID, OwnerId: &c.Account, IsDefault: &a.Default,
+		NetworkAclId: &a.ID, VpcId: &a.VPCID, OwnerId: new(vpcOwner(c, a.VPCID)), IsDefault: &a.Default,
 		Entries: list.Map(a.Entries, aclEntry.describe), Tags: describeTags(c, a.ID),
 		Associations: list.Map(a.subnets(c), func(s *subnet) api.NetworkAclAssociation {
 			return api.NetworkAclAssociation{NetworkAclAssociationId: new(s.aclAssociationID()), NetworkAclId: &a.ID, SubnetId: &s.ID}

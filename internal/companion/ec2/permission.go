@@ -84,7 +84,7 @@ func (q ruleRequest) authorize(c *call.Context, tags []api.TagSpecification) ([]
 	}
 	described := make([]api.SecurityGroupRule, len(rules))
 	for i, r := range call.UntilRefused(c, rules) {
-		r.ID = newID(groupRules.prefix)
+		r.ID = groupRules.claimID(c)
 		groupRules.create(c, r, tags)
 		described[i] = r.describe(c)
 	}

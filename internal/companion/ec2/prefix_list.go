@@ -16,6 +16,7 @@ import (
 
 const (
 	ipv4Family, ipv6Family = "IPv4", "IPv6"
+	awsOwner               = "AWS"
 	maxPrefixListEntries   = 1000
 )
 
@@ -25,7 +26,10 @@ var prefixLists = newTable[prefixList](
 		trustable: true,
 	},
 	filters{"prefix-list-id": "PrefixListId", "prefix-list-name": "PrefixListName", "owner-id": "OwnerId"},
-).withBuiltIn(awsPrefixLists)
+)
+
+// The stand-ins look into the table, so they cannot be part of its declaration.
+func init() { prefixLists.withBuiltIn(awsPrefixLists) }
 
 var (
 	prefixListFull = Rules.Add(rule.Rule{
@@ -53,6 +57,8 @@ type prefixList struct {
 	// Version is 0 for a list of AWS's.
 	Version  int64 `json:"version"`
 	Modified bool  `json:"modified,omitzero"`
+	// Owner is set for a list that another account shares.
+	Owner string `json:"owner,omitzero"`
 	// Entries holds the description of each range.
 	Entries     map[string]string `json:"entries"`
 	ClientToken string            `json:"client_token,omitzero"`
@@ -75,10 +81,30 @@ func (*Service) CreateManagedPrefixList(c *call.Context, in *api.CreateManagedPr
 			Entries: map[string]string{}, ClientToken: opt.Value(in.ClientToken),
 		}
 		l.add(c, in.Entries)
-		l.check(c)
+		if l.takeAssigned(c); l.Version > 0 {
+			l.check(c)
+		}
 		prefixLists.create(c, l, in.TagSpecifications)
 	}
 	return &api.CreateManagedPrefixListOutput{PrefixList: new(l.describe(c))}, nil
+}
+
+// takeAssigned gives a new list what a fixture assigns to it. One of AWS's takes the place of the stand-in of its name.
+func (l *prefixList) takeAssigned(c *call.Context) {
+	if c.Fixture != nil && c.Fixture.Assigned["OwnerId"] == awsOwner {
+		c.TakeAssigned("OwnerId")
+		l.Version = 0
+		return
+	}
+	l.Owner, l.Version = assignedOwner(c), int64(max(assignedNumber(c, "Version"), 1))
+	l.Modified = c.TakeAssigned("State") == string(api.PrefixListStateModifyComplete)
+}
+
+// checkOwn refuses a change to a list of AWS's, as if that were a stand-in, which is not stored.
+func (l *prefixList) checkOwn(c *call.Context) {
+	if l.Version == 0 {
+		c.Refuse(prefixLists.NotFound, l.ID)
+	}
 }
 
 func (l *prefixList) parseRange(c *call.Context, text string) string {
@@ -107,6 +133,7 @@ func (l *prefixList) check(c *call.Context) {
 func (*Service) ModifyManagedPrefixList(c *call.Context, in *api.ModifyManagedPrefixListInput) (*api.ModifyManagedPrefixListOutput, error) {
 	out := &api.ModifyManagedPrefixListOutput{}
 	return out, prefixLists.Update(c, in.PrefixListId, func(l *prefixList) {
+		l.checkOwn(c)
 		if len(in.AddEntries)+len(in.RemoveEntries) > 0 {
 			l.revise(c, in)
 		}
@@ -142,6 +169,7 @@ func (l *prefixList) revise(c *call.Context, in *api.ModifyManagedPrefixListInpu
 func (*Service) DeleteManagedPrefixList(c *call.Context, in *api.DeleteManagedPrefixListInput) (*api.DeleteManagedPrefixListOutput, error) {
 	out := &api.DeleteManagedPrefixListOutput{}
 	return out, prefixLists.Delete(c, in.PrefixListId, func(l *prefixList) {
+		l.checkOwn(c)
 		prefixLists.refuseIfUsed(c, l.ID, groupRules.count(c, "peer", l.ID)+routeTables.count(c, "destination", l.ID) > 0)
 		out.PrefixList = new(l.describe(c))
 		out.PrefixList.State = api.PrefixListStateDeleteComplete
@@ -156,9 +184,9 @@ func (*Service) DescribeManagedPrefixLists(
 }
 
 func (l *prefixList) describe(c *call.Context) api.ManagedPrefixList {
-	owner := c.Account
+	owner := cmp.Or(l.Owner, c.Account)
 	if l.Version == 0 {
-		owner = "AWS"
+		owner = awsOwner
 	}
 	d := api.ManagedPrefixList{
 		PrefixListId: &l.ID, PrefixListName: &l.Name, OwnerId: &owner, AddressFamily: &l.Family, State: api.PrefixListStateCreateComplete,

@@ -16,13 +16,27 @@ func gatewayServices(c *call.Context) []string {
 	return []string{"com.amazonaws." + c.Region + ".dynamodb", "com.amazonaws." + c.Region + ".s3"}
 }
 
+// realAWSPrefixList returns a list of AWS's that a fixture has brought.
+func realAWSPrefixList(c *call.Context, name string) (*prefixList, bool) {
+	l, ok := prefixLists.first(c, "prefix-list-name", name)
+	return l, ok && l.Version == 0
+}
+
 func awsPrefixListID(c *call.Context, name string) string {
+	if l, ok := realAWSPrefixList(c, name); ok {
+		return l.ID
+	}
 	return prefixListPrefix + id.StableHex(8, c.Region, name)
 }
 
-// awsPrefixLists returns the lists that AWS keeps in every region. Each has one stand-in for its ranges, from those set aside for examples.
+// awsPrefixLists returns the lists that AWS keeps in every region. Unless a fixture has brought it, each has one
+// stand-in for its ranges, from those set aside for examples.
 func awsPrefixLists(c *call.Context) (lists []*prefixList) {
 	add := func(name, family, cidr string) {
+		if l, ok := realAWSPrefixList(c, name); ok {
+			lists = append(lists, l)
+			return
+		}
 		entries := map[string]string{fmt.Sprintf(cidr, 16*len(lists)): ""}
 		lists = append(lists, &prefixList{ID: awsPrefixListID(c, name), Name: name, Family: family, Entries: entries})
 	}

@@ -81,9 +81,15 @@ func (t *routeTable) keys() keys {
 const routeAssociationPrefix = "rtbassoc-"
 
 func createMainRouteTable(c *call.Context, vpcID string) {
+	association := freeRouteAssociationID(c, c.TakeAssigned("MainRouteTableAssociationId"))
 	routeTables.Save(c, &routeTable{
-		ID: derivedID(routeTables.prefix, vpcID), VPCID: vpcID, Associations: []routeAssociation{{ID: derivedID(routeAssociationPrefix, vpcID)}},
+		ID: cmp.Or(routeTables.assignedID(c, "MainRouteTableId"), derivedID(routeTables.prefix, vpcID)), VPCID: vpcID,
+		Associations: []routeAssociation{{ID: cmp.Or(association, derivedID(routeAssociationPrefix, vpcID))}},
 	})
+}
+
+func freeRouteAssociationID(c *call.Context, wanted string) string {
+	return routeTables.freeKey(c, "association.route-table-association-id", routeAssociationPrefix, wanted)
 }
 
 func (*Service) CreateRouteTable(c *call.Context, in *api.CreateRouteTableInput) (*api.CreateRouteTableOutput, error) {
@@ -135,7 +141,7 @@ func associate(c *call.Context, tableID string, a routeAssociation) (string, err
 		c.Refuse(associationConflict, t.ID)
 		other.dissociate(c, a.competesWith)
 	}
-	a.ID = newID(routeAssociationPrefix)
+	a.ID = cmp.Or(freeRouteAssociationID(c, c.TakeID()), newID(routeAssociationPrefix))
 	routeTables.Change(c, t, func(t *routeTable) { t.Associations = append(t.Associations, a) })
 	return a.ID, nil
 }
@@ -183,7 +189,7 @@ func (*Service) DescribeRouteTables(c *call.Context, in *api.DescribeRouteTables
 
 func (t *routeTable) describe(c *call.Context) api.RouteTable {
 	return api.RouteTable{
-		RouteTableId: &t.ID, VpcId: &t.VPCID, OwnerId: &c.Account, Tags: describeTags(c, t.ID),
+		RouteTableId: &t.ID, VpcId: &t.VPCID, OwnerId: new(vpcOwner(c, t.VPCID)), Tags: describeTags(c, t.ID),
 		Routes:          list.Map(t.allRoutes(c), func(r route) api.Route { return r.describe(c) }),
 		PropagatingVgws: list.Map(t.Propagators, func(id string) api.PropagatingVgw { return api.PropagatingVgw{GatewayId: &id} }),
 		Associations: list.Map(t.Associations, func(a routeAssociation) api.RouteTableAssociation {

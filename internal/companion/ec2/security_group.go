@@ -1,6 +1,8 @@
 package ec2
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -60,6 +62,8 @@ type securityGroup struct {
 	VPCID       string `json:"vpc_id"`
 	Name        string `json:"name"`
 	Description string `json:"description"`
+	// Owner is set for a group of another account, in a VPC that is shared.
+	Owner string `json:"owner,omitzero"`
 }
 
 func (g *securityGroup) id() string { return g.ID }
@@ -120,13 +124,29 @@ func (g *securityGroup) allowAll(c *call.Context, d direction, peer string) {
 }
 
 func createDefaultGroup(c *call.Context, vpcID string) {
-	g := &securityGroup{ID: derivedID(groups.prefix, vpcID), VPCID: vpcID, Name: defaultGroupName, Description: "default VPC security group"}
+	id := cmp.Or(groups.assignedID(c, "DefaultSecurityGroupId"), derivedID(groups.prefix, vpcID))
+	g := &securityGroup{ID: id, VPCID: vpcID, Name: defaultGroupName, Description: "default VPC security group"}
 	g.create(c, nil)
 	g.allowAll(c, ingress, g.ID)
 }
 
+// removeMadeUpGroup lets a fixture bring a VPC's default group under its real ID. It reports whether there was one to replace.
+func removeMadeUpGroup(c *call.Context, vpcID string) bool {
+	g, ok := groups.Lookup(c, derivedID(groups.prefix, vpcID))
+	if !ok {
+		return false
+	}
+	if g.isUsed(c) {
+		c.Fail(errors.New("the default group " + g.ID + " cannot make way for the fixture's, since it is in use"))
+	}
+	g.remove(c)
+	return true
+}
+
 func (*Service) CreateSecurityGroup(c *call.Context, in *api.CreateSecurityGroupInput) (*api.CreateSecurityGroupOutput, error) {
-	g := &securityGroup{ID: groups.claimID(c), VPCID: vpcOrDefault(c, in.VpcId), Name: in.GroupName, Description: in.Description}
+	g := &securityGroup{VPCID: vpcOrDefault(c, in.VpcId), Name: in.GroupName, Description: in.Description, Owner: assignedOwner(c)}
+	isDefault := c.Fixture != nil && g.Name == defaultGroupName && removeMadeUpGroup(c, g.VPCID)
+	g.ID = groups.claimID(c)
 	vpcs.checkReference(c, g.VPCID)
 	if g.Name == "" || len(g.Name) > maxGroupName || strings.HasPrefix(g.Name, groups.prefix) {
 		c.Refuse(notAllowed, g.Name, "GroupName", "Group names have 1 to 255 characters, and may not be in the format sg-*.")
@@ -134,7 +154,16 @@ func (*Service) CreateSecurityGroup(c *call.Context, in *api.CreateSecurityGroup
 	if _, taken := namedGroup(c, g.VPCID, g.Name); taken {
 		c.Refuse(duplicateGroup, g.Name, g.VPCID)
 	}
-	g.create(c, in.TagSpecifications)
+	switch rules := c.TakeAssigned("SecurityGroupRules"); rules {
+	case "":
+		if g.create(c, in.TagSpecifications); isDefault {
+			g.allowAll(c, ingress, g.ID)
+		}
+	case "none": // for a fixture that lists them all, each under its ID
+		groups.create(c, g, in.TagSpecifications)
+	default:
+		c.RejectAssigned("SecurityGroupRules", rules, "must be none")
+	}
 	return &api.CreateSecurityGroupOutput{GroupId: &g.ID, SecurityGroupArn: new(g.arn(c)), Tags: describeTags(c, g.ID)}, nil
 }
 
@@ -215,12 +244,13 @@ func describeTrustedGroups(c *call.Context, q query) []api.SecurityGroup {
 }
 
 func (g *securityGroup) arn(c *call.Context) string {
-	return c.ARN("ec2", "security-group/"+g.ID)
+	return arnOf(c, cmp.Or(g.Owner, c.Account), groups.resourceType, g.ID)
 }
 
 func (g *securityGroup) describe(c *call.Context) api.SecurityGroup {
 	return api.SecurityGroup{
-		GroupId: &g.ID, SecurityGroupArn: new(g.arn(c)), GroupName: &g.Name, Description: &g.Description, VpcId: &g.VPCID, OwnerId: &c.Account,
+		GroupId: &g.ID, SecurityGroupArn: new(g.arn(c)), GroupName: &g.Name, Description: &g.Description, VpcId: &g.VPCID,
+		OwnerId:       new(cmp.Or(g.Owner, c.Account)),
 		IpPermissions: g.permissions(c, ingress), IpPermissionsEgress: g.permissions(c, egress), Tags: describeTags(c, g.ID),
 	}
 }

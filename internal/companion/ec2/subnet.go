@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
+	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
@@ -31,7 +32,7 @@ var subnets = newTable[subnet](
 		"ipv6-cidr-block-association.ipv6-cidr-block": "Ipv6CidrBlockAssociationSet.Ipv6CidrBlock",
 		"ipv6-cidr-block-association.state":           "Ipv6CidrBlockAssociationSet.Ipv6CidrBlockState.State",
 	}.prefixed("private-dns-name-options-on-launch.", "PrivateDnsNameOptionsOnLaunch", hostnameFilters()).
-		and(matchesNothing, "outpost-arn", "customer-owned-ipv4-pool", "enable-lni-at-device-index").
+		and("OutpostArn", "outpost-arn").and(matchesNothing, "customer-owned-ipv4-pool", "enable-lni-at-device-index").
 		and(alwaysFalse, "map-customer-owned-ip-on-launch"))
 
 var (
@@ -71,6 +72,9 @@ type subnet struct {
 	IPv6Block block        `json:"ipv6_block,omitzero"`
 	// NetworkACLID is empty while the subnet has its VPC's default ACL.
 	NetworkACLID string `json:"network_acl_id,omitzero"`
+	// ACLAssociationID is empty unless a fixture chose it.
+	ACLAssociationID string `json:"acl_association_id,omitzero"`
+	OutpostARN       string `json:"outpost_arn,omitzero"`
 
 	MapPublicIP  bool             `json:"map_public_ip,omitzero"`
 	AssignIPv6   bool             `json:"assign_ipv6,omitzero"`
@@ -94,7 +98,15 @@ func (*Service) CreateSubnet(c *call.Context, in *api.CreateSubnetInput) (*api.C
 	if err != nil {
 		return nil, err
 	}
-	s := &subnet{ID: subnets.claimID(c), VPCID: v.ID, Zone: chooseZone(c, opt.Value(in.AvailabilityZone), opt.Value(in.AvailabilityZoneId))}
+	admitZone(c, opt.Value(in.AvailabilityZone))
+	s := &subnet{
+		ID: subnets.claimID(c), VPCID: v.ID, Zone: chooseZone(c, opt.Value(in.AvailabilityZone), opt.Value(in.AvailabilityZoneId)),
+		OutpostARN: opt.Value(in.OutpostArn),
+	}
+	if s.OutpostARN != "" && s.outpostID() == "" {
+		c.Refuse(invalidValue, s.OutpostARN, "outpostArn", "Expected: the ARN of an Outpost.")
+	}
+	s.takeAssigned(c, v)
 	switch native := opt.Value(in.Ipv6Native); {
 	case native && in.Ipv6CidrBlock == nil:
 		return nil, c.Refuse(nativeWithoutIPv6)
@@ -110,10 +122,33 @@ func (*Service) CreateSubnet(c *call.Context, in *api.CreateSubnetInput) (*api.C
 		checkSubnetBlock(c, v, s.IPv4Block, hasIPv4Size(s.IPv4Block))
 	}
 	if in.Ipv6CidrBlock != nil {
-		s.setIPv6Block(c, v, *in.Ipv6CidrBlock)
+		s.setIPv6Block(c, v, *in.Ipv6CidrBlock, c.TakeAssigned("Ipv6CidrBlockAssociationId"))
 	}
 	subnets.create(c, s, in.TagSpecifications)
 	return &api.CreateSubnetOutput{Subnet: new(s.describe(c))}, nil
+}
+
+// takeAssigned gives a new subnet what a fixture assigns to it.
+func (s *subnet) takeAssigned(c *call.Context, v *vpc) {
+	if s.Default = assignedFlag(c, "DefaultForAz"); s.Default {
+		s.MapPublicIP = true
+		if !v.Default || slices.ContainsFunc(subnets.where(c, "vpc-id", v.ID), func(o *subnet) bool { return o.Default && o.Zone == s.Zone }) {
+			c.RejectAssigned("DefaultForAz", "true", "is for one subnet in each zone of the default VPC")
+		}
+	}
+	if id := c.TakeAssigned("NetworkAclId"); id != "" {
+		if a, ok := networkACLs.Lookup(c, id); ok && a.VPCID == v.ID {
+			s.NetworkACLID = a.reference(s)
+		} else {
+			c.RejectAssigned("NetworkAclId", id, "is not a network ACL of the VPC")
+		}
+	}
+	s.assignACLAssociationID(c, c.TakeAssigned("NetworkAclAssociationId"))
+}
+
+func (s *subnet) outpostID() string {
+	_, id, _ := strings.Cut(s.OutpostARN, ":outpost/")
+	return id
 }
 
 func (*Service) DeleteSubnet(c *call.Context, in *api.DeleteSubnetInput) (*api.DeleteSubnetOutput, error) {
@@ -146,7 +181,7 @@ func (*Service) AssociateSubnetCidrBlock(
 			c.Refuse(alreadyAssociated, s.ID, s.IPv6Block.CIDR)
 		}
 		if v, err := vpcs.Find(c, s.VPCID); err == nil {
-			s.setIPv6Block(c, v, opt.Value(in.Ipv6CidrBlock))
+			s.setIPv6Block(c, v, opt.Value(in.Ipv6CidrBlock), c.TakeID())
 		}
 		out.Ipv6CidrBlockAssociation = s.IPv6Block.describeInSubnet(api.SubnetCidrBlockStateCodeAssociated)
 	})
@@ -174,10 +209,12 @@ func subnetOrTrusted(c *call.Context, id string) *subnet {
 	return &subnet{ID: id, Zone: chooseZone(c, "", "")}
 }
 
-func (s *subnet) setIPv6Block(c *call.Context, v *vpc, text string) {
+func (s *subnet) setIPv6Block(c *call.Context, v *vpc, text, associationID string) {
 	cidr := parseCIDR(c, "ipv6CidrBlock", text, true)
 	checkSubnetBlock(c, v, cidr, cidr.Bits() <= 64 && cidr.Bits()%4 == 0)
-	s.IPv6Block = block{AssociationID: newID("subnet-cidr-assoc-"), CIDR: cidr}
+	const prefix = "subnet-cidr-assoc-"
+	associationID = subnets.freeKey(c, "ipv6-cidr-block-association.association-id", prefix, associationID)
+	s.IPv6Block = block{AssociationID: cmp.Or(associationID, newID(prefix)), CIDR: cidr}
 }
 
 func checkSubnetBlock(c *call.Context, v *vpc, cidr netip.Prefix, hasValidSize bool) {
@@ -221,8 +258,10 @@ func (*Service) DescribeSubnets(c *call.Context, in *api.DescribeSubnetsInput) (
 }
 
 func (s *subnet) describe(c *call.Context) api.Subnet {
+	owner := vpcOwner(c, s.VPCID)
 	d := api.Subnet{
-		SubnetId: &s.ID, SubnetArn: new(c.ARN("ec2", "subnet/"+s.ID)), VpcId: &s.VPCID, OwnerId: &c.Account, State: api.SubnetStateAvailable,
+		SubnetId: &s.ID, SubnetArn: new(arnOf(c, owner, subnets.resourceType, s.ID)), VpcId: &s.VPCID, OwnerId: &owner,
+		State: api.SubnetStateAvailable, OutpostArn: opt.NonZero(s.OutpostARN),
 		AvailabilityZone: &s.Zone, AvailabilityZoneId: new(zoneID(c, s.Zone)), DefaultForAz: &s.Default,
 		CidrBlock: cidrText(s.IPv4Block), Ipv6Native: new(!s.IPv4Block.IsValid()), AvailableIpAddressCount: new(int32(s.freeAddresses(c))),
 		MapPublicIpOnLaunch: &s.MapPublicIP, AssignIpv6AddressOnCreation: &s.AssignIPv6, EnableDns64: &s.DNS64,

@@ -56,7 +56,7 @@ func newAnyTable(n naming, f filters) *anyTable {
 
 func (k *table[T]) withBuiltIn(records func(*call.Context) []*T) *table[T] {
 	k.builtIn = func(c *call.Context) []record {
-		return list.Map(records(c), func(r *T) record { return any(r).(record) })
+		return k.unreplaced(c, list.Map(records(c), func(r *T) record { return any(r).(record) }))
 	}
 	return k
 }

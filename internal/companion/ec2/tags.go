@@ -74,6 +74,16 @@ func setTags(c *call.Context, resourceType, id string, tags resource.Tags) {
 }
 
 func addTags(c *call.Context, resourceType, id string, tags []api.Tag) {
+	fromAWS := resource.Tags{}
+	if c.Existing() {
+		tags = slices.DeleteFunc(slices.Clone(tags), func(t api.Tag) bool {
+			key, value := tagging.Split(t)
+			if isAWSTag(key) {
+				fromAWS[key] = value
+			}
+			return isAWSTag(key)
+		})
+	}
 	added := tagging.Parse(c, tags)
 	for key, value := range added {
 		if key == "" || utf8.RuneCountInString(key) > maxTagKey || utf8.RuneCountInString(value) > maxTagValue {
@@ -83,7 +93,7 @@ func addTags(c *call.Context, resourceType, id string, tags []api.Tag) {
 	current := tagsOf(c, id)
 	own := maps.Clone(current)
 	maps.DeleteFunc(own, func(key, _ string) bool { return isAWSTag(key) })
-	setTags(c, resourceType, id, current.With(tagging.Merge(c, own, added)))
+	setTags(c, resourceType, id, current.With(tagging.Merge(c, own, added)).With(fromAWS))
 }
 
 // isAWSTag reports whether a tag is one that AWS sets. Users cannot delete those, and they do not count against the limit.

@@ -89,7 +89,7 @@ func newVolume(zone string, ebs api.EbsBlockDevice) *volume {
 
 // createVolumes gives an instance a root volume, and any others that its request maps.
 func (i *instance) createVolumes(c *call.Context, in *api.RunInstancesInput) {
-	devices := map[string]api.EbsBlockDevice{rootDevice: {}}
+	devices := map[string]api.EbsBlockDevice{i.root(): {}}
 	for _, mapping := range in.BlockDeviceMappings {
 		if mapping.Ebs != nil {
 			devices[opt.Value(mapping.DeviceName)] = *mapping.Ebs
@@ -98,6 +98,10 @@ func (i *instance) createVolumes(c *call.Context, in *api.RunInstancesInput) {
 	for device, ebs := range devices {
 		v := newVolume(i.Zone, ebs)
 		v.InstanceID, v.Device, v.DeleteOnTermination = i.ID, device, opt.Or(ebs.DeleteOnTermination, true)
+		v.ID = cmp.Or(volumes.assignedID(c, device+".VolumeId"), v.ID)
+		if c.Fixture != nil && c.Fixture.Assigned[device+".CreateTime"] != "" {
+			v.CreatedAt = resource.AssignedTime(c, device+".CreateTime")
+		}
 		volumes.create(c, v, in.TagSpecifications)
 	}
 }
@@ -122,7 +126,7 @@ func (*Service) CreateVolume(c *call.Context, in *api.CreateVolumeInput) (*api.C
 			VolumeType: cmp.Or(in.VolumeType, api.VolumeTypeGp2), VolumeSize: in.Size, Iops: in.Iops, Throughput: in.Throughput,
 			Encrypted: in.Encrypted, KmsKeyId: in.KmsKeyId, SnapshotId: in.SnapshotId,
 		})
-		v.ID, v.CreatedAt, v.ClientToken = volumes.claimID(c), c.Now, opt.Value(in.ClientToken)
+		v.ID, v.CreatedAt, v.ClientToken = volumes.claimID(c), resource.AssignedTime(c, "CreateTime"), opt.Value(in.ClientToken)
 		volumes.create(c, v, in.TagSpecifications)
 	}
 	return new(api.CreateVolumeOutput(v.describe(c))), nil

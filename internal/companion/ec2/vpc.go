@@ -64,6 +64,8 @@ type vpc struct {
 	UsageMetrics bool        `json:"usage_metrics,omitzero"`
 	// DHCPOptionsID is empty while the VPC has the set that it started with.
 	DHCPOptionsID string `json:"dhcp_options_id,omitzero"`
+	// Owner is set for a VPC that another account shares.
+	Owner string `json:"owner,omitzero"`
 }
 
 func (v *vpc) id() string { return v.ID }
@@ -77,6 +79,12 @@ func (v *vpc) keys() keys {
 
 func defaultVPC(c *call.Context) (*vpc, bool) {
 	return vpcs.first(c, "is-default", "true")
+}
+
+// vpcOwner returns the account that owns a VPC, and so its subnets, gateways, route tables and network ACLs.
+func vpcOwner(c *call.Context, id string) string {
+	v, _ := vpcs.Lookup(c, id)
+	return cmp.Or(opt.Value(v).Owner, c.Account)
 }
 
 func isDefaultVPC(c *call.Context, id string) bool {
@@ -100,9 +108,19 @@ func (*Service) CreateVpc(c *call.Context, in *api.CreateVpcInput) (*api.CreateV
 	if in.CidrBlock == nil {
 		return nil, c.Refuse(missingParameter, "cidrBlock")
 	}
-	v := &vpc{ID: vpcs.claimID(c), Tenancy: cmp.Or(in.InstanceTenancy, api.TenancyDefault), DNSSupport: true}
-	v.addIPv4Block(c, *in.CidrBlock)
-	v.addIPv6Block(c, opt.Value(in.AmazonProvidedIpv6CidrBlock), in.Ipv6CidrBlock)
+	isDefault := assignedFlag(c, "IsDefault")
+	if isDefault {
+		makeWayForDefaultVPC(c)
+	}
+	v := &vpc{
+		ID: vpcs.claimID(c), Default: isDefault, Owner: assignedOwner(c), Tenancy: cmp.Or(in.InstanceTenancy, api.TenancyDefault),
+		DNSSupport: true, DNSHostnames: isDefault,
+	}
+	v.addIPv4Block(c, *in.CidrBlock, c.TakeAssigned("CidrBlockAssociationId"))
+	v.addIPv6Block(c, &api.AssociateVpcCidrBlockInput{
+		AmazonProvidedIpv6CidrBlock: in.AmazonProvidedIpv6CidrBlock, Ipv6CidrBlock: in.Ipv6CidrBlock, Ipv6Pool: in.Ipv6Pool,
+		Ipv6CidrBlockNetworkBorderGroup: in.Ipv6CidrBlockNetworkBorderGroup,
+	}, c.TakeAssigned("Ipv6CidrBlockAssociationId"))
 	vpcs.create(c, v, in.TagSpecifications)
 	v.createDefaults(c)
 	return &api.CreateVpcOutput{Vpc: new(v.describe(c))}, nil
@@ -116,6 +134,10 @@ func (v *vpc) createDefaults(c *call.Context) {
 }
 
 func (*Service) DeleteVpc(c *call.Context, in *api.DeleteVpcInput) (*api.DeleteVpcOutput, error) {
+	if c.Fixture != nil && in.VpcId == madeUpDefaultVPC {
+		removeMadeUpVPC(c)
+		return &api.DeleteVpcOutput{}, nil
+	}
 	return &api.DeleteVpcOutput{}, vpcs.Delete(c, in.VpcId, func(v *vpc) {
 		v.removeDefaults(c)
 		vpcs.refuseIfUsed(c, v.ID, v.isUsed(c))
@@ -180,9 +202,9 @@ func (*Service) AssociateVpcCidrBlock(c *call.Context, in *api.AssociateVpcCidrB
 	return out, vpcs.Update(c, in.VpcId, func(v *vpc) {
 		next := len(v.Blocks)
 		if in.CidrBlock != nil {
-			v.addIPv4Block(c, *in.CidrBlock)
+			v.addIPv4Block(c, *in.CidrBlock, c.TakeID())
 		} else {
-			v.addIPv6Block(c, opt.Value(in.AmazonProvidedIpv6CidrBlock), in.Ipv6CidrBlock)
+			v.addIPv6Block(c, in, c.TakeID())
 		}
 		if len(v.Blocks) == next {
 			c.Refuse(missingParameter, "cidrBlock")
@@ -208,30 +230,36 @@ func (*Service) DisassociateVpcCidrBlock(
 	return &api.DisassociateVpcCidrBlockOutput{VpcId: &v.ID, CidrBlockAssociation: ipv4, Ipv6CidrBlockAssociation: ipv6}, nil
 }
 
-func (v *vpc) addBlock(cidr netip.Prefix) {
-	v.Blocks = append(v.Blocks, block{AssociationID: derivedID("vpc-cidr-assoc-", v.ID, cidr.String()), CIDR: cidr})
+// addBlock makes up the ID of the block's association, unless a fixture has given it one.
+func (v *vpc) addBlock(c *call.Context, b block) {
+	const prefix = "vpc-cidr-assoc-"
+	b.AssociationID = cmp.Or(vpcs.freeKey(c, "association", prefix, b.AssociationID), derivedID(prefix, v.ID, b.CIDR.String()))
+	v.Blocks = append(v.Blocks, b)
 }
 
-func (v *vpc) addIPv4Block(c *call.Context, text string) {
+func (v *vpc) addIPv4Block(c *call.Context, text, associationID string) {
 	cidr := parseCIDR(c, "cidrBlock", text, false)
 	if !hasIPv4Size(cidr) || slices.ContainsFunc(v.ranges(), cidr.Overlaps) {
 		c.Refuse(vpcRange, text)
 	}
-	v.addBlock(cidr)
+	v.addBlock(c, block{AssociationID: associationID, CIDR: cidr})
 }
 
 // addIPv6Block adds the range that a request brings or asks Amazon for, if it does either.
-func (v *vpc) addIPv6Block(c *call.Context, fromAmazon bool, own *string) {
+func (v *vpc) addIPv6Block(c *call.Context, in *api.AssociateVpcCidrBlockInput, associationID string) {
+	b, text := block{AssociationID: associationID, BorderGroup: opt.Value(in.Ipv6CidrBlockNetworkBorderGroup)}, ""
 	switch {
-	case own != nil:
-		cidr := parseCIDR(c, "ipv6CidrBlock", *own, true)
-		if slices.ContainsFunc(v.ranges(), cidr.Overlaps) {
-			c.Refuse(vpcRange, *own)
-		}
-		v.addBlock(cidr)
-	case fromAmazon:
-		v.addBlock(netip.MustParsePrefix("2600:1f18:1" + id.Hex(3) + ":" + id.Hex(2) + "00::/56"))
+	case in.Ipv6CidrBlock != nil:
+		text, b.Pool = *in.Ipv6CidrBlock, opt.Value(in.Ipv6Pool)
+	case opt.Value(in.AmazonProvidedIpv6CidrBlock):
+		text = cmp.Or(c.TakeAssigned("Ipv6CidrBlock"), "2600:1f18:1"+id.Hex(3)+":"+id.Hex(2)+"00::/56")
+	default:
+		return
 	}
+	if b.CIDR = parseCIDR(c, "ipv6CidrBlock", text, true); slices.ContainsFunc(v.ranges(), b.CIDR.Overlaps) {
+		c.Refuse(vpcRange, text)
+	}
+	v.addBlock(c, b)
 }
 
 func (v *vpc) ranges() []netip.Prefix {
@@ -249,7 +277,7 @@ func (*Service) DescribeVpcs(c *call.Context, in *api.DescribeVpcsInput) (*api.D
 
 func (v *vpc) describe(c *call.Context) api.Vpc {
 	d := api.Vpc{
-		VpcId: &v.ID, OwnerId: &c.Account, State: api.VpcStateAvailable, IsDefault: &v.Default, InstanceTenancy: v.Tenancy,
+		VpcId: &v.ID, OwnerId: new(cmp.Or(v.Owner, c.Account)), State: api.VpcStateAvailable, IsDefault: &v.Default, InstanceTenancy: v.Tenancy,
 		DhcpOptionsId: new(cmp.Or(v.DHCPOptionsID, regionDHCPOptionsID(c))), Tags: describeTags(c, v.ID),
 	}
 	for _, b := range v.Blocks {
@@ -272,6 +300,6 @@ func (b block) describeInVPC(
 	}
 	return nil, &api.VpcIpv6CidrBlockAssociation{
 		AssociationId: &b.AssociationID, Ipv6CidrBlock: cidrText(b.CIDR), Ipv6CidrBlockState: state,
-		Ipv6Pool: new("Amazon"), NetworkBorderGroup: &c.Region,
+		Ipv6Pool: new(cmp.Or(b.Pool, "Amazon")), NetworkBorderGroup: new(cmp.Or(b.BorderGroup, c.Region)),
 	}
 }

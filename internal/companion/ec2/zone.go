@@ -35,6 +35,17 @@ func formerZones(region string) (letters, lacking string) {
 // accountZones returns the zones that the account sees. As on AWS, an old account keeps those that it started with.
 // It is known by the default subnet that it has, or once had, in a zone that new accounts lack.
 func accountZones(c *call.Context) []regions.Zone {
+	var regional, edge []regions.Zone
+	for name, z := range ownZones.From(c.Tx, "") {
+		if zone := (regions.Zone{Name: name, ID: z.ID}); regions.ClassOf(c.Region, name).Type == regions.AvailabilityZone {
+			regional = append(regional, zone)
+		} else {
+			edge = append(edge, zone)
+		}
+	}
+	if len(regional) > 0 {
+		return append(regional, edge...)
+	}
 	if letters, lacking := formerZones(c.Region); letters != "" {
 		if id := defaultSubnetID(c, c.Region+lacking); subnets.Has(c, id) || hasTombstone(c, id) {
 			return regions.LetteredZones(c.Region, letters)
@@ -53,7 +64,7 @@ func zoneID(c *call.Context, name string) string {
 	if i := slices.IndexFunc(zones, func(z regions.Zone) bool { return z.Name == name }); i >= 0 {
 		return zones[i].ID
 	}
-	return regions.LetteredZones(c.Region, strings.TrimPrefix(name, c.Region)+"a")[0].ID
+	return cmp.Or(regions.ClassOf(c.Region, name).UsualID, regions.LetteredZones(c.Region, strings.TrimPrefix(name, c.Region)+"a")[0].ID)
 }
 
 func zoneIDs(c *call.Context, names []string) []string {
@@ -64,10 +75,13 @@ func (*Service) DescribeAvailabilityZones(
 	c *call.Context, in *api.DescribeAvailabilityZonesInput,
 ) (*api.DescribeAvailabilityZonesOutput, error) {
 	zones := list.Map(accountZones(c), func(z regions.Zone) api.AvailabilityZone {
+		class, status := regions.ClassOf(c.Region, z.Name), api.AvailabilityZoneOptInStatusOptedIn
+		if class.Type == regions.AvailabilityZone {
+			status = api.AvailabilityZoneOptInStatusOptInNotRequired
+		}
 		return api.AvailabilityZone{
-			ZoneName: &z.Name, ZoneId: &z.ID, ZoneType: new("availability-zone"),
-			State: api.AvailabilityZoneStateAvailable, OptInStatus: api.AvailabilityZoneOptInStatusOptInNotRequired,
-			RegionName: &c.Region, GroupName: new(c.Region + "-zg-1"), NetworkBorderGroup: &c.Region,
+			ZoneName: &z.Name, ZoneId: &z.ID, ZoneType: &class.Type, State: api.AvailabilityZoneStateAvailable, OptInStatus: status,
+			RegionName: &c.Region, GroupName: &class.Group, NetworkBorderGroup: &class.BorderGroup,
 		}
 	})
 	asked := narrowed(narrowed(in.Filters, "zone-name", in.ZoneNames), "zone-id", in.ZoneIds)

@@ -29,10 +29,11 @@ func TestAnOldAccountKeepsItsZones(t *testing.T) {
 
 		// The ID of the default subnet that earlier releases put in zone b.
 		vpc, _ := ec2.Directory{}.DefaultVPC(c)
-		c.WantedID = "subnet-" + id.StableHex(17, vpc.ID, "ap-northeast-1b", "subnet-")
+		subnet := "subnet-" + id.StableHex(17, vpc.ID, "ap-northeast-1b", "subnet-")
+		c.Fixture = &call.FixtureStep{ID: subnet}
 		testkit.OK(service.CreateSubnet(c, &ec2api.CreateSubnetInput{VpcId: vpc.ID, CidrBlock: new("172.31.240.0/20")}))(t)
 		expect("a=apne1-az1 b=apne1-az2 c=apne1-az3 d=apne1-az4")
-		testkit.OK(service.DeleteSubnet(c, &ec2api.DeleteSubnetInput{SubnetId: c.WantedID}))(t)
+		testkit.OK(service.DeleteSubnet(c, &ec2api.DeleteSubnetInput{SubnetId: subnet}))(t)
 		expect("a=apne1-az1 b=apne1-az2 c=apne1-az3 d=apne1-az4")
 		return nil
 	}))(t)

@@ -22,7 +22,7 @@ func publicParameter(c *call.Context, name string) *api.Parameter {
 		c.Refuse(resource.NotEmulated, "public parameters that hold no image ID, such as "+name)
 	}
 	return &api.Parameter{
-		Name: &name, Value: new(ec2.ImageLike(c.Region, name)), Type: api.ParameterTypeString, DataType: new("text"), Version: new(int64(1)),
+		Name: &name, Value: new(ec2.ImageLike(c, name)), Type: api.ParameterTypeString, DataType: new("text"), Version: new(int64(1)),
 		ARN: new("arn:" + regions.Partition(c.Region) + ":ssm:" + c.Region + "::parameter" + name),
 	}
 }

@@ -24,6 +24,7 @@ operations: [
   DetachInternetGateway, DetachNetworkInterface, DetachVolume, DetachVpnGateway, DisableVgwRoutePropagation,
   DisassociateAddress, DisassociateIamInstanceProfile, DisassociateRouteTable, DisassociateSubnetCidrBlock,
   DisassociateVpcCidrBlock, EnableVgwRoutePropagation, GetInstanceUefiData, GetManagedPrefixListEntries, ImportKeyPair,
+  ModifyAvailabilityZoneGroup,
   ModifyInstanceAttribute, ModifyInstanceCreditSpecification, ModifyInstanceMaintenanceOptions, ModifyInstanceMetadataOptions,
   ModifyLaunchTemplate, ModifyManagedPrefixList, ModifyNetworkInterfaceAttribute, ModifyPrivateDnsNameOptions,
   ModifySecurityGroupRules, ModifySubnetAttribute, ModifyVolume, ModifyVpcAttribute, ModifyVpcEndpoint,
@@ -126,4 +127,5 @@ keep: [
   DestinationOptions, FileFormat, HiveCompatiblePartitions, PerHourPartition,
   VpnGateway, VpnGateways, VpnGatewayId, VpnGatewayIds, AmazonSideAsn, VpcAttachment, VpcAttachments, PropagatingVgws,
   DhcpOptions, DhcpOptionsIds, DhcpConfigurations, LocalGatewayId, CarrierGatewayId, CoreNetworkArn, LocalTarget, UnknownIpPermissions,
+  OutpostArn, ServiceManaged, Ipv6CidrBlockNetworkBorderGroup,
 ]
