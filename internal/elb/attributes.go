@@ -27,7 +27,7 @@ type attributes struct {
 	DrainingTimeout int32     `json:"draining_timeout"`
 	DesyncMode      string    `json:"desync_mode"`
 	AccessLog       accessLog `json:"access_log"`
-	// Unknown holds the additional attributes that AWS lacks, which a disabled rule let in.
+	// Unknown holds the additional attributes that fakelb lacks, which a fixture or a disabled rule let in.
 	Unknown map[string]string `json:"unknown,omitzero"`
 }
 
@@ -41,6 +41,11 @@ type accessLog struct {
 
 func defaultAttributes() attributes {
 	return attributes{IdleTimeout: 60, DrainingTimeout: 300, DesyncMode: "defensive"}
+}
+
+// DefaultAttributes returns those that a load balancer starts with, so that a copy of an account can leave them out.
+func DefaultAttributes() *api.LoadBalancerAttributes {
+	return new(defaultAttributes()).describe()
 }
 
 var (
@@ -97,8 +102,9 @@ func (s *Service) ModifyLoadBalancerAttributes(
 ) (*api.ModifyLoadBalancerAttributesOutput, error) {
 	var out api.ModifyLoadBalancerAttributesOutput
 	return &out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
+		c.Tolerate(func(c *call.Context) { new(lb.Attributes.AccessLog).modify(c, lb.Attributes.AccessLog) })
 		lb.Attributes.modify(c, &in.LoadBalancerAttributes)
-		if in.LoadBalancerAttributes.AccessLog != nil && lb.Attributes.AccessLog.Enabled {
+		if in.LoadBalancerAttributes.AccessLog != nil && lb.Attributes.AccessLog.Enabled && !c.Existing() {
 			s.startAccessLog(c, lb)
 		}
 		out.LoadBalancerName = &lb.Name
@@ -131,7 +137,9 @@ func (a *attributes) modifyAdditional(c *call.Context, key, value string) {
 		}
 		return
 	}
-	c.Refuse(unknownAttribute, key)
+	if _, held := a.Unknown[key]; !held {
+		c.Refuse(unknownAttribute, key)
+	}
 	if a.Unknown == nil {
 		a.Unknown = map[string]string{}
 	}
@@ -140,7 +148,7 @@ func (a *attributes) modifyAdditional(c *call.Context, key, value string) {
 
 // modifyDraining takes a new timeout only while draining is on, which is why Terraform sets it in two calls.
 func (a *attributes) modifyDraining(c *call.Context, sent *api.ConnectionDraining) {
-	if a.Draining = sent.Enabled; !a.Draining || sent.Timeout == nil {
+	if a.Draining = sent.Enabled; !a.Draining && !c.Existing() || sent.Timeout == nil {
 		return
 	}
 	if a.DrainingTimeout = *sent.Timeout; a.DrainingTimeout < 1 || a.DrainingTimeout > maxDrainingTimeout {

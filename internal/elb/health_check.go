@@ -69,8 +69,11 @@ func (s *Service) ConfigureHealthCheck(c *call.Context, in *api.ConfigureHealthC
 	check := healthCheck(in.HealthCheck)
 	out := &api.ConfigureHealthCheckOutput{HealthCheck: check.describe()}
 	return out, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
-		checkTarget(c, check.Target)
-		if check.Timeout >= check.Interval {
+		had := lb.HealthCheck
+		if check.Target != had.Target {
+			checkTarget(c, check.Target)
+		}
+		if check.Timeout >= check.Interval && (check.Timeout != had.Timeout || check.Interval != had.Interval) {
 			c.Refuse(timeoutBelowInterval)
 		}
 		lb.HealthCheck = check

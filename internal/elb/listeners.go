@@ -119,6 +119,12 @@ func (s *Service) CreateLoadBalancerListeners(
 	c *call.Context, in *api.CreateLoadBalancerListenersInput,
 ) (*api.CreateLoadBalancerListenersOutput, error) {
 	return &api.CreateLoadBalancerListenersOutput{}, loadBalancers.Update(c, in.LoadBalancerName, func(lb *loadBalancer) {
+		c.Tolerate(func(c *call.Context) {
+			for _, l := range lb.Listeners {
+				s.checkRoute(c, l.route)
+			}
+			lb.checkInstancePorts(c)
+		})
 		s.addListeners(c, lb, in.Listeners)
 		lb.holdCertificates(c)
 	})

@@ -55,6 +55,7 @@ var (
 )
 
 func (s *Service) CreateLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) (*api.CreateLoadBalancerOutput, error) {
+	mayRepeat := !resource.HasWishes(c)
 	lb := newLoadBalancer(c, in)
 	lb.Tags = tagging.Add(c, nil, in.Tags)
 	s.addListeners(c, lb, in.Listeners)
@@ -63,7 +64,11 @@ func (s *Service) CreateLoadBalancer(c *call.Context, in *api.CreateLoadBalancer
 		c.Refuse(tooManyLoadBalancers, c.Account)
 	}
 	s.place(c, lb, in, existing)
+	lb.takeAssigned(c)
 	if exists {
+		if !mayRepeat {
+			c.Refuse(duplicateName, lb.Name)
+		}
 		existing.repeat(c, lb)
 		return &api.CreateLoadBalancerOutput{DNSName: &existing.DNSName}, nil
 	}
@@ -77,7 +82,8 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 	lb := &loadBalancer{
 		Name:        in.LoadBalancerName,
 		Scheme:      cmp.Or(strings.ToLower(opt.Value(in.Scheme)), internetFacing),
-		CreatedAt:   c.Now.Truncate(time.Millisecond),
+		CreatedAt:   resource.AssignedTime(c, "CreatedTime").Truncate(time.Millisecond),
+VPCID: c.TakeAssigned("VPCId"), // which subnets that are taken on trust cannot tell
 		HealthCheck: defaultHealthCheck(in.Listeners),
 		Attributes:  defaultAttributes(),
 	}
@@ -143,7 +149,7 @@ func (s *Service) describe(c *call.Context, lb *loadBalancer) api.LoadBalancerDe
 	d := api.LoadBalancerDescription{
 		LoadBalancerName:          &lb.Name,
 		DNSName:                   &lb.DNSName,
-		CanonicalHostedZoneNameID: new(regions.HostedZonesOf(c.Region).Application),
+		CanonicalHostedZoneNameID: new(cmp.Or(lb.HostedZone, regions.HostedZonesOf(c.Region).Application)),
 		Scheme:                    &lb.Scheme,
 		CreatedTime:               &lb.CreatedAt,
 		VPCId:                     &lb.VPCID,

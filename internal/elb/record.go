@@ -15,10 +15,12 @@ import (
 
 const maxNameLength = 32
 
-var loadBalancers = &resource.Kind[loadBalancer]{
-	Table: store.Regional[loadBalancer](&Tables, "elb/load-balancers"), ID: func(lb *loadBalancer) string { return lb.Name },
-	NotFound: notFound, Key: checkedName,
-}
+var (
+	table = store.Regional[loadBalancer](&Tables, "elb/load-balancers")
+	loadBalancers = &resource.Kind[loadBalancer]{
+		Table: table, ID: func(lb *loadBalancer) string { return lb.Name }, NotFound: notFound, Key: checkedName,
+	}
+)
 
 // loadBalancer is the API's only resource: listeners, policies and registrations have no identity outside it.
 type loadBalancer struct {
@@ -26,6 +28,8 @@ type loadBalancer struct {
 	DNSName   string    `json:"dns_name"`
 	Scheme    string    `json:"scheme"`
 	CreatedAt time.Time `json:"created_at"`
+	// HostedZone is set only if a fixture gave it another than its region's.
+	HostedZone string `json:"hosted_zone,omitzero"`
 
 	VPCID          string   `json:"vpc_id"`
 	Subnets        []subnet `json:"subnets"`
@@ -70,8 +74,11 @@ var (
 	})
 )
 
-// checkedName holds the checks that every operation makes of a load balancer's name, before any look-up.
+// checkedName holds the checks that every operation makes of a load balancer's name, unless one has that name.
 func checkedName(c *call.Context, name string) string {
+	if _, exists := table.Get(c.Tx, name); exists {
+		return name
+	}
 	if name == "" {
 		c.Refuse(nameEmpty)
 	}

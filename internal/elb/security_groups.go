@@ -52,7 +52,7 @@ func (s *Service) ApplySecurityGroupsToLoadBalancer(
 
 // setSecurityGroups gives lb the groups of p or, if p has none, the default one.
 func (s *Service) setSecurityGroups(c *call.Context, lb *loadBalancer, p *network.Placement) {
-	if len(p.Groups) > maxSecurityGroups {
+	if len(p.Groups) > max(maxSecurityGroups, len(lb.SecurityGroups)) {
 		c.Refuse(tooManyGroups)
 	}
 	if i := slices.IndexFunc(p.MissingGroups, isMalformedGroupID); i >= 0 {

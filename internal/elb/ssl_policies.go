@@ -108,6 +108,15 @@ func predefinedOptions(name string) []policyAttribute {
 	return nil
 }
 
+// ImpliedSSLOptions returns the value of each option in a new SSL policy that has only a reference, which may be empty.
+func ImpliedSSLOptions(reference string) map[string]string {
+	values := map[string]string{}
+	for _, a := range (&policy{Attributes: predefinedOptions(reference)}).spellOutSSL() {
+		values[a.Name] = a.Value
+	}
+	return values
+}
+
 func switchedOn(on map[string]bool) []policyAttribute {
 	var attributes []policyAttribute
 	for _, option := range sslOptions() {

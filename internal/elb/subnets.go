@@ -66,7 +66,7 @@ var (
 
 // place gives a new load balancer its VPC, subnets and security groups. Its namesake, if any, is existing.
 func (s *Service) place(c *call.Context, lb *loadBalancer, in *api.CreateLoadBalancerInput, existing *loadBalancer) {
-	request := network.Request{SubnetIDs: in.Subnets, GroupIDs: in.SecurityGroups, Zones: map[string]string{}}
+	request := network.Request{SubnetIDs: in.Subnets, GroupIDs: in.SecurityGroups, VPCID: lb.VPCID, Zones: map[string]string{}}
 	if existing != nil { // a repeated create needs no further addresses
 		request.Zones = existing.zonesBySubnet()
 	}
@@ -164,9 +164,13 @@ func (s *Service) holdNetwork(c *call.Context, lb *loadBalancer) {
 	if c.Err() != nil {
 		return
 	}
+	takes := attachTakes
+	if c.Existing() {
+		takes = 0
+	}
 	s.Network.Hold(c, network.Holding{
 		Holder: lb.arn(c), Description: "ELB " + lb.Name, Requester: "amazon-elb", InterfaceType: "interface",
-		VPCID: lb.VPCID, SecurityGroups: lb.SecurityGroups, Public: lb.Scheme != internal, AttachTakes: attachTakes,
+		VPCID: lb.VPCID, SecurityGroups: lb.SecurityGroups, Public: lb.Scheme != internal, AttachTakes: takes,
 		Interfaces: list.Map(lb.Subnets, func(s subnet) network.Interface { return network.Interface{SubnetID: s.ID, Zone: s.Zone} }),
 	})
 }

@@ -73,13 +73,19 @@ func isRouting(a api.Action) bool {
 // checkedActions checks actions and returns them as AWS stores them: with defaults, and without the configs of other types.
 // previous are those that they replace.
 func (s *Service) checkedActions(c *call.Context, at ruleParents, sent, previous []api.Action) []api.Action {
+	actions := s.newActions(c, at, sent, previous)
+	s.checkUserPools(c, actions)
+	return actions
+}
+
+// newActions is checkedActions without the look-ups in Cognito, which AWS repeats for actions that it holds already.
+func (s *Service) newActions(c *call.Context, at ruleParents, sent, previous []api.Action) []api.Action {
 	checkUserPoolARNs(c, sent)
 	at.checkActionTypes(c, sent)
 	actions := list.Map(sent, func(a api.Action) api.Action { return at.newAction(c, &a, previous) })
 	checkSequence(c, actions)
 	at.checkActionsFit(c, actions)
 	s.checkTargetGroups(c, at, actions)
-	s.checkUserPools(c, actions)
 	return actions
 }
 

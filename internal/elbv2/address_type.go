@@ -60,6 +60,11 @@ func (lb *loadBalancer) changeAddressType(c *call.Context, to api.IpAddressType)
 	before := *lb
 	lb.IPAddressType = to
 	lb.Attributes = loadBalancerAttributes.carry(&before, lb, lb.Attributes)
+	lb.checkAddressTypeInUse(c)
+}
+
+// checkAddressTypeInUse is checkAddressType with the checks of lb's listeners and target groups.
+func (lb *loadBalancer) checkAddressTypeInUse(c *call.Context) {
 	lb.checkAddressType(c)
 	for _, l := range lb.listeners(c) {
 		l.checkAddressType(c, lb)

@@ -46,7 +46,11 @@ type arnForm struct {
 
 // newARN returns the ARN that ends in path and a new ID.
 func (f arnForm) newARN(c *call.Context, path string) string {
-	return c.ARN(arnService, f.prefix+"/"+path+"/"+id.Hex(16))
+	return f.arnUpToID(c, path) + id.Hex(16)
+}
+
+func (f arnForm) arnUpToID(c *call.Context, path string) string {
+	return c.ARN(arnService, f.prefix+"/"+path+"/")
 }
 
 // fits reports whether arn has this form. To AWS, one of another account or region is malformed, not missing.

@@ -112,7 +112,7 @@ func (s *Service) checkTargetGroups(c *call.Context, at ruleParents, actions []a
 	}
 	usedElsewhere := func(g *targetGroup) bool {
 		lb, inUse := g.loadBalancer(c)
-		return inUse && lb.ARN != at.lb.ARN
+		return inUse && lb.ARN != at.lb.ARN && groupsByLoadBalancer.Total(c.Tx, at.lb.ARN, g.ARN) == 0
 	}
 	if named := arnsWhere(groups, usedElsewhere); named != "" {
 		c.Refuse(groupShared, named)

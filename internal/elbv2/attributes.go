@@ -121,13 +121,17 @@ func (t attributeTable[T]) carry(before, r *T, stored attributes) attributes {
 
 // merge checks each setting and returns current with all of them applied. Of two for one key, the later wins.
 // It passes a key that r lacks to refuse, and applies that too, for a user who disabled the rule.
+// A key or a value that r holds is known to be good, since AWS may have more of both than the table.
 func (t attributeTable[T]) merge(c *call.Context, r *T, current attributes, settings []keyValue, refuse func(key string)) attributes {
 	merged := maps.Clone(current)
 	for _, s := range settings {
 		key, value := opt.Value(s.Key), opt.Value(s.Value)
-		if row := t.row(r, key); row == nil {
+		had, held := current[key]
+		switch row := t.row(r, key); {
+		case held && (row == nil || value == had):
+		case row == nil:
 			refuse(key)
-		} else if row.check != nil {
+		case row.check != nil:
 			row.check(c, key, value)
 		}
 		merged[key] = value

@@ -92,7 +92,8 @@ func (s *Service) ModifyCapacityReservation(
 		c.Refuse(capacityPending)
 	}
 
-	lb.Reservation = reservation{Units: units, ModifiedAt: c.Now.Truncate(time.Millisecond), Decreases: before.decreasesToday(c)}
+	modifiedAt := resource.AssignedTime(c, "LastModifiedTime").Truncate(time.Millisecond)
+	lb.Reservation = reservation{Units: units, ModifiedAt: modifiedAt, Decreases: before.decreasesToday(c)}
 	switch {
 	case units < before.Units:
 		lb.Reservation.Decreases++

@@ -105,7 +105,9 @@ func (g *targetGroup) setFirstHealthCheck(c *call.Context, in *api.CreateTargetG
 func (s *Service) ModifyTargetGroup(c *call.Context, in *api.ModifyTargetGroupInput) (*api.ModifyTargetGroupOutput, error) {
 	var out api.ModifyTargetGroupOutput
 	return &out, targetGroups.Update(c, in.TargetGroupArn, func(g *targetGroup) {
-		g.checkCheckProtocol(c, in)
+		if in.HealthCheckProtocol != g.HealthCheck.Protocol {
+			g.checkCheckProtocol(c, in)
+		}
 		g.refuseFrozenSettings(c, in)
 		g.changeHealthCheck(c, in)
 		out.TargetGroups = []api.TargetGroup{g.describe(c)}
@@ -158,7 +160,7 @@ func (g *targetGroup) checkCheckProtocol(c *call.Context, change *checkChange) {
 	}
 }
 
-// changeHealthCheck applies a change to g.HealthCheck, and checks the result.
+// changeHealthCheck applies a change to g.HealthCheck, and checks what then differs.
 func (g *targetGroup) changeHealthCheck(c *call.Context, change *checkChange) {
 	before, h := g.HealthCheck, &g.HealthCheck
 	h.Protocol = cmp.Or(change.HealthCheckProtocol, h.Protocol)
@@ -175,13 +177,15 @@ func (g *targetGroup) changeHealthCheck(c *call.Context, change *checkChange) {
 		h.Port = opt.Or(change.HealthCheckPort, h.Port)
 	}
 
-	if !h.Enabled && !g.isLambda() {
+	if !h.Enabled && before.Enabled && !g.isLambda() {
 		c.Refuse(checkDisabled, g.TargetType)
 	}
-	if h.Port != trafficPort && !within(h.Port, 1, math.MaxUint16) && !g.isLambda() {
+	if h.Port != before.Port && h.Port != trafficPort && !within(h.Port, 1, math.MaxUint16) {
 		c.Refuse(checkPort, h.Port)
 	}
-	g.checkCheckPath(c, change)
+	if h.Protocol != before.Protocol || h.Path != before.Path {
+		g.checkCheckPath(c, change)
+	}
 	g.refuseCustomTiming(c, change, &before)
 	g.checkTiming(c, change, &before)
 	g.changeMatcher(c, change.Matcher)
@@ -204,11 +208,11 @@ func (g *targetGroup) checkTiming(c *call.Context, change *checkChange, before *
 	h, sent := &g.HealthCheck, change.HealthCheckTimeoutSeconds != nil
 	retimed := h.Enabled != before.Enabled || h.Interval != before.Interval || h.Timeout != before.Timeout
 	switch {
-	case h.Timeout < h.Interval:
+	case h.Timeout < h.Interval, !retimed:
 	case !g.isHTTP() && sent && h.Timeout > h.Interval:
 		c.Refuse(timeoutAbove, h.Timeout, h.Interval)
 	case g.isNetwork(), g.isGateway(): // the two may be equal, and whether a default timeout counts is unknown
-	case g.isLambda() && (!h.Enabled || !retimed):
+	case g.isLambda() && !h.Enabled:
 	case sent:
 		c.Refuse(timeoutNotBelow, h.Timeout, h.Interval)
 	default:

@@ -84,13 +84,16 @@ func (g *targetGroup) refuseCustomTiming(c *call.Context, change *checkChange, b
 	}
 	// What AWS did when one threshold was left out is unknown.
 	healthy, unhealthy := change.HealthyThresholdCount, change.UnhealthyThresholdCount
-	if healthy != nil && unhealthy != nil && *healthy != *unhealthy {
+	if healthy == nil || unhealthy == nil || *healthy == before.HealthyThreshold && *unhealthy == before.UnhealthyThreshold {
+		return
+	}
+	if *healthy != *unhealthy {
 		c.Refuse(nlbThresholds, g.Protocol)
 	}
 }
 
 func (g *targetGroup) refuseCustomMatcher(c *call.Context, codes string) {
-	if g.hadFixedChecks() && codes != layer4Matcher && codes != g.HealthCheck.Matcher {
+	if g.hadFixedChecks() && codes != layer4Matcher {
 		c.Refuse(nlbMatcher, g.Protocol)
 	}
 }

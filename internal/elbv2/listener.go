@@ -103,7 +103,9 @@ func (s *Service) CreateListener(c *call.Context, in *api.CreateListenerInput) (
 	}
 	l := &listener{LoadBalancerARN: lb.ARN, Protocol: in.Protocol, Port: opt.Value(in.Port)}
 	existing, exists := lb.listenerOn(c, l.Port)
-	if l.ARN = listenerForm.newARN(c, lb.path()); exists {
+	mayRepeat := !resource.HasWishes(c)
+	ownARN := cmp.Or(listenerForm.claimBelow(c, &lb.identity, listeners.Has), listenerForm.newARN(c, lb.path()))
+	if l.ARN = ownARN; exists {
 		l.ARN = existing.ARN // so that a repeat does not count against the listener that it repeats
 	}
 	l.checkProtocol(c, lb)
@@ -114,16 +116,16 @@ func (s *Service) CreateListener(c *call.Context, in *api.CreateListenerInput) (
 	at := ruleParents{lb, l}
 	actions := s.checkedActions(c, at, in.DefaultActions, nil)
 	if exists {
-		if existing.Protocol == l.Protocol && reflect.DeepEqual(existing.tlsSettings, l.tlsSettings) &&
+		if mayRepeat && existing.Protocol == l.Protocol && reflect.DeepEqual(existing.tlsSettings, l.tlsSettings) &&
 			reflect.DeepEqual(existing.defaultActions(c), actions) {
 			return &api.CreateListenerOutput{Listeners: []api.Listener{existing.describe(c)}}, nil
 		}
 		c.Refuse(duplicateListener, lb.ARN)
-		l.ARN = listenerForm.newARN(c, lb.path())
+		l.ARN = ownARN
 	}
 	l.checkQuota(c, lb)
 
-	defaultRule := at.newRule(c, defaultPriority)
+	defaultRule := at.newRule(l.chooseDefaultRuleARN(c), defaultPriority)
 	l.DefaultRuleARN, defaultRule.Actions = defaultRule.ARN, actions
 	l.save(c)
 	at.saveRule(c, defaultRule)
@@ -152,6 +154,7 @@ func (s *Service) ModifyListener(c *call.Context, in *api.ModifyListenerInput) (
 	if err != nil {
 		return nil, err
 	}
+	c.Tolerate(func(c *call.Context) { s.recheckListener(c, lb, before) })
 	l := store.Clone(before)
 	l.Protocol, l.Port = cmp.Or(in.Protocol, l.Protocol), opt.Or(in.Port, l.Port)
 	l.checkProtocol(c, lb)
@@ -184,6 +187,14 @@ func (s *Service) ModifyListener(c *call.Context, in *api.ModifyListenerInput) (
 		}
 	}
 	return &api.ModifyListenerOutput{Listeners: []api.Listener{l.describe(c)}}, nil
+}
+
+// recheckListener checks a stored listener as if all of it were sent again.
+func (s *Service) recheckListener(c *call.Context, lb *loadBalancer, l *listener) {
+	d := l.describe(c)
+	l.checkProtocol(c, lb)
+	s.changeTLS(c, lb, new(*l), tlsChange{d.Certificates, d.SslPolicy, d.AlpnPolicy, d.MutualAuthentication})
+	s.newActions(c, ruleParents{lb, l}, l.defaultActions(c), nil)
 }
 
 func (s *Service) DeleteListener(c *call.Context, in *api.DeleteListenerInput) (*api.DeleteListenerOutput, error) {

@@ -78,6 +78,8 @@ type loadBalancer struct {
 	Type    api.LoadBalancerTypeEnum   `json:"type"`
 	Scheme  api.LoadBalancerSchemeEnum `json:"scheme,omitzero"`
 	DNSName string                     `json:"dns_name,omitzero"`
+	// HostedZone is set only if a fixture gave it another than its region's.
+	HostedZone string `json:"hosted_zone,omitzero"`
 
 	VPCID         string            `json:"vpc_id"`
 	Zones         []zone            `json:"zones"`
@@ -121,11 +123,12 @@ func ShowsLoadBalancer(c *call.Context, loadBalancerARN string) bool {
 }
 
 func (s *Service) CreateLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) (*api.CreateLoadBalancerOutput, error) {
+	mayRepeat := !resource.HasWishes(c)
 	lb := newLoadBalancer(c, in)
 	for _, existing := range call.UntilRefused(c, lb.sameNamed(c)) {
 		again := *lb
 		again.ARN, again.Zones = existing.ARN, existing.Zones // what it holds is free for a repeat of its create
-		if s.setNetwork(c, &again, in); existing.isRepeatedBy(&again, in) {
+		if s.setNetwork(c, &again, in); mayRepeat && existing.isRepeatedBy(&again, in) {
 			return &api.CreateLoadBalancerOutput{LoadBalancers: []api.LoadBalancer{existing.describe(c)}}, nil
 		}
 		c.Refuse(duplicateLoadBalancer, lb.Name)
@@ -147,7 +150,7 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 		SourceNAT:     in.EnablePrefixForIpv6SourceNat == api.EnablePrefixForIpv6SourceNatEnumOn,
 		IPAMPool:      opt.Value(opt.Value(in.IpamPools).Ipv4IpamPoolId),
 		OutpostPool:   opt.Value(in.CustomerOwnedIpv4Pool),
-		CreatedAt:     c.Now.Truncate(time.Millisecond),
+		CreatedAt:     resource.AssignedTime(c, "CreatedTime").Truncate(time.Millisecond),
 		ProvisionedAt: c.Deadline(provisioning),
 	}
 	if p := c.Provisioning; p != nil {
@@ -159,8 +162,9 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 	} else if in.Scheme != "" {
 		c.Refuse(gatewayScheme)
 	}
-	lb.ARN = loadBalancerForm.newARN(c, typeAbbreviations[lb.Type]+"/"+lb.Name)
+	lb.ARN = lb.chooseARN(c)
 	lb.DNSName = lb.newDNSName(c.Region)
+	lb.takeAssigned(c)
 	lb.Tags = tagging.Add(c, nil, in.Tags)
 	lb.Attributes = loadBalancerAttributes.complete(lb, nil)
 	return lb

@@ -85,6 +85,7 @@ func (s *Service) startLogs(c *call.Context, lb *loadBalancer, before attributes
 			if newPrefix && prefix != "" {
 				c.Refuse(logPrefixAlone, keys+"bucket", keys+"prefix")
 			}
+		case c.Existing(): // AWS tried the bucket out long ago
 		case enabled && slices.ContainsFunc(sent, isOfLog), lb.isApplication() && (newBucket || newPrefix && prefix != ""):
 			s.startLog(c, lb, neighbour.Log{Bucket: bucket, Prefix: prefix, Source: lb.ARN, TestFile: log.testFile})
 		}

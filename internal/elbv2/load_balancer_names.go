@@ -89,8 +89,8 @@ func (lb *loadBalancer) newDNSName(region string) string {
 
 func (lb *loadBalancer) hostedZone(region string) string {
 	switch zones := regions.HostedZonesOf(region); {
-	case lb.isGateway():
-		return ""
+	case lb.HostedZone != "" || lb.isGateway():
+		return lb.HostedZone
 	case lb.isNetwork():
 		return zones.Network
 	default:

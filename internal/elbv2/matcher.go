@@ -56,6 +56,9 @@ func (g *targetGroup) changeMatcher(c *call.Context, sent *api.Matcher) {
 		c.Refuse(matcherEmpty, family)
 		g.HealthCheck.StrayMatcher = stray
 		return
+	case codes == g.HealthCheck.Matcher:
+		g.HealthCheck.StrayMatcher = ""
+		return
 	case g.HealthCheck.Protocol == api.ProtocolEnumTcp:
 		c.Refuse(matcherOnTCP)
 	case g.isGateway() && codes != layer4Matcher:

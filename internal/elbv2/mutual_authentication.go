@@ -109,6 +109,9 @@ func (l *listener) changeMutualAuthentication(c *call.Context, lb *loadBalancer,
 	if len(sent.ClientCertificateIdentityFilters) > 0 {
 		m.ClientCertificateIdentityFilters = sent.ClientCertificateIdentityFilters
 	}
+	if c.Existing() {
+		m.TrustStoreAssociationStatus = sent.TrustStoreAssociationStatus // which only AWS sets
+	}
 	l.MutualAuthentication = m
 	switch {
 	case mode == modeVerify:

@@ -106,9 +106,9 @@ func findRuleParents(c *call.Context, listenerARN string) (ruleParents, error) {
 	return ruleParents{lb, l}, err
 }
 
-func (at ruleParents) newRule(c *call.Context, priority int32) *listenerRule {
+func (at ruleParents) newRule(arn string, priority int32) *listenerRule {
 	return &listenerRule{
-		identity:    identity{ARN: ruleForm.newARN(c, at.listener.path())},
+		identity:    identity{ARN: arn},
 		ListenerARN: at.listener.ARN, LoadBalancerARN: at.lb.ARN, Priority: priority,
 	}
 }
@@ -121,7 +121,8 @@ func (s *Service) CreateRule(c *call.Context, in *api.CreateRuleInput) (*api.Cre
 	if at.lb.isGateway() || at.lb.isNetwork() && !at.lb.isDualStack() {
 		c.Refuse(rulesNotSupported)
 	}
-	r := at.newRule(c, in.Priority)
+	arn := cmp.Or(ruleForm.claimBelow(c, &at.listener.identity, listenerRules.Has), ruleForm.newARN(c, at.listener.path()))
+	r := at.newRule(arn, in.Priority)
 	r.Conditions = at.newConditions(c, in.Conditions)
 	r.Transforms = at.newTransforms(c, in.Transforms)
 	r.Actions = s.checkedActions(c, at, in.Actions, nil)
@@ -156,17 +157,18 @@ func (s *Service) ModifyRule(c *call.Context, in *api.ModifyRuleInput) (*api.Mod
 		return nil, err
 	}
 	r = store.Clone(r)
-	if in.Conditions != nil {
+	if in.Conditions != nil && !reflect.DeepEqual(in.Conditions, r.Conditions) {
 		r.Conditions = at.newConditions(c, in.Conditions)
 	}
 	reset := opt.Value(in.ResetTransforms)
 	if reset && len(in.Transforms) > 0 {
 		c.Refuse(transformsAndReset) // with the rule off, the new transforms win
 	}
-	if reset || in.Transforms != nil {
+	if reset || in.Transforms != nil && !reflect.DeepEqual(in.Transforms, r.Transforms) {
 		r.Transforms = at.newTransforms(c, in.Transforms)
 	}
 	if in.Actions != nil {
+		c.Tolerate(func(c *call.Context) { s.newActions(c, at, r.Actions, nil) })
 		r.Actions = s.checkedActions(c, at, in.Actions, r.Actions)
 	}
 	at.saveRule(c, r)

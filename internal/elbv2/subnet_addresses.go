@@ -77,7 +77,7 @@ var documentationBlock = netip.MustParsePrefix("2001:db8::/64")
 // newZone checks the addresses that a mapping asks for.
 func (s *Service) newZone(c *call.Context, lb *loadBalancer, subnet network.Subnet, m api.SubnetMapping) zone {
 	z := zone{
-		Name: subnet.Zone, SubnetID: subnet.ID, Trusted: subnet.Trusted,
+		Name: subnet.Zone, SubnetID: subnet.ID, OutpostID: subnet.OutpostID, Trusted: subnet.Trusted,
 		AllocationID: opt.Value(m.AllocationId), PrivateAddress: opt.Value(m.PrivateIPv4Address), IPv6Address: opt.Value(m.IPv6Address),
 	}
 	if z.AllocationID != "" {

@@ -73,6 +73,7 @@ var (
 type zone struct {
 	Name     string `json:"name"`
 	SubnetID string `json:"subnet_id"`
+	OutpostID string `json:"outpost_id,omitzero"`
 	// Trusted is true of a subnet that was never seen, whose zone and VPC are therefore made up.
 	Trusted bool `json:"trusted,omitzero"`
 
@@ -107,6 +108,7 @@ func (s *Service) SetSubnets(c *call.Context, in *api.SetSubnetsInput) (*api.Set
 		return nil, err
 	}
 	before := lb.Zones
+	c.Tolerate(lb.checkAddressTypeInUse)
 	if in.EnablePrefixForIpv6SourceNat == api.EnablePrefixForIpv6SourceNatEnumOff || in.IpAddressType == api.IpAddressTypeIpv4 {
 		lb.SourceNAT = false
 	}
@@ -170,8 +172,7 @@ func (s *Service) place(c *call.Context, lb *loadBalancer, mappings []api.Subnet
 }
 
 func (lb *loadBalancer) checkSubnetCount(c *call.Context, p *network.Placement) {
-	// One subnet will do on an Outpost, or in a Local Zone, whose name is longer than the region's and a letter.
-	atEdge := lb.OutpostPool != "" || len(p.Subnets) == 1 && len(p.Subnets[0].Zone) > len(c.Region)+1
+	atEdge := lb.OutpostPool != "" || p.IsAtEdge(c.Region)
 	switch count := len(p.Subnets); {
 	case lb.isApplication() && count < 2 && !atEdge:
 		c.Refuse(tooFewZones)
@@ -202,7 +203,9 @@ func (lb *loadBalancer) checkSubnets(c *call.Context, p *network.Placement, held
 
 func (lb *loadBalancer) describeZones() []api.AvailabilityZone {
 	return list.Map(lb.Zones, func(z zone) api.AvailabilityZone {
-		d := api.AvailabilityZone{ZoneName: &z.Name, SubnetId: &z.SubnetID, LoadBalancerAddresses: []api.LoadBalancerAddress{}}
+		d := api.AvailabilityZone{
+ZoneName: &z.Name, SubnetId: &z.SubnetID, OutpostId: opt.NonZero(z.OutpostID), LoadBalancerAddresses: []api.LoadBalancerAddress{},
+}
 		address := api.LoadBalancerAddress{
 			AllocationId: opt.NonZero(z.AllocationID), IpAddress: opt.NonZero(z.PublicAddress),
 			PrivateIPv4Address: opt.NonZero(z.PrivateAddress), IPv6Address: opt.NonZero(z.IPv6Address),

@@ -60,7 +60,7 @@ var tagged = []resource.TagSource{
 // kindOf returns the kind that an ARN's form belongs to.
 func kindOf(c *call.Context, arn string) (*resource.Part[resource.Tags], error) {
 	for form, kind := range taggable {
-		if form.fits(c, arn) {
+		if form.fits(c, arn) || kind.Has(c, arn) { // a fixture may give a default rule a short ID
 			return kind, nil
 		}
 	}

@@ -112,7 +112,7 @@ func (s *Service) admitInstance(c *call.Context, vpc network.VPC, t *target) {
 	case !ok:
 		c.Refuse(instanceUnknown, t.ID)
 		c.Trust(t.ID)
-	case instance.State != "running":
+	case instance.State != "running" && !c.Existing(): // it may have stopped since
 		c.Refuse(instanceNotRunning, t.ID)
 	case !instance.Trusted && !vpc.Trusted && instance.VPCID != vpc.ID:
 		c.Refuse(targetInOtherVPC, vpc.ID, t.ID)

@@ -107,6 +107,7 @@ func (g *targetGroup) isUDP() bool        { return g.isNetwork() && isUDP(g.Prot
 func (g *targetGroup) isOfBalancer() bool { return g.TargetType == api.TargetTypeEnumAlb }
 
 func (s *Service) CreateTargetGroup(c *call.Context, in *api.CreateTargetGroupInput) (*api.CreateTargetGroupOutput, error) {
+	mayRepeat := !resource.HasWishes(c)
 	g := newTargetGroup(c, in)
 	s.checkGroupSettings(c, g, in)
 	g.setFirstHealthCheck(c, in)
@@ -117,7 +118,7 @@ func (s *Service) CreateTargetGroup(c *call.Context, in *api.CreateTargetGroupIn
 	case !exists:
 		g.checkQuotas(c)
 		targetGroups.Save(c, g)
-	case existing.groupSettings == g.groupSettings:
+	case mayRepeat && existing.groupSettings == g.groupSettings:
 		g = existing
 	default:
 		return nil, c.Refuse(duplicateGroup, g.Name)
@@ -145,10 +146,11 @@ func newTargetGroup(c *call.Context, in *api.CreateTargetGroupInput) *targetGrou
 	}
 	if g.isGateway() {
 		g.HidesAddressType = in.IpAddressType == ""
-		g.ARN = c.ARN(arnService, groupForm.prefix+"/"+g.Name+"/00"+id.Hex(16))
+		g.ARN = groupForm.arnUpToID(c, g.Name) + "00" + id.Hex(16)
 	} else {
 		g.ARN = groupForm.newARN(c, g.Name)
 	}
+	g.ARN = cmp.Or(groupForm.claim(c, g.Name, targetGroups.Has), g.ARN)
 	return g
 }
 

@@ -149,6 +149,10 @@ func (s *Service) ModifyTargetGroupAttributes(
 	return &out, targetGroups.Update(c, in.TargetGroupArn, func(g *targetGroup) {
 		settings := readSettings(c, repeatedGroupKey, in.Attributes)
 		before := groupAttributes.complete(g, g.Attributes)
+		c.Tolerate(func(c *call.Context) {
+			g.checkStickinessType(c)
+			g.checkAttributesTogether(c, nil)
+		})
 		var foreign []string
 		g.Attributes = groupAttributes.merge(c, g, before, settings, func(key string) { foreign = append(foreign, key) })
 		g.checkStickinessType(c) // AWS reports it before a key that the group lacks

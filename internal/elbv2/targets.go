@@ -127,7 +127,7 @@ func (s *Service) RegisterTargets(c *call.Context, in *api.RegisterTargetsInput)
 	if err != nil {
 		return nil, err
 	}
-	admit, arriving := s.admissionTo(c, g), list.Map(in.Targets, g.identify)
+	admit, arriving, grows := s.admissionTo(c, g), list.Map(in.Targets, g.identify), false
 	for i, sent := range in.Targets {
 		t := arriving[i]
 		admit(t, opt.Value(sent.AvailabilityZone))
@@ -138,6 +138,7 @@ func (s *Service) RegisterTargets(c *call.Context, in *api.RegisterTargetsInput)
 		switch current, ok := targets.Get(c.Tx, t.key()); {
 		case !ok || !current.isRegistered():
 			g.startChecks(c, *t)
+			grows = true
 		case current.QUICServerID != t.QUICServerID || t.StrayZone != "":
 			if isQUIC(g.Protocol) && current.QUICServerID != t.QUICServerID {
 				c.Refuse(serverIDChange, t.ID)
@@ -145,7 +146,12 @@ func (s *Service) RegisterTargets(c *call.Context, in *api.RegisterTargetsInput)
 			targets.Change(c, current, func(kept *target) { kept.QUICServerID, kept.StrayZone = t.QUICServerID, t.StrayZone })
 		}
 	}
-	g.checkTargetsTogether(c, arriving)
+	if isQUIC(g.Protocol) {
+		checkServerIDs(c, arriving)
+	}
+	if grows {
+		g.checkTargetQuotas(c, arriving)
+	}
 	return &api.RegisterTargetsOutput{}, nil
 }
 
@@ -217,11 +223,8 @@ func (g *targetGroup) setServerID(c *call.Context, t *target, sent *string) {
 	}
 }
 
-// checkTargetsTogether checks the targets that a call has just saved against the others.
-func (g *targetGroup) checkTargetsTogether(c *call.Context, arriving []*target) {
-	if isQUIC(g.Protocol) {
-		checkServerIDs(c, arriving)
-	}
+// checkTargetQuotas counts the targets that a call has just saved, with the others of the group and of its load balancer.
+func (g *targetGroup) checkTargetQuotas(c *call.Context, arriving []*target) {
 	g.checkTargetQuota(c)
 	if lb, inUse := g.loadBalancer(c); inUse {
 		lb.checkTargetQuotas(c, arriving)

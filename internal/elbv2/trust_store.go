@@ -60,7 +60,7 @@ type trustStore struct {
 	Name     string    `json:"name"`
 	Bundle   s3Object  `json:"bundle"`
 	ActiveAt time.Time `json:"active_at,omitzero"`
-	// Certificates is absent if the bundle was taken on trust. It then counts as one.
+	// Certificates is absent if the bundle was taken on trust, and no fixture gave its size. It then counts as one.
 	Certificates int32 `json:"certificates,omitzero"`
 	// Authorities is the bundle as it was read, since a later change in S3 does not reach a trust store.
 	Authorities string `json:"authorities,omitzero"`
@@ -70,13 +70,15 @@ type trustStore struct {
 }
 
 func (s *Service) CreateTrustStore(c *call.Context, in *api.CreateTrustStoreInput) (*api.CreateTrustStoreOutput, error) {
+	arn := cmp.Or(trustStoreForm.claim(c, in.Name, trustStores.Has), trustStoreForm.newARN(c, in.Name))
 	ts := &trustStore{
-		identity: identity{ARN: trustStoreForm.newARN(c, in.Name), Tags: tagging.Add(c, nil, in.Tags)},
+		identity: identity{ARN: arn, Tags: tagging.Add(c, nil, in.Tags)},
 		Name:     in.Name,
 		Bundle:   s3Object{in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key, opt.Value(in.CaCertificatesBundleS3ObjectVersion)},
 		ActiveAt: c.Deadline(readingBundle),
 	}
 	s.readBundle(c, ts)
+	ts.countCertificates(c)
 	if trustStoresByName.Count(c.Tx, ts.Name) > 0 {
 		c.Refuse(duplicateTrustStore, ts.Name)
 	}

@@ -39,7 +39,7 @@ var (
 type revocation struct {
 	ID   int64    `json:"id"`
 	File s3Object `json:"file"`
-	// Entries is absent if the file was taken on trust. It then counts as one.
+	// Entries is absent if the file was taken on trust, and no fixture gave its size. It then counts as one.
 	Entries *int64 `json:"entries,omitzero"`
 	// Issuer and Serials are as in view.Revocations.
 	Issuer  []byte   `json:"issuer,omitzero"`
@@ -72,10 +72,10 @@ func (s *Service) AddTrustStoreRevocations(
 			c.Refuse(noRevocations)
 		}
 		for _, sent := range call.UntilRefused(c, in.RevocationContents) {
-			ts.LastRevocationID++
 			file := s3Object{opt.Value(sent.S3Bucket), opt.Value(sent.S3Key), opt.Value(sent.S3ObjectVersion)}
-			added := revocation{ID: ts.LastRevocationID, File: file}
+			added := revocation{ID: ts.nextRevocationID(c), File: file}
 			s.readRevocations(c, &added)
+			added.countEntries(c)
 			if ts.Revocations = append(ts.Revocations, added); len(ts.Revocations) > c.Limit(revocationsPerStore) {
 				c.Refuse(tooManyRevocations, ts.ARN)
 			}

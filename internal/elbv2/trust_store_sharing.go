@@ -36,7 +36,7 @@ var (
 // mayBeShared reports whether an ARN is that of another account's store in the call's region, and can be taken on trust.
 func mayBeShared(c *call.Context, storeARN string) bool {
 	parts, err := arn.Parse(storeARN)
-	return err == nil && parts.AccountID != "" && parts.AccountID != c.Account && !c.Settings.KnownReferences &&
+	return err == nil && parts.AccountID != "" && parts.AccountID != c.Account && (c.Existing() || !c.Settings.KnownReferences) &&
 		trustStoreForm.fits(c, strings.Replace(storeARN, ":"+parts.AccountID+":", ":"+c.Account+":", 1))
 }
 

@@ -59,6 +59,7 @@ type Context struct {
 
 	refusal error
 	trusted []string
+	tolerance tolerance
 }
 
 // errRuleOff is what the client of a handler gets, as an internal failure, if that stops at a rule which is switched off.
@@ -73,7 +74,7 @@ var errRuleOff = errors.New("fakelb has a bug: a handler stopped at a rule that 
 // A handler that cannot go on declares its rule with AddFixed and returns the result, which is never nil.
 func (c *Context) Refuse(r *rule.Rule, args ...any) error {
 	switch {
-	case c.refusal != nil || !c.Settings.Policy.Enforces(r):
+	case c.refusal != nil || !c.Settings.Policy.Enforces(r) || c.tolerates(r, args):
 	case c.Existing() && !r.IsFixed():
 		c.Fixture.Waived = append(c.Fixture.Waived, r.Refusal(args...))
 	default:
