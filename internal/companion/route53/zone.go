@@ -1,6 +1,7 @@
 package route53
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -56,6 +57,8 @@ type zone struct {
 	// VPCs has at least one if the zone is private, and none otherwise.
 	VPCs []vpc         `json:"vpcs,omitzero"`
 	Tags resource.Tags `json:"tags,omitzero"`
+	// NameServers are those that a fixture has assigned, if any.
+	NameServers []string `json:"name_servers,omitzero"`
 }
 
 func (z *zone) isPrivate() bool {
@@ -64,6 +67,9 @@ func (z *zone) isPrivate() bool {
 
 // nameServers are numbered as AWS's are, and lack their final dots. All private zones have the same.
 func (z *zone) nameServers() []string {
+	if len(z.NameServers) > 0 {
+		return z.NameServers
+	}
 	const perDomain, perHost = 512, 8
 	var servers []string
 	for i, domain := range []string{"com", "net", "org", "co.uk"} {
@@ -106,10 +112,17 @@ func (z *zone) delegation() *api.DelegationSet {
 	return &api.DelegationSet{NameServers: z.nameServers()}
 }
 
+// newZoneID takes a fixture's with or without the prefix.
+func newZoneID(c *call.Context) string {
+	wanted := zones.ClaimID(c, resource.IDForm{Pattern: "(" + zonePrefix + ")?[0-9A-Za-z-]{1,32}"})
+	return cmp.Or(strings.TrimPrefix(wanted, zonePrefix), "Z"+strings.ToUpper(id.Hex(13)))
+}
+
 func (s *Service) CreateHostedZone(c *call.Context, in *api.CreateHostedZoneInput) (*api.CreateHostedZoneOutput, error) {
 	config := opt.Value(in.HostedZoneConfig)
 	z := &zone{
-		ID: "Z" + strings.ToUpper(id.Hex(13)), Name: canonical(in.Name), CallerReference: in.CallerReference, Comment: opt.Value(config.Comment),
+		ID: newZoneID(c), Name: canonical(in.Name), CallerReference: in.CallerReference, Comment: opt.Value(config.Comment),
+		NameServers: strings.Fields(c.TakeAssigned("NameServers")),
 	}
 	if flaw := flawOf(z.Name); flaw != "" {
 		c.Refuse(invalidZoneName, flaw, in.Name)
