@@ -1,6 +1,8 @@
 package acm
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/acmapi"
@@ -17,7 +19,8 @@ var (
 		OnRemove: func(c *call.Context, r *record) { certificate.Retire(c, r.ARN) },
 	}
 
-	byToken = store.NewIndex(certificates.Table, func(r *record) []string { return []string{r.IdempotencyToken} })
+	byToken          = store.NewIndex(certificates.Table, func(r *record) []string { return []string{r.IdempotencyToken} })
+	byAssignedRecord = store.NewIndex(certificates.Table, func(r *record) []string { return slices.Sorted(maps.Keys(r.ValidationRecords)) })
 )
 
 var (
@@ -50,9 +53,14 @@ type record struct {
 	NotBefore time.Time `json:"not_before"`
 	NotAfter  time.Time `json:"not_after"`
 
+	// Status is one that a fixture has assigned, and that no call could bring about.
+	Status api.CertificateStatus `json:"status,omitzero"`
+
 	ValidationMethod api.ValidationMethod `json:"validation_method,omitzero"`
 	// ValidationLabel is a part of the values of the DNS records. Those of earlier releases have none.
 	ValidationLabel string `json:"validation_label,omitzero"`
+	// ValidationRecords holds, by domain, those that a fixture has assigned.
+	ValidationRecords map[string]certificate.CNAME `json:"validation_records,omitzero"`
 	// ValidationDomains holds, by name, the domain that validation mail goes to if that is not the name itself.
 	ValidationDomains map[string]string                            `json:"validation_domains,omitzero"`
 	AuthorityARN      string                                       `json:"authority_arn,omitzero"`

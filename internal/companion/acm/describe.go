@@ -41,6 +41,8 @@ func (*Service) DescribeCertificate(c *call.Context, in *api.DescribeCertificate
 // status never has a requested certificate expire, since ACM would have renewed it.
 func (r *record) status(c *call.Context) api.CertificateStatus {
 	switch wait := certificate.ValidationOf(c, r.ARN); {
+	case r.Status != "":
+		return r.Status
 	case wait.HasTimedOut(c):
 		return api.CertificateStatusValidationTimedOut
 	case !wait.IsDone():

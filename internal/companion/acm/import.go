@@ -10,6 +10,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/acmapi"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -42,13 +43,13 @@ func (*Service) ImportCertificate(c *call.Context, in *api.ImportCertificateInpu
 	if bytes.Count(in.Certificate, []byte("-----BEGIN CERTIFICATE-----")) > 1 {
 		c.Refuse(severalCertificates)
 	}
-	if !certificate.KeyFits(in.Certificate, in.PrivateKey) {
+	if !c.Existing() && !certificate.KeyFits(in.Certificate, in.PrivateKey) { // AWS gives no key back
 		c.Refuse(wrongKey)
 	}
 	fill := func(r *record) {
 		r.Type, r.Body, r.Chain = api.CertificateTypeImported, string(in.Certificate), string(in.CertificateChain)
 		r.Names, r.KeyAlgorithm = names(domainOf(leaf), leaf.DNSNames), algorithmOf(leaf)
-		r.IssuedAt, r.NotBefore, r.NotAfter = c.Now, leaf.NotBefore, leaf.NotAfter
+		r.IssuedAt, r.NotBefore, r.NotAfter = resource.AssignedTime(c, "ImportedAt"), leaf.NotBefore, leaf.NotAfter
 	}
 	if in.CertificateArn != nil {
 		if len(in.Tags) > 0 {
@@ -60,7 +61,7 @@ func (*Service) ImportCertificate(c *call.Context, in *api.ImportCertificateInpu
 		})
 	}
 	r := &record{
-		ARN: newARN(c), CreatedAt: c.Now,
+		ARN: newARN(c), CreatedAt: resource.AssignedTime(c, "CreatedAt"),
 		Transparency: api.CertificateTransparencyLoggingPreferenceDisabled, Export: api.CertificateExportDisabled,
 	}
 	fill(r)

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/acmapi"
-	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/resource"
@@ -23,10 +22,6 @@ const (
 	validity      = 395 * 24 * time.Hour
 	tokenLifetime = time.Hour
 )
-
-func newARN(c *call.Context) string {
-	return cmp.Or(c.TakeID(), c.ARN("acm", "certificate/"+id.UUID()))
-}
 
 func (s *Service) RequestCertificate(c *call.Context, in *api.RequestCertificateInput) (*api.RequestCertificateOutput, error) {
 	if in.RootHierarchyType != nil || in.CertificateUsage != nil {
@@ -42,10 +37,10 @@ func (s *Service) RequestCertificate(c *call.Context, in *api.RequestCertificate
 	r := &record{
 		ARN: newARN(c), Type: api.CertificateTypeAmazonIssued, Names: names(in.DomainName, in.SubjectAlternativeNames),
 		KeyAlgorithm: cmp.Or(in.KeyAlgorithm, api.KeyAlgorithmRsa2048), IdempotencyToken: opt.Value(in.IdempotencyToken),
-		CreatedAt: c.Now, IssuedAt: c.Now, NotBefore: c.Now, NotAfter: c.Now.Add(validity),
 		ValidationMethod: cmp.Or(in.ValidationMethod, api.ValidationMethodEmail), ValidationDomains: map[string]string{},
 		Transparency: api.CertificateTransparencyLoggingPreferenceEnabled, Export: api.CertificateExportDisabled,
 	}
+	r.takeTimes(c)
 	if in.CertificateAuthorityArn != nil {
 		r.Type, r.AuthorityARN, r.ValidationMethod = api.CertificateTypePrivate, *in.CertificateAuthorityArn, ""
 	}

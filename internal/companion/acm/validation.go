@@ -22,13 +22,16 @@ var notIssued = Rules.Add(rule.Rule{
 
 // startValidation makes a request wait for the records that fakelb's public zones should have. Any other name is taken on trust.
 func (s *Service) startValidation(c *call.Context, r *record) {
-	if r.ValidationMethod != api.ValidationMethodDns {
-		return
+	status := r.takeStatus(c)
+	if r.ValidationMethod == api.ValidationMethodDns {
+		r.ValidationLabel = validationLabel
+		r.takeRecords(c)
 	}
-	r.ValidationLabel = validationLabel
 	var missing []certificate.CNAME
 	for _, name := range r.Names {
-		if wanted := r.cname(c, name); s.dns.Covers(c, wanted.Name) && !s.dns.Has(c, wanted) {
+		wanted := r.cname(c, name)
+		if status == api.CertificateStatusPendingValidation ||
+			status == "" && r.ValidationMethod == api.ValidationMethodDns && s.dns.Covers(c, wanted.Name) && !s.dns.Has(c, wanted) {
 			missing = append(missing, wanted)
 		}
 	}
@@ -38,6 +41,9 @@ func (s *Service) startValidation(c *call.Context, r *record) {
 // cname returns a name's record. As on AWS, a name and its wildcard share one, which is the same for all certificates of an account.
 func (r *record) cname(c *call.Context, name string) certificate.CNAME {
 	domain, suffix := strings.TrimPrefix(name, "*."), ".acm-validations.aws."
+	if assigned, ok := r.ValidationRecords[domain]; ok {
+		return assigned
+	}
 	if r.ValidationLabel != "" {
 		suffix = "." + r.ValidationLabel + suffix
 	}

@@ -23,9 +23,10 @@ func childrenOf[T any](c *call.Context, kind *resource.Kind[T], apiID string) []
 
 // newChildID returns an ID as short as AWS's, which is short enough to be taken now and then.
 func newChildID[T any](c *call.Context, kind *resource.Kind[T], apiID string) string {
-	for {
-		if childID := id.Hex(6); !kind.Has(c, childKey(apiID, childID)) {
-			return childID
-		}
+	taken := func(childID string) bool { return kind.Has(c, childKey(apiID, childID)) }
+	childID := resource.IDForm{}.Claim(c, taken)
+	for childID == "" || taken(childID) {
+		childID = id.Hex(6)
 	}
+	return childID
 }

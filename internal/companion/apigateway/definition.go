@@ -59,6 +59,7 @@ type operation struct {
 
 // PutRestApi imports a definition's name, paths, methods and integrations, and warns that it leaves out the rest.
 func (*Service) PutRestApi(c *call.Context, in *api.PutRestApiInput) (*api.PutRestApiOutput, error) {
+	resource.AgreeID(c, in.RestApiId, apiARN(c, in.RestApiId))
 	a, err := restAPIs.Edit(c, in.RestApiId)
 	if err != nil {
 		return nil, err

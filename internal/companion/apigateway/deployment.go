@@ -51,8 +51,13 @@ func (*Service) CreateDeployment(c *call.Context, in *api.CreateDeploymentInput)
 	if err != nil {
 		return nil, err
 	}
-	checkDeployable(c, a)
-	d := &deployment{APIID: a.ID, ID: newChildID(c, deployments, a.ID), Description: opt.Value(in.Description), CreatedAt: c.Now}
+	if !c.Existing() { // an old deployment says nothing of the methods that the API has now
+		checkDeployable(c, a)
+	}
+	d := &deployment{
+		APIID: a.ID, ID: newChildID(c, deployments, a.ID), Description: opt.Value(in.Description),
+		CreatedAt: resource.AssignedTime(c, "createdDate"),
+	}
 	deployments.Save(c, d)
 	if opt.Value(in.StageName) != "" {
 		d.putOnStage(c, in)

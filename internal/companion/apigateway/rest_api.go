@@ -3,6 +3,7 @@ package apigateway
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/apigatewayapi"
@@ -66,13 +67,28 @@ func apiARN(c *call.Context, apiID string) string {
 	return "arn:" + regions.Partition(c.Region) + ":apigateway:" + c.Region + "::/restapis/" + apiID
 }
 
+func newAPIID(c *call.Context) string {
+	start := apiARN(c, "")
+	wanted := resource.IDForm{Before: start}.Claim(c, func(arn string) bool { return restAPIs.Has(c, strings.TrimPrefix(arn, start)) })
+	return cmp.Or(strings.TrimPrefix(wanted, start), id.Hex(10))
+}
+
+func newRootID(c *call.Context) string {
+	assigned := c.TakeAssigned("rootResourceId")
+	if len(assigned) > 64 || strings.Trim(strings.ToLower(assigned), "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+		c.RejectAssigned("rootResourceId", assigned, "must be up to 64 letters, digits and hyphens")
+	}
+	return cmp.Or(assigned, id.Hex(10))
+}
+
 func (*Service) CreateRestApi(c *call.Context, in *api.CreateRestApiInput) (*api.CreateRestApiOutput, error) {
 	if opt.Value(in.CloneFrom) != "" {
 		return nil, c.Refuse(resource.NotEmulated, "cloning a REST API")
 	}
 	a := &restAPI{
-		ID: id.Hex(10), RootID: id.Hex(10), Name: in.Name, Description: opt.Value(in.Description), Version: opt.Value(in.Version),
-		CreatedAt: c.Now, Tags: tagging.Merge(c, nil, in.Tags), KeySource: cmp.Or(in.ApiKeySource, api.ApiKeySourceTypeHeader),
+		ID: newAPIID(c), RootID: newRootID(c), Name: in.Name, Description: opt.Value(in.Description), Version: opt.Value(in.Version),
+		CreatedAt: resource.AssignedTime(c, "createdDate"),
+		Tags:      tagging.Merge(c, nil, in.Tags), KeySource: cmp.Or(in.ApiKeySource, api.ApiKeySourceTypeHeader),
 		BinaryMediaTypes: in.BinaryMediaTypes, CompressionSize: in.MinimumCompressionSize, Endpoint: opt.Value(in.EndpointConfiguration),
 		NoDefaultEndpoint: opt.Value(in.DisableExecuteApiEndpoint), EndpointAccessMode: in.EndpointAccessMode,
 		SecurityPolicy: in.SecurityPolicy, Policy: opt.Value(in.Policy),

@@ -75,11 +75,12 @@ func (*Service) CreateStage(c *call.Context, in *api.CreateStageInput) (*api.Cre
 		return nil, c.Refuse(duplicateStage)
 	}
 	s := &stage{
-		APIID: in.RestApiId, Name: in.StageName, DeploymentID: in.DeploymentId, Description: opt.Value(in.Description), CreatedAt: c.Now,
+		APIID: in.RestApiId, Name: in.StageName, DeploymentID: in.DeploymentId, Description: opt.Value(in.Description),
 		Tags: tagging.Merge(c, nil, in.Tags), Cached: opt.Value(in.CacheClusterEnabled), CacheSize: in.CacheClusterSize,
 		Canary: in.CanarySettings, DocumentationVersion: opt.Value(in.DocumentationVersion), Tracing: opt.Value(in.TracingEnabled),
-		Variables: in.Variables,
+		Variables: in.Variables, CreatedAt: resource.AssignedTime(c, "createdDate"),
 	}
+	resource.AgreeID(c, s.Name, s.arn(c))
 	s.save(c)
 	return new(api.CreateStageOutput(s.describe(c))), nil
 }

@@ -1,6 +1,7 @@
 package autoscaling
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -94,8 +95,8 @@ func (s *Service) CreateAutoScalingGroup(c *call.Context, in *api.CreateAutoScal
 		c.Refuse(duplicateGroup, in.AutoScalingGroupName)
 	}
 	g := &group{
-		Name: in.AutoScalingGroupName, CreatedAt: c.Now, Settings: defaultSettings(c),
-		ARN: c.ARN("autoscaling", "autoScalingGroup:"+id.UUID()+":autoScalingGroupName/"+in.AutoScalingGroupName),
+		Name: in.AutoScalingGroupName, ARN: newARN(c, in.AutoScalingGroupName), CreatedAt: resource.AssignedTime(c, "CreatedTime"),
+		Settings: defaultSettings(c),
 	}
 	g.addTags(c, in.Tags)
 	s.configure(c, g, asUpdate(in))
@@ -104,6 +105,15 @@ func (s *Service) CreateAutoScalingGroup(c *call.Context, in *api.CreateAutoScal
 	s.settle(c, g)
 	groups.Save(c, g)
 	return &api.CreateAutoScalingGroupOutput{}, nil
+}
+
+// newARN need not ask whether a fixture's is taken, since it ends in the name.
+func newARN(c *call.Context, name string) string {
+	if c.Fixture != nil && c.Fixture.ID == name {
+		c.TakeID()
+	}
+	form := resource.IDForm{Before: c.ARN("autoscaling", "autoScalingGroup:"), After: ":autoScalingGroupName/" + name}
+	return cmp.Or(form.Claim(c, func(string) bool { return false }), form.Before+id.UUID()+form.After)
 }
 
 // asUpdate returns the part of a new group's request that an update can also send.

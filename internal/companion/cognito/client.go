@@ -89,8 +89,10 @@ func (*Service) CreateUserPoolClient(c *call.Context, in *api.CreateUserPoolClie
 	if _, err := pools.Find(c, in.UserPoolId); err != nil {
 		return nil, err
 	}
+	wanted := resource.IDForm{Pattern: `[\w+]{1,128}`}.Claim(c, func(id string) bool { return clients.Has(c, clientKey(in.UserPoolId, id)) })
 	cl := &client{
-		ID: id.Hex(26), PoolID: in.UserPoolId, Name: in.ClientName, Secret: opt.Value(in.ClientSecret), CreatedAt: c.Now, ModifiedAt: c.Now,
+		ID: cmp.Or(wanted, id.Hex(26)), PoolID: in.UserPoolId, Name: in.ClientName, Secret: opt.Value(in.ClientSecret),
+		CreatedAt: resource.AssignedTime(c, "CreationDate"), ModifiedAt: resource.AssignedTime(c, "LastModifiedDate"),
 		clientSettings: newClientSettings(c, clientSettingsIn(in)),
 	}
 	if opt.Value(in.GenerateSecret) {

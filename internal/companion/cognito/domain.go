@@ -63,6 +63,7 @@ type domain struct {
 }
 
 func (*Service) CreateUserPoolDomain(c *call.Context, in *api.CreateUserPoolDomainInput) (*api.CreateUserPoolDomainOutput, error) {
+	resource.AgreeID(c, in.Domain)
 	d := &domain{
 		Name: in.Domain, PoolID: in.UserPoolId, CreatedAt: c.Now, LoginVersion: opt.Or(in.ManagedLoginVersion, 1),
 		Custom: in.CustomDomainConfig, Routing: in.Routing,

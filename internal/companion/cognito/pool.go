@@ -2,6 +2,7 @@ package cognito
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 	"time"
 
@@ -76,9 +77,16 @@ func idIn(c *call.Context, arn string) string {
 	return strings.TrimPrefix(arn, arnOf(c, ""))
 }
 
+func newPoolID(c *call.Context) string {
+	form := resource.IDForm{Before: arnOf(c, ""), Pattern: regexp.QuoteMeta(c.Region) + "_[0-9A-Za-z]{1,40}"}
+	wanted := form.Claim(c, func(arn string) bool { return pools.Has(c, idIn(c, arn)) })
+	return cmp.Or(idIn(c, wanted), c.Region+"_"+id.Hex(9))
+}
+
 func (*Service) CreateUserPool(c *call.Context, in *api.CreateUserPoolInput) (*api.CreateUserPoolOutput, error) {
 	p := &pool{
-		ID: c.Region + "_" + id.Hex(9), Name: in.PoolName, CreatedAt: c.Now, ModifiedAt: c.Now, Tags: tagging.Merge(c, nil, in.UserPoolTags),
+		ID: newPoolID(c), Name: in.PoolName, Tags: tagging.Merge(c, nil, in.UserPoolTags),
+		CreatedAt: resource.AssignedTime(c, "CreationDate"), ModifiedAt: resource.AssignedTime(c, "LastModifiedDate"),
 		AliasAttributes: in.AliasAttributes, UsernameAttributes: in.UsernameAttributes, Username: in.UsernameConfiguration,
 		Tier: cmp.Or(in.UserPoolTier, api.UserPoolTierTypeEssentials), Settings: newSettings(c, settingsIn(in)),
 	}

@@ -55,6 +55,7 @@ func (k *cluster) checkActive(c *call.Context) {
 func (*Service) CreateCluster(c *call.Context, in *api.CreateClusterInput) (*api.CreateClusterOutput, error) {
 	name := cmp.Or(opt.Value(in.ClusterName), defaultCluster)
 	checkName(c, "cluster name", name)
+	resource.AgreeID(c, name, c.ARN("ecs", "cluster/"+name))
 	k, exists := clusters.Lookup(c, name)
 	if !exists || k.Inactive {
 		k = &cluster{

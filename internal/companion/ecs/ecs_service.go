@@ -107,6 +107,7 @@ func (s *Service) CreateService(c *call.Context, in *api.CreateServiceInput) (*a
 	}
 	k.checkActive(c)
 	v := k.newService(c, in)
+	resource.AgreeID(c, v.Name, v.ARN)
 	if current, exists := services.Lookup(c, v.path()); exists && !current.Inactive {
 		if v.ClientToken == "" || v.ClientToken != current.ClientToken {
 			c.Refuse(duplicateService)
@@ -131,7 +132,8 @@ func (s *Service) CreateService(c *call.Context, in *api.CreateServiceInput) (*a
 func (k *cluster) newService(c *call.Context, in *api.CreateServiceInput) *ecsService {
 	v := &ecsService{
 		identity: identity{ARN: c.ARN("ecs", "service/"+k.Name+"/"+in.ServiceName), Tags: tagging.Add(c, nil, in.Tags)},
-		Cluster:  k.Name, Name: in.ServiceName, CreatedAt: c.Now, ClientToken: opt.Value(in.ClientToken), RoleARN: roleARN(c, in),
+		Cluster:  k.Name, Name: in.ServiceName, ClientToken: opt.Value(in.ClientToken), RoleARN: roleARN(c, in),
+		CreatedAt:  resource.AssignedTime(c, "createdAt"),
 		Scheduling: cmp.Or(in.SchedulingStrategy, api.SchedulingStrategyReplica), Controller: api.DeploymentControllerTypeEcs,
 		Rebalancing: api.AvailabilityZoneRebalancingEnabled, PropagateTags: api.PropagateTagsNone,
 		Revision: revision{LaunchType: cmp.Or(in.LaunchType, api.LaunchTypeEc2)},

@@ -3,6 +3,7 @@ package ecs
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +20,7 @@ import (
 const maxDefinitionSize = 64 << 10
 
 var (
-	// definitions are found by ARN and as FAMILY:REVISION. None is ever removed, so a family's revisions have no gaps.
+	// definitions are found by ARN and as FAMILY:REVISION. None is ever removed, and only a fixture can skip a revision.
 	definitions = &resource.Kind[taskDefinition]{
 		Table: store.Regional[taskDefinition](&Tables, "ecs/task-definitions"), ID: func(d *taskDefinition) string { return d.ARN },
 		NotFound: definitionNotFound,
@@ -70,12 +71,38 @@ func (d *taskDefinition) isAWSVPC() bool {
 // lookUpDefinition also takes a family alone, for its latest active revision.
 func lookUpDefinition(c *call.Context, id string) (*taskDefinition, bool) {
 	family := pathOf(c, "task-definition", id)
-	for revision := definitionsByFamily.Count(c.Tx, family); revision > 0; revision-- {
-		if d, ok := definitions.Get(c.Tx, definitionKey(family, strconv.Itoa(revision))); ok && !d.Inactive {
-			return d, true
-		}
+	if d := lastRevision(c, family); d != nil && !d.Inactive {
+		return d, true
+	}
+	if active := definitions.AllUnder(c, family+" ", func(d *taskDefinition) bool { return !d.Inactive }); len(active) > 0 {
+		return active[len(active)-1], true
 	}
 	return definitions.Lookup(c, id)
+}
+
+// lastRevision is nil for a new family. Its number is at least the count of the revisions, so the search starts there.
+func lastRevision(c *call.Context, family string) (last *taskDefinition) {
+	for _, d := range definitions.From(c.Tx, definitionKey(family, strconv.Itoa(definitionsByFamily.Count(c.Tx, family)))) {
+		if d.Family != family {
+			break
+		}
+		last = d
+	}
+	return last
+}
+
+// newRevision takes a fixture's id as an ARN or as FAMILY:REVISION.
+func newRevision(c *call.Context, family string) int {
+	pattern := regexp.QuoteMeta(strings.ToValidUTF8(family, "")) + ":[1-9][0-9]{0,8}"
+	form := resource.IDForm{Before: c.ARN("ecs", "task-definition/"), Pattern: pattern}
+	if wanted := definitions.ClaimID(c, form); wanted != "" {
+		revision, _ := strconv.Atoi(wanted[strings.LastIndexByte(wanted, ':')+1:])
+		return revision
+	}
+	if last := lastRevision(c, family); last != nil {
+		return int(last.Revision) + 1
+	}
+	return 1
 }
 
 func (*Service) RegisterTaskDefinition(c *call.Context, in *api.RegisterTaskDefinitionInput) (*api.RegisterTaskDefinitionOutput, error) {
@@ -89,7 +116,7 @@ func (*Service) RegisterTaskDefinition(c *call.Context, in *api.RegisterTaskDefi
 	if in.TrustedExecutionConfiguration != nil {
 		c.Refuse(resource.NotEmulated, "trustedExecutionConfiguration")
 	}
-	revision := definitionsByFamily.Count(c.Tx, in.Family) + 1
+	revision := newRevision(c, in.Family)
 	d := &taskDefinition{
 		identity: identity{ARN: c.ARN("ecs", "task-definition/"+in.Family+":"+strconv.Itoa(revision)), Tags: tagging.Add(c, nil, in.Tags)},
 		Family:   in.Family, Revision: int32(revision),
@@ -99,7 +126,7 @@ func (*Service) RegisterTaskDefinition(c *call.Context, in *api.RegisterTaskDefi
 			Cpu: in.Cpu, Memory: in.Memory, EphemeralStorage: in.EphemeralStorage, InferenceAccelerators: in.InferenceAccelerators,
 			TaskRoleArn: in.TaskRoleArn, ExecutionRoleArn: in.ExecutionRoleArn, EnableFaultInjection: in.EnableFaultInjection,
 			RequiresCompatibilities: in.RequiresCompatibilities, Compatibilities: compatibilities(in), RuntimePlatform: in.RuntimePlatform,
-			PlacementConstraints: opt.List(in.PlacementConstraints), RegisteredAt: new(c.Now),
+			PlacementConstraints: opt.List(in.PlacementConstraints), RegisteredAt: new(resource.AssignedTime(c, "registeredAt")),
 		},
 	}
 	definitions.Save(c, d)

@@ -60,9 +60,10 @@ func arnOf(c *call.Context, name string) string {
 }
 
 func (*Service) CreateDeliveryStream(c *call.Context, in *api.CreateDeliveryStreamInput) (*api.CreateDeliveryStreamOutput, error) {
+	resource.AgreeID(c, in.DeliveryStreamName, arnOf(c, in.DeliveryStreamName))
 	s := &stream{
-		Name: in.DeliveryStreamName, CreatedAt: c.Now, Version: 1, Kinesis: kinesisSource(c, in), DirectPut: in.DirectPutSourceConfiguration,
-		Tags: tagging.Add(c, nil, in.Tags),
+		Name: in.DeliveryStreamName, Version: 1, Kinesis: kinesisSource(c, in), DirectPut: in.DirectPutSourceConfiguration,
+		CreatedAt: resource.AssignedTime(c, "CreateTimestamp"), Tags: tagging.Add(c, nil, in.Tags),
 	}
 	s.Destination.update(c, firstDestination(in))
 	if sent := in.DeliveryStreamEncryptionConfigurationInput; sent != nil {

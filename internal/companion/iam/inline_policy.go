@@ -25,6 +25,7 @@ var (
 )
 
 func (*Service) PutRolePolicy(c *call.Context, in *api.PutRolePolicyInput) (*api.PutRolePolicyOutput, error) {
+	resource.AgreeID(c, in.PolicyName)
 	checkPermissions(c, in.PolicyDocument)
 	return &api.PutRolePolicyOutput{}, roles.Update(c, in.RoleName, func(r *role) {
 		if r.Inline == nil {

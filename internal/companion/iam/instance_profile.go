@@ -5,7 +5,6 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/iamapi"
-	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -77,10 +76,11 @@ func (p *profile) describe(c *call.Context) api.InstanceProfile {
 
 func (*Service) CreateInstanceProfile(c *call.Context, in *api.CreateInstanceProfileInput) (*api.CreateInstanceProfileOutput, error) {
 	p := &profile{
-		ID: "AIPA" + strings.ToUpper(id.Hex(17)), Name: in.InstanceProfileName, Path: opt.Or(in.Path, "/"), CreatedAt: now(c),
+		Name: in.InstanceProfileName, Path: opt.Or(in.Path, "/"), CreatedAt: createDate(c),
 		Tags: tagging.Add(c, nil, in.Tags),
 	}
 	p.ARN = c.GlobalARN("iam", "instance-profile"+p.Path+p.Name)
+	p.ID = newUniqueID(c, "AIPA", p.Name, p.ARN)
 	return &api.CreateInstanceProfileOutput{InstanceProfile: p.describe(c)}, profiles.Create(c, p)
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	api "github.com/fakelb/fakelb/internal/api/iamapi"
-	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -100,9 +99,10 @@ func (p *policy) isUsed(c *call.Context, as api.PolicyUsageType) bool {
 
 func (*Service) CreatePolicy(c *call.Context, in *api.CreatePolicyInput) (*api.CreatePolicyOutput, error) {
 	p := &policy{
-		ID: "ANPA" + strings.ToUpper(id.Hex(17)), ARN: c.GlobalARN("iam", "policy"+opt.Or(in.Path, "/")+in.PolicyName),
-		Description: opt.Value(in.Description), CreatedAt: now(c), Tags: tagging.Add(c, nil, in.Tags),
+		ARN:         c.GlobalARN("iam", "policy"+opt.Or(in.Path, "/")+in.PolicyName),
+		Description: opt.Value(in.Description), CreatedAt: createDate(c), Tags: tagging.Add(c, nil, in.Tags),
 	}
+	p.ID = newUniqueID(c, "ANPA", in.PolicyName, p.ARN)
 	p.DefaultVersion = p.addVersion(c, in.PolicyDocument).ID
 	if _, taken := policies.Get(c.Tx, nameKey(c, in.PolicyName)); taken {
 		return nil, c.Refuse(duplicatePolicy, in.PolicyName)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/iamapi"
@@ -53,8 +54,13 @@ func (p *policy) addVersion(c *call.Context, document string) version {
 	if len(p.Versions) >= maxVersions {
 		c.Refuse(tooManyVersions, maxVersions)
 	}
-	p.LastVersion++
-	v := version{ID: "v" + strconv.Itoa(p.LastVersion), Document: document, CreatedAt: now(c)}
+	number := func(id string) int {
+		n, _ := strconv.Atoi(strings.TrimPrefix(id, "v"))
+		return n
+	}
+	wanted := resource.IDForm{Before: "v", Pattern: "[1-9][0-9]{0,5}"}.Claim(c, func(id string) bool { return number(id) <= p.LastVersion })
+	p.LastVersion = max(p.LastVersion+1, number(wanted))
+	v := version{ID: "v" + strconv.Itoa(p.LastVersion), Document: document, CreatedAt: createDate(c)}
 	p.Versions = append(p.Versions, v)
 	return v
 }

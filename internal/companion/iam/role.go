@@ -87,18 +87,19 @@ func (*Service) CreateRole(c *call.Context, in *api.CreateRoleInput) (*api.Creat
 	r := &role{
 		Name: in.RoleName, Path: opt.Or(in.Path, "/"), Description: opt.Value(in.Description), TrustPolicy: in.AssumeRolePolicyDocument,
 		MaxSessionSeconds: opt.Or(in.MaxSessionDuration, defaultSessionSeconds), MaxSigninSeconds: opt.Value(in.MaxSigninSessionDuration),
-		CreatedAt: now(c), Tags: tagging.Add(c, nil, in.Tags),
+		CreatedAt: createDate(c), Tags: tagging.Add(c, nil, in.Tags),
 	}
 	r.ARN = c.GlobalARN("iam", "role"+r.Path+r.Name)
+	resource.AgreeID(c, r.Name, r.ARN)
 	if in.PermissionsBoundary != nil {
 		r.Boundary = attachable(c, *in.PermissionsBoundary)
 	}
 	return &api.CreateRoleOutput{Role: r.describe(c)}, roles.Create(c, r)
 }
 
-// now is to the second, as IAM's dates are.
-func now(c *call.Context) time.Time {
-	return c.Now.Truncate(time.Second)
+// createDate is to the second, as IAM's dates are.
+func createDate(c *call.Context) time.Time {
+	return resource.AssignedTime(c, "CreateDate").Truncate(time.Second)
 }
 
 func (*Service) GetRole(c *call.Context, in *api.GetRoleInput) (*api.GetRoleOutput, error) {

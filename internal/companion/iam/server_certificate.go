@@ -5,7 +5,6 @@ import (
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/iamapi"
-	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
@@ -59,9 +58,13 @@ type record struct {
 	Tags       resource.Tags `json:"tags,omitzero"`
 }
 
+func (r *record) arn(c *call.Context) string {
+	return c.GlobalARN("iam", "server-certificate"+r.Path+r.Name)
+}
+
 // add stores r under its name and path, from which it gets its ARN.
 func (r *record) add(c *call.Context) error {
-	r.ARN = c.GlobalARN("iam", "server-certificate"+r.Path+r.Name)
+	r.ARN = r.arn(c)
 	certificate.Register(c, r.ARN)
 	return certificates.Create(c, r)
 }
@@ -75,12 +78,14 @@ func (r *record) metadata() api.ServerCertificateMetadata {
 
 func (*Service) UploadServerCertificate(c *call.Context, in *api.UploadServerCertificateInput) (*api.UploadServerCertificateOutput, error) {
 	r := &record{
-		ID: "ASCA" + strings.ToUpper(id.Hex(17)), Name: in.ServerCertificateName, Path: opt.Or(in.Path, "/"),
-		Body: strings.TrimSpace(in.CertificateBody), Chain: strings.TrimSpace(opt.Value(in.CertificateChain)), UploadedAt: c.Now,
+		Name: in.ServerCertificateName, Path: opt.Or(in.Path, "/"),
+		Body: strings.TrimSpace(in.CertificateBody), Chain: strings.TrimSpace(opt.Value(in.CertificateChain)),
+		UploadedAt: resource.AssignedTime(c, "UploadDate"),
 	}
+	r.ID = newUniqueID(c, "ASCA", r.Name, r.arn(c))
 	if leaf, ok := certificate.Parse([]byte(r.Body)); !ok {
 		c.Refuse(malformed)
-	} else if r.ExpiresAt = leaf.NotAfter; !certificate.KeyFits([]byte(r.Body), []byte(in.PrivateKey)) {
+	} else if r.ExpiresAt = leaf.NotAfter; !c.Existing() && !certificate.KeyFits([]byte(r.Body), []byte(in.PrivateKey)) {
 		c.Refuse(wrongKey)
 	}
 	r.Tags = tagging.Add(c, nil, in.Tags)

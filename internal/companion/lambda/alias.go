@@ -97,6 +97,7 @@ func (a *alias) describe() api.AliasConfiguration {
 
 func (*Service) CreateAlias(c *call.Context, in *api.CreateAliasInput) (*api.CreateAliasOutput, error) {
 	a := &alias{target: target{ARN: aliasARN(c, in.FunctionName, in.Name)}, Description: opt.Value(in.Description)}
+	resource.AgreeID(c, in.Name, a.ARN)
 	a.route(c, in.FunctionVersion, in.RoutingConfig)
 	a.revise(c, nil)
 	return new(api.CreateAliasOutput(a.describe())), aliases.Create(c, a)

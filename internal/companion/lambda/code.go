@@ -3,9 +3,11 @@ package lambda
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
+	"strconv"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/lambdaapi"
@@ -54,6 +56,8 @@ func (s *Service) upload(c *call.Context, to *code, from api.FunctionCode, archi
 	}
 	to.KMSKeyARN = opt.Value(from.SourceKMSKeyArn)
 	switch isImage := to.PackageType == api.PackageTypeImage; {
+	case to.takeAssigned(c):
+		to.ImageURI = opt.Value(from.ImageUri)
 	case isImage && from.ImageUri != nil:
 		_, digest, pinned := strings.Cut(*from.ImageUri, "@sha256:")
 		if to.ImageURI, to.SHA256 = *from.ImageUri, digest; !pinned {
@@ -66,6 +70,21 @@ func (s *Service) upload(c *call.Context, to *code, from api.FunctionCode, archi
 	default:
 		c.Refuse(codeMissing, to.PackageType)
 	}
+}
+
+// takeAssigned reports whether a fixture gives the hash in place of the code.
+func (k *code) takeAssigned(c *call.Context) bool {
+	hash := c.TakeAssigned("CodeSha256")
+	if hash == "" {
+		return false
+	}
+	text := cmp.Or(c.TakeAssigned("CodeSize"), "0")
+	size, err := strconv.ParseUint(text, 10, 63)
+	if err != nil {
+		c.RejectAssigned("CodeSize", text, "must be a number of bytes")
+	}
+	k.SHA256, k.Size = hash, int64(size)
+	return true
 }
 
 func (s *Service) download(c *call.Context, to *code, bucket, key, version string) {

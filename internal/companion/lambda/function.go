@@ -77,6 +77,7 @@ func (s *Service) CreateFunction(c *call.Context, in *api.CreateFunctionInput) (
 	if functions.Has(c, a.functionARN) {
 		return nil, c.Refuse(duplicate, name)
 	}
+	resource.AgreeID(c, name, a.functionARN)
 	if in.CodeSigningConfigArn != nil {
 		c.Refuse(resource.NotEmulated, "code signing")
 	}

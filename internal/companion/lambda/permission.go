@@ -85,6 +85,7 @@ func (*Service) AddPermission(c *call.Context, in *api.AddPermissionInput) (*api
 	if a.qualifier == latest {
 		c.Refuse(permissionOnLatest)
 	}
+	resource.AgreeID(c, in.StatementId)
 	p := permission{
 		ID: in.StatementId, Action: in.Action, Principal: in.Principal,
 		SourceARN: opt.Value(in.SourceArn), SourceAccount: opt.Value(in.SourceAccount), OrganizationID: opt.Value(in.PrincipalOrgID),

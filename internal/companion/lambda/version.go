@@ -79,7 +79,7 @@ func (v *version) isLatest() bool {
 
 func (v *version) save(c *call.Context, expectedRevision *string) {
 	v.revise(c, expectedRevision)
-	v.ModifiedAt = c.Now
+	v.ModifiedAt = resource.AssignedTime(c, "LastModified")
 	versions.Save(c, v)
 }
 
@@ -114,13 +114,20 @@ func editLatest(c *call.Context, name string) (*function, *version, error) {
 // publish makes a version of $LATEST. If nothing has changed since the last one, it returns that instead.
 func (f *function) publish(c *call.Context, current *version, description *string) *version {
 	fingerprint := current.fingerprint()
-	if last, ok := versions.Lookup(c, f.ARN+":"+strconv.Itoa(f.LastVersion)); ok && f.LastPublished == fingerprint {
+	wanted := versions.ClaimID(c, resource.IDForm{Before: f.ARN + ":", Pattern: "[1-9][0-9]{0,8}"})
+	if last, ok := versions.Lookup(c, f.ARN+":"+strconv.Itoa(f.LastVersion)); ok && f.LastPublished == fingerprint && wanted == "" {
 		return last
 	}
 	number := f.LastVersion + 1
-	functions.Change(c, f, func(f *function) { f.LastVersion, f.LastPublished = number, fingerprint })
+	if wanted != "" {
+		number, _ = strconv.Atoi(qualifierIn(wanted))
+	}
+	if number > f.LastVersion {
+		functions.Change(c, f, func(f *function) { f.LastVersion, f.LastPublished = number, fingerprint })
+	}
 	v := &version{target: target{ARN: f.ARN + ":" + strconv.Itoa(number)}, Code: current.Code, Settings: current.Settings}
 	v.Settings.Description = opt.Or(description, v.Settings.Description)
+	v.Code.takeAssigned(c)
 	v.save(c, nil)
 	return v
 }

@@ -78,8 +78,9 @@ func withoutStreams(arn string) string {
 }
 
 func (*Service) CreateLogGroup(c *call.Context, in *api.CreateLogGroupInput) (*api.CreateLogGroupOutput, error) {
+	resource.AgreeID(c, in.LogGroupName, arnOf(c, in.LogGroupName), arnOf(c, in.LogGroupName)+":*")
 	return &api.CreateLogGroupOutput{}, groups.Create(c, &group{
-		Name: in.LogGroupName, Class: cmp.Or(in.LogGroupClass, api.LogGroupClassStandard), CreatedAt: c.Now,
+		Name: in.LogGroupName, Class: cmp.Or(in.LogGroupClass, api.LogGroupClassStandard), CreatedAt: resource.AssignedTime(c, "creationTime"),
 		KMSKeyID: opt.Value(in.KmsKeyId), Protected: opt.Value(in.DeletionProtectionEnabled), Tags: in.Tags,
 	})
 }

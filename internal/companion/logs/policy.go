@@ -87,6 +87,7 @@ func (*Service) PutResourcePolicy(c *call.Context, in *api.PutResourcePolicyInpu
 }
 
 func putAccountPolicy(c *call.Context, p *policy) *api.PutResourcePolicyOutput {
+	resource.AgreeID(c, p.Name)
 	if utf8.RuneCountInString(p.Document) > maxAccountPolicyChars {
 		c.Refuse(policyTooLong, maxAccountPolicyChars)
 	}

@@ -72,6 +72,8 @@ type bucket struct {
 	Region    string        `json:"region"`
 	CreatedAt time.Time     `json:"created_at"`
 	Tags      resource.Tags `json:"tags,omitzero"`
+	// Partial is for the copy of a bucket on AWS, which may have any object that this one lacks.
+	Partial bool `json:"partial,omitzero"`
 
 	Policy       string                              `json:"policy,omitzero"`
 	Grants       []api.Grant                         `json:"grants,omitzero"`
@@ -97,9 +99,11 @@ func (*Service) CreateBucket(c *call.Context, in *api.CreateBucketInput) (*api.C
 	if !isBucketName(in.Bucket) {
 		c.Refuse(badBucketName)
 	}
+	resource.AgreeID(c, in.Bucket, c.BucketARN(in.Bucket))
 	sent := opt.Value(in.CreateBucketConfiguration)
 	b := &bucket{
-		Name: in.Bucket, Region: regionOf(c, opt.Value(sent.LocationConstraint)), CreatedAt: c.Now, Tags: parseTags(c, sent.Tags),
+		Name: in.Bucket, Region: regionOf(c, opt.Value(sent.LocationConstraint)), Tags: parseTags(c, sent.Tags),
+		CreatedAt: resource.AssignedTime(c, "CreationDate"), Partial: c.Existing(),
 		Ownership: cmp.Or(in.ObjectOwnership, api.ObjectOwnershipBucketOwnerEnforced),
 		PublicAccess: &api.PublicAccessBlockConfiguration{
 			BlockPublicAcls: new(true), BlockPublicPolicy: new(true), IgnorePublicAcls: new(true), RestrictPublicBuckets: new(true),
@@ -136,7 +140,7 @@ func regionOf(c *call.Context, constraint string) string {
 	if constraint == "EU" {
 		region = "eu-west-1"
 	}
-	if c.Region != firstRegion && (constraint == "" || region != c.Region) {
+	if c.Region != firstRegion && !c.Existing() && (constraint == "" || region != c.Region) {
 		c.Refuse(otherLocation, cmp.Or(constraint, "unspecified"))
 	}
 	if constraint == firstRegion || !regions.IsName(region) {

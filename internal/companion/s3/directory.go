@@ -34,9 +34,15 @@ func (Directory) Object(c *call.Context, bucket, key, version string) ([]byte, n
 		return nil, neighbour.ObjectNotHeld(c, bucket, key)
 	}
 	o := b.object(owner, key)
-	v := o.readable(version)
-	if v == nil {
+	switch v := o.readable(version); {
+	case v != nil && !v.Withheld:
+		return o.content(owner, v), neighbour.Held
+	case v != nil:
+		c.Trust(c.BucketARN(o.path()))
+		return nil, neighbour.Trusted
+	case b.Partial && o.version(version) == nil:
+		return nil, neighbour.NotHeld(c, serviceName, c.BucketARN(o.path()))
+	default:
 		return nil, neighbour.Missing
 	}
-	return o.content(owner, v), neighbour.Held
 }

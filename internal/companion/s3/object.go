@@ -1,8 +1,10 @@
 package s3
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/s3api"
@@ -60,6 +62,8 @@ type version struct {
 	ID           string    `json:"id"`
 	ModifiedAt   time.Time `json:"modified_at"`
 	DeleteMarker bool      `json:"delete_marker,omitzero"`
+	// Withheld is for an object whose fixture gives its ETag in place of its contents. It reads as empty.
+	Withheld bool `json:"withheld,omitzero"`
 
 	Size         int64         `json:"size,omitzero"`
 	MD5          string        `json:"md5,omitzero"`
@@ -114,9 +118,7 @@ func (b *bucket) shownID(v *version) *string {
 
 // add makes v, which gets its ID and its time here, the latest version of a key.
 func (b *bucket) add(c *call.Context, key string, v *version, body []byte) {
-	if v.ID, v.ModifiedAt = nullVersion, c.Now.Truncate(time.Second); b.keepsVersions() {
-		v.ID = id.Hex(32)
-	}
+	v.ID, v.ModifiedAt = b.newVersionID(c, key), resource.AssignedTime(c, "LastModified").Truncate(time.Second)
 	o := b.object(c, key).without(c, v.ID)
 	if o.Versions = slices.Insert(o.Versions, 0, *v); len(o.Versions) > maxVersions {
 		c.Refuse(resource.NotEmulated, fmt.Sprintf("more than %d versions of an object", maxVersions))
@@ -128,6 +130,19 @@ func (b *bucket) add(c *call.Context, key string, v *version, body []byte) {
 		contents.Put(c.Tx, o.contentKey(v.ID), &content{body})
 	}
 	o.save(c)
+}
+
+// newVersionID takes a fixture's id as the version's, unless it names the object.
+func (b *bucket) newVersionID(c *call.Context, key string) string {
+	if !b.keepsVersions() {
+		resource.AgreeID(c, key, c.BucketARN(b.Name+"/"+key), nullVersion)
+		return nullVersion
+	}
+	if c.Fixture != nil && (c.Fixture.ID == key || strings.HasPrefix(c.Fixture.ID, "arn:")) {
+		resource.AgreeID(c, key, c.BucketARN(b.Name+"/"+key))
+	}
+	taken := func(id string) bool { return b.object(c, key).version(id) != nil }
+	return cmp.Or(resource.IDForm{Pattern: `[\w.+-]{1,256}`}.Claim(c, taken), id.Hex(32))
 }
 
 func (o *object) path() string {

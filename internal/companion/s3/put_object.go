@@ -40,6 +40,12 @@ func (*Service) PutObject(c *call.Context, in *api.PutObjectInput) (*api.PutObje
 		return nil, err
 	}
 	v := b.newVersion(c, in)
+	if etag := c.TakeAssigned("ETag"); etag != "" {
+		v.MD5, v.Withheld = strings.Trim(etag, `"`), true
+		if len(in.Body) > 0 || strings.Trim(v.MD5, "0123456789abcdef-") != "" {
+			c.RejectAssigned("ETag", etag, "must be hexadecimal, and stands in place of a Body")
+		}
+	}
 	b.add(c, in.Key, v, in.Body)
 	sum := v.Checksum
 	return &api.PutObjectOutput{

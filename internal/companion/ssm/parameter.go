@@ -109,6 +109,7 @@ func arnOf(c *call.Context, name string) string {
 func (*Service) PutParameter(c *call.Context, in *api.PutParameterInput) (*api.PutParameterOutput, error) {
 	p := parameter{Name: strings.TrimSpace(in.Name), DataType: "text", Tier: api.ParameterTierStandard}
 	checkName(c, p.Name)
+	resource.AgreeID(c, p.Name, arnOf(c, p.Name))
 	if opt.Value(in.Overwrite) && len(in.Tags) > 0 {
 		c.Refuse(tagsWithOverwrite)
 	}
@@ -127,7 +128,8 @@ func (*Service) PutParameter(c *call.Context, in *api.PutParameterInput) (*api.P
 	if p.KeyID = ""; p.Type == api.ParameterTypeSecureString {
 		p.KeyID = opt.Or(in.KeyId, "alias/aws/ssm")
 	}
-	p.Value, p.Version, p.ModifiedAt, p.Tags = in.Value, p.Version+1, c.Now, tagging.Add(c, p.Tags, in.Tags)
+	p.Value, p.Version, p.Tags = in.Value, p.Version+1, tagging.Add(c, p.Tags, in.Tags)
+	p.ModifiedAt = resource.AssignedTime(c, "LastModifiedDate")
 	p.DataType, p.Description = opt.Or(in.DataType, p.DataType), opt.Or(in.Description, p.Description)
 	p.AllowedPattern = opt.Or(in.AllowedPattern, p.AllowedPattern)
 	p.setTier(c, in.Tier)

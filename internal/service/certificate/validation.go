@@ -30,7 +30,8 @@ type DNS interface {
 
 // CNAME is a DNS record of that type.
 type CNAME struct {
-	Name, Value string
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 // String is the same for all the spellings of a record.
