@@ -140,7 +140,10 @@ func regionOf(c *call.Context, constraint string) string {
 	if constraint == "EU" {
 		region = "eu-west-1"
 	}
-	if c.Region != firstRegion && !c.Existing() && (constraint == "" || region != c.Region) {
+	if c.Existing() && regions.IsName(region) { // it may have been made through any region's endpoint
+		return region
+	}
+	if c.Region != firstRegion && (constraint == "" || region != c.Region) {
 		c.Refuse(otherLocation, cmp.Or(constraint, "unspecified"))
 	}
 	if constraint == firstRegion || !regions.IsName(region) {

@@ -1,0 +1,34 @@
+package pull
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/fakelb/fakelb/internal/api/iamapi"
+	"github.com/fakelb/fakelb/internal/base/opt"
+	"github.com/fakelb/fakelb/internal/script/fixture"
+)
+
+var iamReads = []string{"iam.GetServerCertificate"}
+
+func (c *copier) copyServerCertificate(certificateARN, pathAndName string) {
+	var got iamapi.GetServerCertificateOutput
+	c.read(&iamapi.GetServerCertificateInput{ServerCertificateName: path.Base(pathAndName)}, &got)
+	s, m := got.ServerCertificate, got.ServerCertificate.ServerCertificateMetadata
+	if m.Arn != certificateARN { // a certificate that is moved gets another
+		c.trust(certificateARN, isUnreadable)
+		return
+	}
+	c.add(neighbours, fixture.Call{
+		Heading: "Server certificate " + certificateARN, ID: m.ServerCertificateId,
+		Assigned: assignedTimes(map[string]*time.Time{"UploadDate": m.UploadDate}),
+		Input: &iamapi.UploadServerCertificateInput{
+			ServerCertificateName: m.ServerCertificateName, Path: opt.NonZero(m.Path), PrivateKey: placeholder,
+			CertificateBody:  string(publicPart(s.CertificateBody)),
+			CertificateChain: opt.NonZero(string(publicPart(opt.Value(s.CertificateChain)))),
+			Tags:             slices.SortedFunc(slices.Values(s.Tags), func(a, b iamapi.Tag) int { return cmp.Compare(a.Key, b.Key) }),
+		},
+	})
+}
