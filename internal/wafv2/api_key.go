@@ -1,13 +1,17 @@
 package wafv2
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base64"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
+	"github.com/fakelb/fakelb/internal/aws/secret"
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/resource"
@@ -31,6 +35,9 @@ type apiKey struct {
 	Key          string    `json:"api_key"`
 	TokenDomains []string  `json:"token_domains"`
 	CreatedAt    time.Time `json:"created_at"`
+	// Only a fixture gives these. Without them, the version is 1 and the URL one of fakelb's.
+	Version        *int32 `json:"version,omitzero"`
+	IntegrationURL string `json:"integration_url,omitzero"`
 }
 
 func (s *Service) CreateAPIKey(c *call.Context, in *api.CreateAPIKeyInput) (*api.CreateAPIKeyOutput, error) {
@@ -38,11 +45,29 @@ func (s *Service) CreateAPIKey(c *call.Context, in *api.CreateAPIKeyInput) (*api
 	checkTokenDomains(c, in.TokenDomains)
 	checkQuota(c, domainsInAPIKey, len(in.TokenDomains))
 	k := &apiKey{
-		Key:          apiKeyPrefix + base64.StdEncoding.EncodeToString([]byte(rand.Text()+rand.Text())),
-		TokenDomains: asHashSet(in.TokenDomains), CreatedAt: c.Now,
+		Key: newAPIKey(c, in.Scope), TokenDomains: asHashSet(in.TokenDomains),
+		CreatedAt: resource.AssignedTime(c, "CreationTimestamp"), IntegrationURL: c.TakeAssigned("ApplicationIntegrationURL"),
+	}
+	if version, ok := resource.AssignedCount(c, "Version"); ok {
+		k.Version = &version
 	}
 	apiKeys.Put(c.Tx, apiKeyID(in.Scope, k.Key), k)
 	return &api.CreateAPIKeyOutput{APIKey: &k.Key}, nil
+}
+
+// newAPIKey returns the key that a fixture wants, or else a random one.
+func newAPIKey(c *call.Context, scope api.Scope) string {
+	const longest = 2048
+	wanted := c.TakeID()
+	switch _, taken := apiKeys.Get(c.Tx, apiKeyID(scope, wanted)); {
+	case wanted == "":
+		return apiKeyPrefix + base64.StdEncoding.EncodeToString([]byte(rand.Text()+rand.Text()))
+	case len(wanted) > longest || strings.ContainsFunc(wanted, unicode.IsSpace):
+		c.RejectID(secret.Placeholder, "must be an API key: up to 2048 characters, with no space")
+	case taken:
+		c.RejectID(secret.Placeholder, "is taken")
+	}
+	return wanted
 }
 
 func (s *Service) GetDecryptedAPIKey(c *call.Context, in *api.GetDecryptedAPIKeyInput) (*api.GetDecryptedAPIKeyOutput, error) {
@@ -56,14 +81,16 @@ func (s *Service) GetDecryptedAPIKey(c *call.Context, in *api.GetDecryptedAPIKey
 func (s *Service) ListAPIKeys(c *call.Context, in *api.ListAPIKeysInput) (*api.ListAPIKeysOutput, error) {
 	checkScope(c, in.Scope)
 	keys, next := apiKeys.ListUnder(c, paging.At(c, in.NextMarker, in.Limit), scopeName(in.Scope)+"/", nil)
-	summaries := list.Map(keys, func(k *apiKey) api.APIKeySummary {
+	out := &api.ListAPIKeysOutput{NextMarker: next, ApplicationIntegrationURL: new(integrationURL(c, in.Scope, "captcha-sdk"))}
+	out.APIKeySummaries = list.Map(keys, func(k *apiKey) api.APIKeySummary {
 		return api.APIKeySummary{
-			APIKey: &k.Key, TokenDomains: k.TokenDomains, CreationTimestamp: &k.CreatedAt, Version: new(int32(1)),
+			APIKey: &k.Key, TokenDomains: k.TokenDomains, CreationTimestamp: &k.CreatedAt, Version: cmp.Or(k.Version, new(int32(1))),
 		}
 	})
-	return &api.ListAPIKeysOutput{
-		APIKeySummaries: summaries, NextMarker: next, ApplicationIntegrationURL: new(integrationURL(c, in.Scope, "captcha-sdk")),
-	}, nil
+	if i := slices.IndexFunc(keys, func(k *apiKey) bool { return k.IntegrationURL != "" }); i >= 0 {
+		out.ApplicationIntegrationURL = &keys[i].IntegrationURL
+	}
+	return out, nil
 }
 
 func (s *Service) DeleteAPIKey(c *call.Context, in *api.DeleteAPIKeyInput) (*api.DeleteAPIKeyOutput, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/fakelb/fakelb/internal/elbv2"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/neighbour"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -42,6 +43,10 @@ type association struct {
 }
 
 func (s *Service) AssociateWebACL(c *call.Context, in *api.AssociateWebACLInput) (*api.AssociateWebACLOutput, error) {
+	resource.AgreeID(c, in.ResourceArn)
+	if acl, ok := webACLs.Lookup(c, in.WebACLArn); ok && acl.Existing && protects(c, acl.ARN, in.ResourceArn) {
+		return &api.AssociateWebACLOutput{}, nil
+	}
 	kind := resourceType(in.ResourceArn)
 	checkAssociable(c, in.WebACLArn, kind)
 	checkResourceARN(c, in.ResourceArn)
@@ -62,6 +67,11 @@ func (s *Service) AssociateWebACL(c *call.Context, in *api.AssociateWebACLInput)
 		checkQuota(c, loadBalancersOfWebACL, associationsByWebACL.Count(c.Tx, a.typeTerm()))
 	}
 	return &api.AssociateWebACLOutput{}, nil
+}
+
+func protects(c *call.Context, webACLARN, resourceARN string) bool {
+	a, ok := associations.Get(c.Tx, resourceARN)
+	return ok && a.WebACLARN == webACLARN && !a.ended(c)
 }
 
 // checkAssociable checks what a web ACL's ARN says against the type of a resource. Only Amplify apps take a global one.

@@ -1,13 +1,13 @@
 package wafv2
 
 import (
-	"cmp"
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )
 
 var (
@@ -39,7 +39,7 @@ var (
 func checkCustomHeaders(c *call.Context, actions []api.RuleAction) {
 	name := func(h api.CustomHTTPHeader) string { return strings.ToLower(h.Name) }
 	for _, action := range actions {
-		checkDistinct(c, insertedTwice, insertedHeaders(action), name)
+		checkDistinct(c, insertedTwice, statement.InsertedHeaders(action), name)
 		headers := customResponse(action).ResponseHeaders
 		checkDistinct(c, respondedTwice, headers, name)
 		for _, h := range headers {
@@ -60,28 +60,19 @@ func (set *ruleSet) checkBodyKeys(c *call.Context, actions []api.RuleAction) {
 	}
 }
 
-func (set *ruleSet) checkCustomHandlingQuotas(c *call.Context, actions []api.RuleAction) {
-	var inserted, responded, largestBody, allBodies int
+func (set *ruleSet) customHandlingUsage(actions []api.RuleAction) usage {
+	var mostHeaders, inserted, responded, largestBody, allBodies int
 	for _, action := range actions {
-		in, out := len(insertedHeaders(action)), len(customResponse(action).ResponseHeaders)
-		checkQuota(c, headersInAction, max(in, out))
-		inserted, responded = inserted+in, responded+out
+		in, out := len(statement.InsertedHeaders(action)), len(customResponse(action).ResponseHeaders)
+		mostHeaders, inserted, responded = max(mostHeaders, in, out), inserted+in, responded+out
 	}
 	for _, body := range set.Bodies {
 		largestBody, allBodies = max(largestBody, len(body.Content)), allBodies+len(body.Content)
 	}
-	checkQuota(c, requestHeaders, inserted)
-	checkQuota(c, responseHeaders, responded)
-	checkQuota(c, responseBodies, len(set.Bodies))
-	checkQuota(c, bytesInBody, largestBody)
-	checkQuota(c, bytesInAllBodies, allBodies)
-}
-
-func insertedHeaders(a api.RuleAction) []api.CustomHTTPHeader {
-	return opt.Value(cmp.Or(
-		opt.Value(a.Allow).CustomRequestHandling, opt.Value(a.Count).CustomRequestHandling,
-		opt.Value(a.Captcha).CustomRequestHandling, opt.Value(a.Challenge).CustomRequestHandling,
-	)).InsertHeaders
+	return usage{
+		{headersInAction, mostHeaders}, {requestHeaders, inserted}, {responseHeaders, responded},
+		{responseBodies, len(set.Bodies)}, {bytesInBody, largestBody}, {bytesInAllBodies, allBodies},
+	}
 }
 
 func customResponse(a api.RuleAction) api.CustomResponse {

@@ -53,6 +53,10 @@ type entity struct {
 	Description string        `json:"description,omitzero"`
 	LockToken   string        `json:"lock_token"`
 	Tags        resource.Tags `json:"tags,omitzero"`
+	// Existing says that a fixture has loaded the resource as one that exists on AWS.
+	Existing bool `json:"existing,omitzero"`
+	// Unknown names the members that AWS described it with, and that fakelb's model lacks. An update replaces those too.
+	Unknown string `json:"unknown_members,omitzero"`
 }
 
 func (e *entity) common() *entity { return e }
@@ -60,7 +64,7 @@ func (e *entity) common() *entity { return e }
 // revised returns the entity as an update leaves it.
 func (e *entity) revised(description *string) entity {
 	next := *e
-	next.Description, next.LockToken = opt.Value(description), id.UUID()
+	next.Description, next.LockToken, next.Unknown = opt.Value(description), id.UUID(), ""
 	return next
 }
 

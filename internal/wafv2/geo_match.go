@@ -5,6 +5,7 @@ import (
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/list"
+	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/wafv2/statement"
@@ -32,8 +33,11 @@ func checkGeoMatch(c *call.Context, m *api.GeoMatchStatement) {
 }
 
 // checkCountryCounts needs rules in the order in which they were sent, since its error counts them.
-func checkCountryCounts(c *call.Context, rules []api.Rule) {
+func checkCountryCounts(c *call.Context, rules, old []api.Rule) {
 	limit := c.Limit(countriesInStatement)
+	for s := range statement.All(old) {
+		limit = max(limit, len(opt.Value(s.GeoMatchStatement).CountryCodes))
+	}
 	for s := range statement.All(rules) {
 		if m := s.GeoMatchStatement; m != nil && len(m.CountryCodes) > limit {
 			codes := list.Map(m.CountryCodes, func(code api.CountryCode) string { return string(code) })

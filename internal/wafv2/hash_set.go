@@ -7,6 +7,7 @@ import (
 
 // asHashSet returns the distinct strings in the order in which a Java HashSet yields them. That fits the known
 // replies of WAF, and it exposes a client that expects a set to come back in the order in which it was sent.
+// Within a bucket they go by their text, so that a copy of a set reads back as the set does.
 func asHashSet(texts []string) []string {
 	buckets := uint32(16)
 	for int(buckets)*3/4 < len(texts) {
@@ -23,6 +24,6 @@ func asHashSet(texts []string) []string {
 		}
 		set, bucketOf[text] = append(set, text), (hash^hash>>16)%buckets
 	}
-	slices.SortStableFunc(set, func(a, b string) int { return cmp.Compare(bucketOf[a], bucketOf[b]) })
+	slices.SortFunc(set, func(a, b string) int { return cmp.Or(cmp.Compare(bucketOf[a], bucketOf[b]), cmp.Compare(a, b)) })
 	return set
 }

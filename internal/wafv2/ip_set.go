@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/rule"
@@ -35,9 +36,9 @@ type ipSet struct {
 
 func (s *Service) CreateIPSet(c *call.Context, in *api.CreateIPSetInput) (*api.CreateIPSetOutput, error) {
 	checkScope(c, in.Scope)
-	set := &ipSet{Version: in.IPAddressVersion, Addresses: readAddresses(c, in.Addresses, in.IPAddressVersion)}
+	set := &ipSet{Version: in.IPAddressVersion, Addresses: readAddresses(c, in.Addresses, in.IPAddressVersion, nil)}
 	set.entity = ipSets.claim(c, in.Scope, in.Name, in.Description, in.Tags)
-	set.save(c)
+	set.save(c, new(ipSet))
 	return &api.CreateIPSetOutput{Summary: new(summarize[api.IPSetSummary](&set.entity))}, nil
 }
 
@@ -46,9 +47,12 @@ func (s *Service) UpdateIPSet(c *call.Context, in *api.UpdateIPSetInput) (*api.U
 	if err != nil {
 		return nil, err
 	}
-	set := &ipSet{entity: old.revised(in.Description), Version: old.Version, Addresses: readAddresses(c, in.Addresses, old.Version)}
+	existing := ipSets.existing(c, in.Scope, in.Name, in.Id)
+	set := &ipSet{
+		entity: old.revised(in.Description), Version: old.Version, Addresses: readAddresses(c, in.Addresses, old.Version, existing.Addresses),
+	}
 	old.checkLock(c, in.LockToken)
-	set.save(c)
+	set.save(c, existing)
 	return &api.UpdateIPSetOutput{NextLockToken: &set.LockToken}, nil
 }
 
@@ -72,16 +76,19 @@ func (s *Service) DeleteIPSet(c *call.Context, in *api.DeleteIPSetInput) (*api.D
 	return &api.DeleteIPSetOutput{}, ipSets.deleteNamed(c, in.Scope, in.Name, in.Id, in.LockToken)
 }
 
-func (set *ipSet) save(c *call.Context) {
-	checkQuota(c, addressesInIPSet, len(set.Addresses))
+func (set *ipSet) save(c *call.Context, existing *ipSet) {
+	if len(set.Addresses) > len(existing.Addresses) {
+		checkQuota(c, addressesInIPSet, len(set.Addresses))
+	}
 	ipSets.Save(c, set)
 }
 
-// readAddresses checks CIDR blocks, and returns them as WAF keeps them.
-func readAddresses(c *call.Context, blocks []string, version api.IPAddressVersion) []string {
-	kept := slices.Clone(blocks)
+// readAddresses checks the CIDR blocks that old lacks, and returns them as WAF keeps them.
+func readAddresses(c *call.Context, blocks []string, version api.IPAddressVersion, old []string) []string {
+	kept, had := slices.Clone(blocks), list.Set(old)
 	for i, text := range call.UntilRefused(c, blocks) {
 		switch block, err := netip.ParsePrefix(text); {
+		case had[text]:
 		case err != nil || block.Bits() == 0 || block != block.Masked():
 			c.Refuse(badAddress, text)
 		case block.Addr().Is4() != (version == api.IPAddressVersionIpv4):

@@ -42,6 +42,8 @@ type loggingConfig struct {
 	Destinations []string           `json:"destinations"`
 	Redacted     []api.FieldToMatch `json:"redacted_fields,omitzero"`
 	Filter       *api.LoggingFilter `json:"filter,omitzero"`
+	// ByFirewallManager is true only of one that exists on AWS.
+	ByFirewallManager bool `json:"by_firewall_manager,omitzero"`
 }
 
 func (s *Service) PutLoggingConfiguration(
@@ -51,16 +53,32 @@ func (s *Service) PutLoggingConfiguration(
 	config := &loggingConfig{
 		WebACLARN: sent.ResourceArn, Owner: cmp.Or(sent.LogScope, api.LogScopeCustomer),
 		Destinations: sent.LogDestinationConfigs, Redacted: normalizedFields(sent.RedactedFields), Filter: sent.LoggingFilter,
+		ByFirewallManager: c.Existing() && opt.Value(sent.ManagedByFirewallManager),
 	}
+	resource.AgreeID(c, config.WebACLARN)
+	existing := existingLogging(c, config)
+	c.Tolerate(existing.check)
 	config.check(c)
 	if _, err := webACLs.Find(c, config.WebACLARN); err != nil {
 		return nil, err
 	}
 	for _, arn := range call.UntilRefused(c, config.Destinations) {
-		s.openDestination(c, arn)
+		if !c.Existing() && !slices.Contains(existing.Destinations, arn) { // else AWS has given it whatever policy it needs
+			s.openDestination(c, arn)
+		}
 	}
 	loggingConfigs.Save(c, config)
 	return &api.PutLoggingConfigurationOutput{LoggingConfiguration: config.describe()}, nil
+}
+
+// existingLogging returns the configuration that config replaces if its web ACL exists on AWS, and else an empty one.
+func existingLogging(c *call.Context, config *loggingConfig) *loggingConfig {
+	if acl, ok := webACLs.Lookup(c, config.WebACLARN); ok && acl.Existing {
+		if old, ok := loggingConfigs.Lookup(c, loggingConfigs.ID(config)); ok {
+			return old
+		}
+	}
+	return new(loggingConfig)
 }
 
 func (s *Service) GetLoggingConfiguration(
@@ -143,7 +161,7 @@ func (config *loggingConfig) check(c *call.Context) {
 
 func (config *loggingConfig) describe() *api.LoggingConfiguration {
 	return &api.LoggingConfiguration{
-		ResourceArn: config.WebACLARN, LogScope: config.Owner, LogType: api.LogTypeWafLogs, ManagedByFirewallManager: new(false),
+		ResourceArn: config.WebACLARN, LogScope: config.Owner, LogType: api.LogTypeWafLogs, ManagedByFirewallManager: &config.ByFirewallManager,
 		LogDestinationConfigs: config.Destinations, RedactedFields: config.Redacted, LoggingFilter: config.Filter,
 	}
 }

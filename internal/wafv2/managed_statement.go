@@ -35,17 +35,19 @@ func managedStatements(rules []api.Rule) iter.Seq[*api.ManagedRuleGroupStatement
 	}
 }
 
-func managedCapacity(c *call.Context, m *api.ManagedRuleGroupStatement) int64 {
+// checkManagedGroup takes the word of a resource that exists on AWS, which knows more groups and versions than fakelb.
+func checkManagedGroup(c *call.Context, m *api.ManagedRuleGroupStatement, known knownNames) {
 	if g, ok := managed.Find(m.VendorName, m.Name); ok {
-		checkVersion(c, g, m.Version)
-		return g.Capacity
+		if !c.Existing() && !known[managedVersion(m)] {
+			checkVersion(c, g, m.Version)
+		}
+		return
 	}
 	// Another vendor's group may be one that the account subscribes to in the Marketplace.
-	if strings.EqualFold(m.VendorName, "AWS") || c.Settings.KnownReferences {
+	if !c.Existing() && !known[managedName(m)] && (strings.EqualFold(m.VendorName, "AWS") || c.Settings.KnownReferences) {
 		c.Refuse(unknownManagedGroup, m.Name, m.VendorName)
 	}
-	c.Trust(m.VendorName + "/" + m.Name)
-	return 0
+	c.Trust(managedName(m))
 }
 
 // usesClientSDK reports whether rules have a group that works with the tokens of WAF's JavaScript and mobile SDKs.

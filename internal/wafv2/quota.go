@@ -28,6 +28,21 @@ func checkQuota[N int | int64](c *call.Context, q *rule.Quota, count N) {
 	}
 }
 
+// usage is how much of each quota a resource takes.
+type usage []struct {
+	quota *rule.Quota
+	count int
+}
+
+// check refuses what is over its quota, unless it is no more than in before, which is the same resource's earlier usage.
+func (u usage) check(c *call.Context, before usage) {
+	for i, use := range u {
+		if use.count > before[i].count {
+			checkQuota(c, use.quota, use.count)
+		}
+	}
+}
+
 // limitName returns AWS's name for a quota. Where that is not known, it is made from fakelb's, after the same pattern.
 func limitName(q *rule.Quota) string {
 	switch q {

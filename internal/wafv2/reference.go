@@ -6,11 +6,12 @@ import (
 	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
+	"github.com/fakelb/fakelb/internal/wafv2/managed"
 	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )
 
 var (
-	webACLsByReference    = store.NewIndex(webACLs.Table, func(a *webACL) []string { return statement.References(a.Rules) })
+	webACLsByReference    = store.NewIndex(webACLs.Table, (*webACL).references)
 	ruleGroupsByReference = store.NewIndex(ruleGroups.Table, func(g *ruleGroup) []string { return statement.References(g.Rules) })
 
 	badReferenceARN = Rules.Add(invalid(badARN, "RESOURCE_ARN", "%s", rule.Rule{
@@ -34,22 +35,23 @@ func isReferenced(c *call.Context, arn string) bool {
 	return webACLsByReference.Lingers(c.Tx, arn) || ruleGroupsByReference.Lingers(c.Tx, arn)
 }
 
-// resolveAndPrice checks that all that rules refer to exists, and returns their capacity, rule groups included.
-func resolveAndPrice(c *call.Context, scope api.Scope, rules []api.Rule) int64 {
-	capacity, groupRules := statement.Capacity(rules), ruleNames{}
+func (a *webACL) references() []string {
+	return append(statement.References(a.Rules), a.FirewallManager.references()...)
+}
+
+// priceOf returns the capacity of rules, with that of the groups which fakelb knows.
+func priceOf(c *call.Context, rules []api.Rule) int64 {
+	if c.Err() != nil {
+		return 0
+	}
+	capacity := statement.Capacity(rules)
 	for s := range statement.All(rules) {
-		switch {
-		case c.Err() != nil:
-			return capacity
-		case s.IPSetReferenceStatement != nil:
-			ipSets.referredTo(c, scope, s.IPSetReferenceStatement.ARN)
-		case s.RegexPatternSetReferenceStatement != nil:
-			regexSets.referredTo(c, scope, s.RegexPatternSetReferenceStatement.ARN)
-		case s.ManagedRuleGroupStatement != nil:
-			capacity += managedCapacity(c, s.ManagedRuleGroupStatement)
-		case s.RuleGroupReferenceStatement != nil:
-			if g := ruleGroups.referredTo(c, scope, s.RuleGroupReferenceStatement.ARN); g != nil {
-				groupRules.checkOverrides(c, g, s.RuleGroupReferenceStatement.RuleActionOverrides)
+		if m := s.ManagedRuleGroupStatement; m != nil {
+			if g, ok := managed.Find(m.VendorName, m.Name); ok {
+				capacity += g.Capacity
+			}
+		} else if reference := s.RuleGroupReferenceStatement; reference != nil {
+			if g, ok := ruleGroups.Lookup(c, reference.ARN); ok {
 				capacity += g.Capacity
 			}
 		}
@@ -57,18 +59,40 @@ func resolveAndPrice(c *call.Context, scope api.Scope, rules []api.Rule) int64 {
 	return capacity
 }
 
+// checkReferences checks that all that rules refer to exists, or is named by the old rules that they replace.
+func checkReferences(c *call.Context, scope api.Scope, rules, old []api.Rule) {
+	known, groupRules := namedBy(old), ruleNames{}
+	for s := range statement.All(changedRules(rules, old)) {
+		switch {
+		case c.Err() != nil:
+			return
+		case s.IPSetReferenceStatement != nil:
+			ipSets.referredTo(c, scope, s.IPSetReferenceStatement.ARN, known)
+		case s.RegexPatternSetReferenceStatement != nil:
+			regexSets.referredTo(c, scope, s.RegexPatternSetReferenceStatement.ARN, known)
+		case s.ManagedRuleGroupStatement != nil:
+			checkManagedGroup(c, s.ManagedRuleGroupStatement, known)
+		case s.RuleGroupReferenceStatement != nil:
+			if g := ruleGroups.referredTo(c, scope, s.RuleGroupReferenceStatement.ARN, known); g != nil {
+				groupRules.checkOverrides(c, g, s.RuleGroupReferenceStatement.RuleActionOverrides)
+			}
+		}
+	}
+}
+
 // referredTo returns the record that a rule of scope refers to. If there is none, it refuses the call or takes the ARN on trust.
-func (t *table[T]) referredTo(c *call.Context, scope api.Scope, arn string) *T {
+func (t *table[T]) referredTo(c *call.Context, scope api.Scope, arn string, known knownNames) *T {
 	r, found := t.Lookup(c, arn)
 	at, parts := locate(arn), parseARN(arn)
 	switch shareable := t.name == ruleGroups.name; {
+	case known[arn]:
 	case at.kind != t.name || at.scope != scopeName(scope) || parts.Region != c.Region:
 		c.Refuse(badReferenceARN, arn)
 	case found:
 		t.checkSettled(c, arn)
 	case !shareable && neighbour.InOtherAccount(c, parts):
 		c.Refuse(setInOtherAccount, arn)
-	case !shareable || parts.AccountID == c.Account || c.Settings.KnownReferences:
+	case !shareable || parts.AccountID == c.Account || c.Settings.KnownReferences && !c.Existing():
 		c.Refuse(referenceNotFound)
 	}
 	if !found {

@@ -1,7 +1,10 @@
 package wafv2
 
 import (
+	"slices"
+
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/wafv2/pcre"
@@ -26,20 +29,21 @@ func (s *Service) CreateRegexPatternSet(c *call.Context, in *api.CreateRegexPatt
 	checkScope(c, in.Scope)
 	checkRegexes(c, regexSetField, in.RegularExpressionList)
 	set := &regexSet{entity: regexSets.claim(c, in.Scope, in.Name, in.Description, in.Tags), Patterns: in.RegularExpressionList}
-	set.save(c)
+	set.save(c, new(regexSet))
 	return &api.CreateRegexPatternSetOutput{Summary: new(summarize[api.RegexPatternSetSummary](&set.entity))}, nil
 }
 
 func (s *Service) UpdateRegexPatternSet(c *call.Context, in *api.UpdateRegexPatternSetInput) (*api.UpdateRegexPatternSetOutput, error) {
 	checkScope(c, in.Scope)
-	checkRegexes(c, regexSetField, in.RegularExpressionList)
+	existing := regexSets.existing(c, in.Scope, in.Name, in.Id)
+	checkRegexes(c, regexSetField, existing.lacking(in.RegularExpressionList))
 	old, err := regexSets.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
 	old.checkLock(c, in.LockToken)
 	set := &regexSet{entity: old.revised(in.Description), Patterns: in.RegularExpressionList}
-	set.save(c)
+	set.save(c, existing)
 	return &api.UpdateRegexPatternSetOutput{NextLockToken: &set.LockToken}, nil
 }
 
@@ -62,7 +66,16 @@ func (s *Service) DeleteRegexPatternSet(c *call.Context, in *api.DeleteRegexPatt
 	return &api.DeleteRegexPatternSetOutput{}, regexSets.deleteNamed(c, in.Scope, in.Name, in.Id, in.LockToken)
 }
 
-func (set *regexSet) save(c *call.Context) {
-	checkQuota(c, patternsInSet, len(set.Patterns))
+// lacking returns those of patterns that are not in the set.
+func (set *regexSet) lacking(patterns []api.Regex) []api.Regex {
+	text := func(r api.Regex) string { return opt.Value(r.RegexString) }
+	has := list.Set(list.Map(set.Patterns, text))
+	return slices.DeleteFunc(slices.Clone(patterns), func(r api.Regex) bool { return has[text(r)] })
+}
+
+func (set *regexSet) save(c *call.Context, existing *regexSet) {
+	if len(set.Patterns) > len(existing.Patterns) {
+		checkQuota(c, patternsInSet, len(set.Patterns))
+	}
 	regexSets.Save(c, set)
 }

@@ -34,26 +34,32 @@ type ruleGroup struct {
 
 func (s *Service) CreateRuleGroup(c *call.Context, in *api.CreateRuleGroupInput) (*api.CreateRuleGroupOutput, error) {
 	g := &ruleGroup{
-		ruleSet:  newRuleSet(c, in.Rules, in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig),
+		ruleSet:  ruleSet{readRules(c, in.Rules, nil), in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig},
 		Capacity: in.Capacity,
 	}
-	g.check(c, in.Scope)
+	g.check(c, in.Scope, g.Rules)
 	checkQuota(c, capacityOfRuleGroup, g.Capacity)
 	g.entity = ruleGroups.claim(c, in.Scope, in.Name, in.Description, in.Tags)
-	g.save(c, in.Scope)
+	g.save(c, in.Scope, new(ruleGroup))
 	return &api.CreateRuleGroupOutput{Summary: new(summarize[api.RuleGroupSummary](&g.entity))}, nil
 }
 
 func (s *Service) UpdateRuleGroup(c *call.Context, in *api.UpdateRuleGroupInput) (*api.UpdateRuleGroupOutput, error) {
-	g := &ruleGroup{ruleSet: newRuleSet(c, in.Rules, in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig)}
-	g.check(c, in.Scope)
+	existing := ruleGroups.existing(c, in.Scope, in.Name, in.Id)
+	if existing.Existing {
+		c.Tolerate(func(c *call.Context) { existing.check(c, in.Scope, nil) })
+	}
+	g := &ruleGroup{
+		ruleSet: ruleSet{readRules(c, in.Rules, existing.Rules), in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig},
+	}
+	g.check(c, in.Scope, changedRules(g.Rules, existing.Rules))
 	old, err := ruleGroups.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
 	old.checkLock(c, in.LockToken)
 	g.entity, g.Capacity, g.Policy = old.revised(in.Description), old.Capacity, old.Policy
-	g.save(c, in.Scope)
+	g.save(c, in.Scope, existing)
 	return &api.UpdateRuleGroupOutput{NextLockToken: &g.LockToken}, nil
 }
 
@@ -79,20 +85,26 @@ func (s *Service) DeleteRuleGroup(c *call.Context, in *api.DeleteRuleGroupInput)
 	return &api.DeleteRuleGroupOutput{}, ruleGroups.deleteNamed(c, in.Scope, in.Name, in.Id, in.LockToken)
 }
 
-func (g *ruleGroup) check(c *call.Context, scope api.Scope) {
+func (g *ruleGroup) check(c *call.Context, scope api.Scope, changed []api.Rule) {
 	checkScope(c, scope)
-	for i := range g.Rules {
-		if refersToGroup(&g.Rules[i].Statement) {
+	for i := range changed {
+		if refersToGroup(&changed[i].Statement) {
 			c.Refuse(groupInRuleGroup)
 		}
 	}
-	g.ruleSet.check(c, scope, "RuleGroup", actionsOf(g.Rules))
+	g.ruleSet.check(c, scope, "RuleGroup", actionsOf(g.Rules), changed)
 }
 
-func (g *ruleGroup) save(c *call.Context, scope api.Scope) {
-	if cost := resolveAndPrice(c, scope, g.Rules); cost > g.Capacity {
+// save refuses nothing that the group keeps from existing, which may be empty. AWS may count its rules lower than fakelb does.
+func (g *ruleGroup) save(c *call.Context, scope api.Scope, existing *ruleGroup) {
+	checkReferences(c, scope, g.Rules, existing.Rules)
+	if cost := priceOf(c, g.Rules); cost > max(g.Capacity, priceOf(c, existing.Rules)) {
 		c.Refuse(ruleGroupOverCapacity, cost)
 	}
-	g.checkQuotas(c, rateRulesInRuleGroup, actionsOf(g.Rules))
+	g.usage().check(c, existing.usage())
 	ruleGroups.Save(c, g)
+}
+
+func (g *ruleGroup) usage() usage {
+	return g.ruleSet.usage(rateRulesInRuleGroup, actionsOf(g.Rules))
 }

@@ -40,16 +40,10 @@ type ruleSet struct {
 	Monetization *api.MonetizationConfig           `json:"monetization_config,omitzero"`
 }
 
-func newRuleSet(
-	c *call.Context, rules []api.Rule, visibility api.VisibilityConfig,
-	bodies map[string]api.CustomResponseBody, monetization *api.MonetizationConfig,
-) ruleSet {
-	return ruleSet{Rules: readRules(c, rules), Visibility: visibility, Bodies: bodies, Monetization: monetization}
-}
-
 // readRules returns rules as WAF keeps them. It comes before any other check, since it adds one to the model's constraints.
-func readRules(c *call.Context, rules []api.Rule) []api.Rule {
-	checkCountryCounts(c, rules)
+// old are the rules that it may keep as they are.
+func readRules(c *call.Context, rules, old []api.Rule) []api.Rule {
+	checkCountryCounts(c, rules, old)
 	rules = *store.Clone(&rules)
 	statement.Normalize(rules)
 	return rules
@@ -57,34 +51,37 @@ func readRules(c *call.Context, rules []api.Rule) []api.Rule {
 
 // CheckCapacity prices any number of rules: the limits belong to the web ACL or rule group that will hold them.
 func (s *Service) CheckCapacity(c *call.Context, in *api.CheckCapacityInput) (*api.CheckCapacityOutput, error) {
-	rules := readRules(c, in.Rules)
+	rules := readRules(c, in.Rules, nil)
 	checkScope(c, in.Scope)
-	checkRules(c, in.Scope, rules)
+	checkRules(c, in.Scope, rules, rules)
 	checkCustomHeaders(c, actionsOf(rules))
-	return &api.CheckCapacityOutput{Capacity: new(resolveAndPrice(c, in.Scope, rules))}, nil
+	checkReferences(c, in.Scope, rules, nil)
+	return &api.CheckCapacityOutput{Capacity: new(priceOf(c, rules))}, nil
 }
 
 // check applies the rules that need no look-up. holder is the type that has the set, and actions are all that it has.
-func (set *ruleSet) check(c *call.Context, scope api.Scope, holder string, actions []api.RuleAction) {
+// Of its rules, only those that are changed are looked into.
+func (set *ruleSet) check(c *call.Context, scope api.Scope, holder string, actions []api.RuleAction, changed []api.Rule) {
 	checkMonetization(c, scope, set.Monetization)
-	checkRules(c, scope, set.Rules)
+	checkRules(c, scope, set.Rules, changed)
 	checkVisibility(c, set.Visibility)
 	checkCustomHeaders(c, actions)
 	set.checkBodyKeys(c, actions)
 	set.checkMonetizeActions(c, holder, actions)
 }
 
-func (set *ruleSet) checkQuotas(c *call.Context, rateRules *rule.Quota, actions []api.RuleAction) {
-	checkQuota(c, rateRules, list.Count(set.Rules, func(r api.Rule) bool { return r.Statement.RateBasedStatement != nil }))
-	checkQuota(c, referencesInRuleSet, len(statement.References(set.Rules)))
-	set.checkCustomHandlingQuotas(c, actions)
+func (set *ruleSet) usage(rateRules *rule.Quota, actions []api.RuleAction) usage {
+	return append(usage{
+		{rateRules, list.Count(set.Rules, func(r api.Rule) bool { return r.Statement.RateBasedStatement != nil })},
+		{referencesInRuleSet, len(statement.References(set.Rules))},
+	}, set.customHandlingUsage(actions)...)
 }
 
-func checkRules(c *call.Context, scope api.Scope, rules []api.Rule) {
-	checkDistinct(c, sharedPriority, rules, func(r api.Rule) int32 { return r.Priority })
-	checkDistinct(c, sharedName, rules, func(r api.Rule) string { return r.Name })
-	for i := range call.UntilRefused(c, rules) {
-		r := &rules[i]
+func checkRules(c *call.Context, scope api.Scope, all, changed []api.Rule) {
+	checkDistinct(c, sharedPriority, all, func(r api.Rule) int32 { return r.Priority })
+	checkDistinct(c, sharedName, all, func(r api.Rule) string { return r.Name })
+	for i := range call.UntilRefused(c, changed) {
+		r := &changed[i]
 		for s := range statement.Of(r) {
 			if s != &r.Statement {
 				checkNestable(c, s)
@@ -96,7 +93,7 @@ func checkRules(c *call.Context, scope api.Scope, rules []api.Rule) {
 		checkVisibility(c, r.VisibilityConfig)
 		checkChallengeImmunity(c, r.ChallengeConfig)
 	}
-	if scope != api.ScopeCloudfront && monetizes(actionsOf(rules)) {
+	if scope != api.ScopeCloudfront && monetizes(actionsOf(changed)) {
 		c.Refuse(regionalMonetization)
 	}
 }

@@ -1,6 +1,10 @@
 package wafv2
 
 import (
+	"cmp"
+	"path"
+	"strings"
+
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/base/opt"
@@ -20,6 +24,7 @@ type table[T any] struct {
 	entity  func(*T) *entity
 	quota   *rule.Quota
 	byScope store.Index[T]
+	byID    store.Index[T]
 }
 
 func newTable[T any](name, tableName string, entityOf func(*T) *entity, quota *rule.Quota) *table[T] {
@@ -34,12 +39,16 @@ func newTable[T any](name, tableName string, entityOf func(*T) *entity, quota *r
 		},
 	}
 	byScope := store.NewIndex(kind.Table, func(r *T) []string { return []string{locate(entityOf(r).ARN).scope} })
-	return &table[T]{kind, name, entityOf, quota, byScope}
+	byID := store.NewIndex(kind.Table, func(r *T) []string { return []string{entityOf(r).ID} })
+	return &table[T]{kind, name, entityOf, quota, byScope, byID}
 }
 
 // claim returns the entity of a new record, if its name is free and its scope has room for it.
 func (t *table[T]) claim(c *call.Context, scope api.Scope, name string, description *string, tags []api.Tag) entity {
-	e := entity{ID: id.UUID(), Name: name, Description: opt.Value(description), LockToken: id.UUID(), Tags: tagging.Add(c, nil, tags)}
+	e := entity{
+		ID: t.newID(c, scope, name), Name: name, Description: opt.Value(description), LockToken: id.UUID(), Tags: tagging.Add(c, nil, tags),
+		Existing: c.Existing(), Unknown: c.TakeAssigned("UnknownMembers"),
+	}
 	e.ARN = entityARN(c, scope, t.name, name, e.ID)
 	at := locate(e.ARN)
 	if _, taken := t.Get(c.Tx, at.key()); taken {
@@ -47,6 +56,13 @@ func (t *table[T]) claim(c *call.Context, scope api.Scope, name string, descript
 	}
 	checkQuota(c, t.quota, t.byScope.Count(c.Tx, at.scope)+1)
 	return e
+}
+
+// newID returns the ID that a fixture wants, or else a random one.
+func (t *table[T]) newID(c *call.Context, scope api.Scope, name string) string {
+	form := resource.IDForm{Before: entityARN(c, scope, t.name, name, ""), Pattern: `[0-9a-f]{8}-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}`}
+	wanted := form.Claim(c, func(arn string) bool { return t.byID.Count(c.Tx, path.Base(arn)) > 0 })
+	return cmp.Or(strings.TrimPrefix(wanted, form.Before), id.UUID())
 }
 
 // findNamed finds a record by its scope, name and ID.

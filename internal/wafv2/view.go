@@ -29,6 +29,8 @@ type RulesView struct {
 	ARN, Name            string
 	Rules                []api.Rule
 	CustomResponseBodies map[string]api.CustomResponseBody
+	// UnknownMembers names what a copy from AWS lacks, since fakelb's model does.
+	UnknownMembers string
 
 	prepared derived[[]statement.Prepared]
 }
@@ -41,6 +43,8 @@ func (r *RulesView) Prepared() []statement.Prepared {
 // WebACLView is what of a web ACL bears on requests.
 type WebACLView struct {
 	RulesView
+	// Before and After hold Firewall Manager's groups, which run around the web ACL's own rules.
+	Before, After        RulesView
 	DefaultAction        api.DefaultAction
 	VisibilityConfig     api.VisibilityConfig
 	DataProtectionConfig *api.DataProtectionConfig
@@ -50,7 +54,9 @@ type WebACLView struct {
 func (a *webACL) view() *WebACLView {
 	return a.shown.get(func() *WebACLView {
 		return &WebACLView{
-			RulesView:     RulesView{ARN: a.ARN, Name: a.Name, Rules: a.Rules, CustomResponseBodies: a.Bodies},
+			RulesView:     RulesView{ARN: a.ARN, Name: a.Name, Rules: a.Rules, CustomResponseBodies: a.Bodies, UnknownMembers: a.Unknown},
+			Before:        RulesView{Rules: statement.OfFirewallManager(a.FirewallManager.Before)},
+			After:         RulesView{Rules: statement.OfFirewallManager(a.FirewallManager.After)},
 			DefaultAction: a.DefaultAction, VisibilityConfig: a.Visibility,
 			DataProtectionConfig: a.DataProtection, DDoSProtectionConfig: a.DDoSProtection,
 		}
@@ -87,7 +93,7 @@ func (v View) UnusedWebACLs() []*WebACLView {
 func (v View) RuleGroup(arn string) *RulesView {
 	if g, ok := ruleGroups.Lookup(v.c, arn); ok {
 		return g.shown.get(func() *RulesView {
-			return &RulesView{ARN: g.ARN, Name: g.Name, Rules: g.Rules, CustomResponseBodies: g.Bodies}
+			return &RulesView{ARN: g.ARN, Name: g.Name, Rules: g.Rules, CustomResponseBodies: g.Bodies, UnknownMembers: g.Unknown}
 		})
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/fakelb/fakelb/internal/aws/id"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -29,15 +30,16 @@ var (
 type webACL struct {
 	entity
 	ruleSet
-	DefaultAction  api.DefaultAction                 `json:"default_action"`
-	TokenDomains   []string                          `json:"token_domains,omitzero"`
-	Analytics      *api.AnalyticsConfig              `json:"analytics_config,omitzero"`
-	Application    *api.ApplicationConfig            `json:"application_config,omitzero"`
-	Association    *api.AssociationConfig            `json:"association_config,omitzero"`
-	Captcha        *api.CaptchaConfig                `json:"captcha_config,omitzero"`
-	Challenge      *api.ChallengeConfig              `json:"challenge_config,omitzero"`
-	DataProtection *api.DataProtectionConfig         `json:"data_protection_config,omitzero"`
-	DDoSProtection *api.OnSourceDDoSProtectionConfig `json:"ddos_protection_config,omitzero"`
+	DefaultAction   api.DefaultAction                 `json:"default_action"`
+	TokenDomains    []string                          `json:"token_domains,omitzero"`
+	Analytics       *api.AnalyticsConfig              `json:"analytics_config,omitzero"`
+	Application     *api.ApplicationConfig            `json:"application_config,omitzero"`
+	Association     *api.AssociationConfig            `json:"association_config,omitzero"`
+	Captcha         *api.CaptchaConfig                `json:"captcha_config,omitzero"`
+	Challenge       *api.ChallengeConfig              `json:"challenge_config,omitzero"`
+	DataProtection  *api.DataProtectionConfig         `json:"data_protection_config,omitzero"`
+	DDoSProtection  *api.OnSourceDDoSProtectionConfig `json:"ddos_protection_config,omitzero"`
+	FirewallManager firewallManager                   `json:"firewall_manager,omitzero"`
 
 	// Capacity and IntegrationURL follow from the rules. They are kept so that a read need not visit those.
 	Capacity       int64  `json:"capacity"`
@@ -48,33 +50,48 @@ type webACL struct {
 
 func (s *Service) CreateWebACL(c *call.Context, in *api.CreateWebACLInput) (*api.CreateWebACLOutput, error) {
 	a := &webACL{
-		ruleSet:       newRuleSet(c, in.Rules, in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig),
+		ruleSet:       ruleSet{readRules(c, in.Rules, nil), in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig},
 		DefaultAction: in.DefaultAction, TokenDomains: in.TokenDomains, Analytics: in.AnalyticsConfig,
 		Application: in.ApplicationConfig, Association: in.AssociationConfig, Captcha: in.CaptchaConfig,
 		Challenge: in.ChallengeConfig, DataProtection: in.DataProtectionConfig, DDoSProtection: in.OnSourceDDoSProtectionConfig,
+		FirewallManager: assignedFirewallManager(c), IntegrationURL: c.TakeAssigned("ApplicationIntegrationURL"),
 	}
-	a.check(c, in.Scope)
+	a.check(c, in.Scope, a.Rules)
 	a.entity = webACLs.claim(c, in.Scope, in.Name, in.Description, in.Tags)
-	a.save(c, in.Scope)
+	a.Capacity = priceOf(c, a.Rules)
+	if counted, ok := resource.AssignedCount(c, "Capacity"); ok {
+		a.Capacity = int64(counted)
+	}
+	a.save(c, in.Scope, new(webACL))
 	return &api.CreateWebACLOutput{Summary: new(summarize[api.WebACLSummary](&a.entity))}, nil
 }
 
 func (s *Service) UpdateWebACL(c *call.Context, in *api.UpdateWebACLInput) (*api.UpdateWebACLOutput, error) {
+	existing := webACLs.existing(c, in.Scope, in.Name, in.Id)
+	if existing.Existing {
+		c.Tolerate(func(c *call.Context) { existing.check(c, in.Scope, nil) })
+	}
 	a := &webACL{
-		ruleSet:       newRuleSet(c, in.Rules, in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig),
+		ruleSet:       ruleSet{readRules(c, in.Rules, existing.Rules), in.VisibilityConfig, in.CustomResponseBodies, in.MonetizationConfig},
 		DefaultAction: in.DefaultAction, TokenDomains: in.TokenDomains, Analytics: in.AnalyticsConfig,
 		Association: in.AssociationConfig, Captcha: in.CaptchaConfig,
 		Challenge: in.ChallengeConfig, DataProtection: in.DataProtectionConfig, DDoSProtection: in.OnSourceDDoSProtectionConfig,
 	}
-	a.check(c, in.Scope)
+	a.check(c, in.Scope, changedRules(a.Rules, existing.Rules))
 	old, err := webACLs.findNamed(c, in.Scope, in.Name, in.Id)
 	if err != nil {
 		return nil, err
 	}
 	old.checkLock(c, in.LockToken)
 	a.entity, a.Application = old.revised(in.Description), keepApplication(c, old.Application, in.ApplicationConfig)
-	a.checkUserPools(c)
-	a.save(c, in.Scope)
+	a.FirewallManager, a.Capacity = old.FirewallManager, existing.carriedCapacity(c, a.Rules, priceOf(c, a.Rules))
+	if usesClientSDK(a.Rules) || !usesClientSDK(old.Rules) {
+		a.IntegrationURL = old.IntegrationURL
+	}
+	if !existing.hasTakeoverGroup() {
+		a.checkUserPools(c)
+	}
+	a.save(c, in.Scope, existing)
 	return &api.UpdateWebACLOutput{NextLockToken: &a.LockToken}, nil
 }
 
@@ -99,28 +116,19 @@ func (s *Service) DeleteWebACL(c *call.Context, in *api.DeleteWebACLInput) (*api
 		if a.checkDeletable(c, in.LockToken); isAssociated(c, a.ARN) {
 			c.Refuse(inUse)
 		}
+		if a.FirewallManager.Managed {
+			c.Refuse(heldByFirewallManager)
+		}
 		deleteAssociationsOf(c, a.ARN)
 		deleteLoggingOf(c, a.ARN)
 	})
 }
 
-// DeleteFirewallManagerRuleGroups finds nothing to delete, since only Firewall Manager can add such groups.
-func (s *Service) DeleteFirewallManagerRuleGroups(
-	c *call.Context, in *api.DeleteFirewallManagerRuleGroupsInput,
-) (*api.DeleteFirewallManagerRuleGroupsOutput, error) {
-	next := id.UUID()
-	err := webACLs.Update(c, in.WebACLArn, func(a *webACL) {
-		a.checkLock(c, in.WebACLLockToken)
-		a.LockToken = next
-	})
-	return &api.DeleteFirewallManagerRuleGroupsOutput{NextWebACLLockToken: &next}, err
-}
-
-func (a *webACL) check(c *call.Context, scope api.Scope) {
+func (a *webACL) check(c *call.Context, scope api.Scope, changed []api.Rule) {
 	checkScope(c, scope)
 	checkOne(c, oneDefaultAction, &a.DefaultAction)
-	a.ruleSet.check(c, scope, "WebACL", a.actions())
-	for m := range managedStatements(a.Rules) {
+	a.ruleSet.check(c, scope, "WebACL", a.actions(), changed)
+	for m := range managedStatements(changed) {
 		checkConfigured(c, m)
 	}
 	checkChallengeImmunity(c, a.Challenge)
@@ -130,16 +138,21 @@ func (a *webACL) check(c *call.Context, scope api.Scope) {
 	a.checkSDKInjection(c, scope)
 }
 
-func (a *webACL) save(c *call.Context, scope api.Scope) {
-	if a.Capacity = resolveAndPrice(c, scope, a.Rules); a.Capacity > int64(c.Limit(capacityOfWebACL)) {
+// save refuses nothing that the web ACL keeps from existing, which may be empty.
+func (a *webACL) save(c *call.Context, scope api.Scope, existing *webACL) {
+	checkReferences(c, scope, a.Rules, existing.Rules)
+	if a.Capacity > max(int64(c.Limit(capacityOfWebACL)), existing.Capacity) {
 		c.Refuse(webACLOverCapacity, a.Capacity)
 	}
-	a.checkQuotas(c, rateRulesInWebACL, a.actions())
-	checkQuota(c, domainsInWebACL, len(a.TokenDomains))
-	if usesClientSDK(a.Rules) {
+	a.usage().check(c, existing.usage())
+	if a.IntegrationURL == "" && usesClientSDK(a.Rules) {
 		a.IntegrationURL = integrationURL(c, scope, "sdk") + id.StableHex(12, a.ARN) + "/"
 	}
 	webACLs.Save(c, a)
+}
+
+func (a *webACL) usage() usage {
+	return append(a.ruleSet.usage(rateRulesInWebACL, a.actions()), usage{{domainsInWebACL, len(a.TokenDomains)}}...)
 }
 
 func (a *webACL) actions() []api.RuleAction {
@@ -154,9 +167,11 @@ func (a *webACL) describe(c *call.Context) *api.WebACL {
 		AnalyticsConfig: a.Analytics, ApplicationConfig: a.Application, AssociationConfig: a.Association,
 		CaptchaConfig: a.Captcha, ChallengeConfig: a.Challenge, DataProtectionConfig: a.DataProtection,
 
-		LabelNamespace:               new(labelNamespace(c, webACLs.name, a.Name)),
-		ManagedByFirewallManager:     new(false),
-		RetrofittedByFirewallManager: new(false),
+		LabelNamespace:                       new(labelNamespace(c, webACLs.name, a.Name)),
+		ManagedByFirewallManager:             &a.FirewallManager.Managed,
+		RetrofittedByFirewallManager:         &a.FirewallManager.Retrofitted,
+		PreProcessFirewallManagerRuleGroups:  a.FirewallManager.Before,
+		PostProcessFirewallManagerRuleGroups: a.FirewallManager.After,
 		OnSourceDDoSProtectionConfig: cmp.Or(a.DDoSProtection, &api.OnSourceDDoSProtectionConfig{
 			ALBLowReputationMode: api.LowReputationModeActiveUnderDdos,
 		}),

@@ -41,10 +41,12 @@ func evaluateWithin(steps int, acl *wafv2.WebACLView, resources Resources, req *
 		ev.leaveUnjudged(RuleRef{Rule: ddosProtectionName}, Block, "only AWS knows which addresses have a low reputation")
 	}
 	own := &ruleSet{labelPrefix: labelPrefix(acl.ARN, "webacl", acl.Name), bodies: acl.CustomResponseBodies, reached: known(true)}
-	rules := acl.Prepared()
-	for i := range rules {
-		if ev.runACLRule(own, &rules[i]); ev.verdict.Action != "" {
-			return ev.finish()
+	ev.doubtUnknownMembers(acl.Name, &acl.RulesView)
+	for _, rules := range [...][]statement.Prepared{acl.Before.Prepared(), acl.Prepared(), acl.After.Prepared()} {
+		for i := range rules {
+			if ev.runACLRule(own, &rules[i]); ev.verdict.Action != "" {
+				return ev.finish()
+			}
 		}
 	}
 	if (acl.DefaultAction.Allow == nil) == (acl.DefaultAction.Block == nil) {
@@ -131,11 +133,18 @@ func (ev *evaluation) runGroup(via *statement.Prepared, s *api.RuleGroupReferenc
 		labelPrefix: labelPrefix(g.ARN, "rulegroup", g.Name), bodies: g.CustomResponseBodies, reached: known(true),
 		via: via, name: g.Name, overrides: s.RuleActionOverrides, excluded: s.ExcludedRules,
 	}
+	ev.doubtUnknownMembers(via.Name, g)
 	rules := g.Prepared()
 	for i := range rules {
 		if ev.runRule(set, &rules[i]) {
 			return
 		}
+	}
+}
+
+func (ev *evaluation) doubtUnknownMembers(name string, of *wafv2.RulesView) {
+	if of.UnknownMembers != "" {
+		ev.leaveUnjudged(RuleRef{Rule: name}, "", "on AWS, "+of.Name+" also has "+of.UnknownMembers+", which fakelb does not know")
 	}
 }
 

@@ -49,6 +49,7 @@ func (ev *evaluation) runManagedGroup(own *ruleSet, via *statement.Prepared, s *
 		return opt.Value(c.AWSManagedRulesBotControlRuleSet).InspectionLevel == api.InspectionLevelTargeted
 	})
 	rules := managedRules()[g]
+	ev.doubtUnknownRules(set, g)
 	ev.verdict.NotEvaluated = slices.Grow(ev.verdict.NotEvaluated, len(rules)) // as most of them will be
 	for i := range rules {
 		r := &rules[i]
@@ -58,6 +59,17 @@ func (ev *evaluation) runManagedGroup(own *ruleSet, via *statement.Prepared, s *
 		in := ev.inspect(set, via, r.name)
 		if in.conclude(in.managedRule(g.Name, r), effect{action: r.action}, r.labels, nil) {
 			return
+		}
+	}
+}
+
+// doubtUnknownRules reports the overrides of rules that fakelb does not know of, since AWS keeps adding rules.
+func (ev *evaluation) doubtUnknownRules(set *ruleSet, g *managed.Group) {
+	for i := range set.overrides {
+		o := &set.overrides[i]
+		if !set.reached.no() && !slices.ContainsFunc(g.Rules, func(r managed.Rule) bool { return r.Name == o.Name }) {
+			ref := RuleRef{Rule: set.via.Name, GroupRule: o.Name}
+			ev.leaveUnjudged(ref, effectOf(&o.ActionToUse).action, "fakelb knows no such rule in "+g.Name)
 		}
 	}
 }

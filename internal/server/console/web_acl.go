@@ -26,6 +26,7 @@ type WebACLRule struct {
 
 func drawWebACL(acl *wafv2.WebACLView) WebACLCard {
 	rules := slices.SortedStableFunc(slices.Values(acl.Rules), func(a, b api.Rule) int { return cmp.Compare(a.Priority, b.Priority) })
+	rules = slices.Concat(acl.Before.Rules, rules, acl.After.Rules)
 	return WebACLCard{
 		Name:    acl.Name,
 		Rules:   first(maxWebACLRules, rules, func(r api.Rule) WebACLRule { return WebACLRule{r.Name, webACLAction(r)} }),

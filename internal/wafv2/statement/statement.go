@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 const defaultEvaluationWindow int64 = 300
@@ -93,6 +94,28 @@ func References(rules []api.Rule) []string {
 		}
 	}
 	return arns
+}
+
+// OfFirewallManager returns the rules that Firewall Manager's groups amount to.
+func OfFirewallManager(groups []api.FirewallManagerRuleGroup) (rules []api.Rule) {
+	for _, g := range groups {
+		rules = append(rules, api.Rule{
+			Name: g.Name, Priority: g.Priority, OverrideAction: &g.OverrideAction, VisibilityConfig: g.VisibilityConfig,
+			Statement: api.Statement{
+				ManagedRuleGroupStatement:   g.FirewallManagerStatement.ManagedRuleGroupStatement,
+				RuleGroupReferenceStatement: g.FirewallManagerStatement.RuleGroupReferenceStatement,
+			},
+		})
+	}
+	return rules
+}
+
+// InsertedHeaders returns those that an action adds to a request.
+func InsertedHeaders(a api.RuleAction) []api.CustomHTTPHeader {
+	return opt.Value(cmp.Or(
+		opt.Value(a.Allow).CustomRequestHandling, opt.Value(a.Count).CustomRequestHandling,
+		opt.Value(a.Captcha).CustomRequestHandling, opt.Value(a.Challenge).CustomRequestHandling,
+	)).InsertHeaders
 }
 
 // Normalize makes, in place, the few changes that WAF makes to the rules that it is sent.
