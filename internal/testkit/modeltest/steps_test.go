@@ -80,21 +80,29 @@ type account struct {
 // newAccount makes the calls of setup.yaml and resources.yaml, all of which must succeed, and shows each to observe.
 func newAccount(t *testing.T, observe func(operation, object, reply), options ...testkit.Option) *account {
 	t.Helper()
+	a := emptyAccount(t, options...)
+	a.setUp(observe)
+	return a
+}
+
+func emptyAccount(t *testing.T, options ...testkit.Option) *account {
 	certificate, key := selfSigned(t)
 	options = append(options, testkit.Quota("reserved-capacity-units-per-region", 1000))
-	a := &account{
+	return &account{
 		client: newClient(t, options...), saved: memberValues{}, members: map[string]string{},
 		latest: map[string]string{"certificatePEM": certificate, "keyPEM": key},
 	}
-	for _, s := range slices.Concat(readSteps(t, "setup"), readSteps(t, "resources")) {
+}
+
+func (a *account) setUp(observe func(operation, object, reply)) {
+	for _, s := range slices.Concat(readSteps(a.t, "setup"), readSteps(a.t, "resources")) {
 		input := fill(s.Input, a.valueOf).(object)
 		r := a.perform(s, input)
 		if !r.accepted {
-			t.Fatalf("%s %v: %s", s.Call, input, r.body)
+			a.t.Fatalf("%s %v: %s", s.Call, input, r.body)
 		}
 		observe(a.operation(s.Call), input, r)
 	}
-	return a
 }
 
 func (a *account) valueOf(name string) string {
