@@ -83,7 +83,7 @@ func newLoadBalancer(c *call.Context, in *api.CreateLoadBalancerInput) *loadBala
 		Name:        in.LoadBalancerName,
 		Scheme:      cmp.Or(strings.ToLower(opt.Value(in.Scheme)), internetFacing),
 		CreatedAt:   resource.AssignedTime(c, "CreatedTime").Truncate(time.Millisecond),
-VPCID: c.TakeAssigned("VPCId"), // which subnets that are taken on trust cannot tell
+		VPCID:       c.TakeAssigned("VPCId"), // which subnets that are taken on trust cannot tell
 		HealthCheck: defaultHealthCheck(in.Listeners),
 		Attributes:  defaultAttributes(),
 	}

@@ -1,6 +1,8 @@
 package elbv2
 
 import (
+	"cmp"
+
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 )
 

@@ -71,8 +71,8 @@ var (
 
 // zone is a load balancer's presence in one subnet. It has only the addresses that the user chose.
 type zone struct {
-	Name     string `json:"name"`
-	SubnetID string `json:"subnet_id"`
+	Name      string `json:"name"`
+	SubnetID  string `json:"subnet_id"`
 	OutpostID string `json:"outpost_id,omitzero"`
 	// Trusted is true of a subnet that was never seen, whose zone and VPC are therefore made up.
 	Trusted bool `json:"trusted,omitzero"`
@@ -204,8 +204,8 @@ func (lb *loadBalancer) checkSubnets(c *call.Context, p *network.Placement, held
 func (lb *loadBalancer) describeZones() []api.AvailabilityZone {
 	return list.Map(lb.Zones, func(z zone) api.AvailabilityZone {
 		d := api.AvailabilityZone{
-ZoneName: &z.Name, SubnetId: &z.SubnetID, OutpostId: opt.NonZero(z.OutpostID), LoadBalancerAddresses: []api.LoadBalancerAddress{},
-}
+			ZoneName: &z.Name, SubnetId: &z.SubnetID, OutpostId: opt.NonZero(z.OutpostID), LoadBalancerAddresses: []api.LoadBalancerAddress{},
+		}
 		address := api.LoadBalancerAddress{
 			AllocationId: opt.NonZero(z.AllocationID), IpAddress: opt.NonZero(z.PublicAddress),
 			PrivateIPv4Address: opt.NonZero(z.PrivateAddress), IPv6Address: opt.NonZero(z.IPv6Address),

@@ -1,6 +1,7 @@
 package elbv2
 
 import (
+	"cmp"
 	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"

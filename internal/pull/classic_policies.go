@@ -59,7 +59,9 @@ func classicPoliciesOf(lb *api.LoadBalancerDescription, described []api.PolicyDe
 func policyAttributesOf(p *api.PolicyDescription) []api.PolicyAttribute {
 	all := inOrder(
 		list.Map(p.PolicyAttributeDescriptions, func(d api.PolicyAttributeDescription) api.PolicyAttribute { return api.PolicyAttribute(d) }),
-		func(a api.PolicyAttribute) string { return opt.Value(a.AttributeName) + " " + opt.Value(a.AttributeValue) })
+		func(a api.PolicyAttribute) string {
+			return opt.Value(a.AttributeName) + " " + opt.Value(a.AttributeValue)
+		})
 	if opt.Value(p.PolicyTypeName) != "SSLNegotiationPolicyType" || all == nil {
 		return all
 	}

@@ -38,10 +38,13 @@ type copier struct {
 	client          *remote.Client
 	account, region string
 	err             error
+	// absent says that the last read failed because its subject does not exist.
+	absent bool
 
 	named           named
 	calls           [sections][]fixture.Call
 	leftOut, denied set
+	quotas          map[string]int
 }
 
 // named holds what the resources copied so far refer to.
@@ -69,10 +72,11 @@ func (c *copier) readKnowing(input, output any) (unknown []string, ok bool) {
 		return nil, false
 	}
 	unknown, err := c.client.Read(c.ctx, input, output)
-	switch refusal := remote.AsError(err); {
+	refusal := remote.AsError(err)
+	switch c.absent = refusal != nil && !refusal.Denied() && refusal.Absent(); {
 	case refusal != nil && refusal.Denied():
 		c.denied.add(refusal.Action)
-	case refusal == nil || !refusal.Absent():
+	case !c.absent:
 		c.err = err
 	}
 	return unknown, err == nil

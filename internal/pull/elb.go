@@ -1,7 +1,7 @@
 package pull
 
 import (
-	"reflect"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,15 +20,14 @@ const (
 	tagBatch = 20
 )
 
-// readPart reads a part of a resource, and reports whether that resource still exists. It says what a denial leaves out.
+// readPart reads a part of a resource, and reports whether that resource still exists. It says what any other failure leaves out.
 func (c *copier) readPart(part, owner string, input, output any) (exists bool) {
 	unknown, ok := c.readKnowing(input, output)
 	c.leaveOutUnknown(unknown, "the "+part+" of "+owner)
-	if !ok && c.isDenied(strings.TrimSuffix(reflect.TypeOf(input).Elem().Name(), "Input")) {
+	if !ok && !c.absent {
 		c.leaveOut("The %s of %s could not be read.", part, owner)
-		return true
 	}
-	return ok
+	return c.err == nil && (ok || !c.absent)
 }
 
 // readList reads all the resources of a kind.
@@ -43,10 +42,6 @@ func (c *copier) leaveOutUnknown(members []string, of string) {
 	}
 }
 
-func (c *copier) isDenied(elbOperation string) bool {
-	return c.denied["elasticloadbalancing:"+elbOperation]
-}
-
 // readTagsInBatches passes every name to read. One resource that is gone fails its batch, whose names are then read singly.
 func (c *copier) readTagsInBatches(kinds string, names []string, read func(batch []string) (ok bool)) {
 	const batchesPerReport = 25
@@ -59,7 +54,7 @@ func (c *copier) readTagsInBatches(kinds string, names []string, read func(batch
 		case read(batch):
 		case c.err != nil:
 			return
-		case c.isDenied("DescribeTags"):
+		case !c.absent:
 			c.leaveOut("The tags of %s could not be read.", kinds)
 			return
 		case len(batch) > 1:

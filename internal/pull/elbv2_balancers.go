@@ -99,7 +99,9 @@ func (e *elbv2Copier) copyBalancer(lb *api.LoadBalancer) {
 			Assigned: assignedOf("LastModifiedTime", elbTime(reservation.LastModifiedTime)),
 		})
 	}
-	byPort := func(l api.Listener) string { return fmt.Sprintf("%05d %s", opt.Value(l.Port), opt.Value(l.ListenerArn)) }
+	byPort := func(l api.Listener) string {
+		return fmt.Sprintf("%05d %s", opt.Value(l.Port), opt.Value(l.ListenerArn))
+	}
 	for _, l := range inOrder(listeners.Listeners, byPort) {
 		e.copyListener(lb, &l)
 	}

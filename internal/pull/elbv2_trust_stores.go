@@ -52,7 +52,9 @@ func (e *elbv2Copier) copyTrustStore(storeARN string, ts *api.TrustStore) {
 	}
 	e.add(targetGroups, call)
 
-	byID := func(r api.DescribeTrustStoreRevocation) string { return fmt.Sprintf("%019d", opt.Value(r.RevocationId)) }
+	byID := func(r api.DescribeTrustStoreRevocation) string {
+		return fmt.Sprintf("%019d", opt.Value(r.RevocationId))
+	}
 	for _, r := range inOrder(found.TrustStoreRevocations, byID) {
 		id := strconv.FormatInt(opt.Value(r.RevocationId), 10)
 		file := api.RevocationContent{S3Bucket: new(unknownBucket), S3Key: new(name + "-" + id + ".crl")}

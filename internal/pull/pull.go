@@ -60,6 +60,7 @@ func allReads() []string {
 // Run reads the account and region of o.Config.
 func Run(ctx context.Context, o Options) (*Result, error) {
 	c := &copier{Options: o, ctx: ctx, client: remote.New(o.Config, o.APIs, allReads()), region: o.Config.Region}
+	c.quotas = map[string]int{}
 	var caller stsapi.GetCallerIdentityOutput
 	if _, err := c.client.Read(ctx, &stsapi.GetCallerIdentityInput{}, &caller); err != nil {
 		return nil, err
@@ -74,6 +75,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 
 	result := &Result{LeftOut: c.leftOut.sorted(), Denied: c.denied.sorted()}
 	file := fixture.Copy{Account: c.account, Region: c.region, Calls: slices.Concat(c.calls[:]...), Comments: result.comments(c)}
+	file.Quotas = c.quotas
 	var err error
 	result.File, err = file.Marshal(o.APIs)
 	return result, err

@@ -57,8 +57,8 @@ type Context struct {
 	// Fixture is nil unless a fixture makes the call.
 	Fixture *FixtureStep
 
-	refusal error
-	trusted []string
+	refusal   error
+	trusted   []string
 	tolerance tolerance
 }
 
