@@ -45,6 +45,9 @@ type copier struct {
 	leftOut, denied set
 	// incomplete says that a read was denied or has failed.
 	incomplete bool
+	// absent says that the last read failed because its subject does not exist.
+	absent bool
+	quotas map[string]int
 
 	reads        int
 	lastProgress time.Time

@@ -59,7 +59,7 @@ func Actions(apis []*call.API) []string {
 // Run reads the account and region of o.Config.
 func Run(ctx context.Context, o Options) (*Result, error) {
 	o.Choice.matched = set{}
-	c := &copier{Options: o, ctx: ctx, client: remote.New(o.Config, o.APIs, allReads()), region: o.Config.Region}
+	c := &copier{Options: o, ctx: ctx, client: remote.New(o.Config, o.APIs, allReads()), region: o.Config.Region, quotas: map[string]int{}}
 	c.client.Progress = o.Progress
 	if err := c.identify(); err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		Account: c.account, Region: c.region, Counts: count(calls), Sensitive: sensitiveValues(calls),
 		LeftOut: c.leftOut.sorted(), Denied: c.denied.sorted(), Incomplete: c.incomplete,
 	}
-	file := fixture.Copy{Account: c.account, Region: c.region, Calls: calls, Comments: result.comments()}
+	file := fixture.Copy{Account: c.account, Region: c.region, Quotas: c.quotas, Calls: calls, Comments: result.comments()}
 	var err error
 	result.File, err = file.Marshal(o.APIs)
 	return result, err

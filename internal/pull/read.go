@@ -33,14 +33,15 @@ func (c *copier) readUnless(input, output any, expected ...string) bool {
 
 // readKnowing is readUnless, and also returns the names of the members that AWS sent and fakelb does not know.
 func (c *copier) readKnowing(input, output any, expected ...string) (unknown []string, ok bool) {
-	if c.err != nil {
+	if c.absent = false; c.err != nil {
 		return nil, false
 	}
 	if c.reads++; time.Since(c.lastProgress) > longestSilence {
 		c.progress("Still reading, after %d reads.", c.reads)
 	}
 	unknown, err := c.client.Read(c.ctx, input, output)
-	if failure, ok := errors.AsType[*remote.Error](err); !ok {
+	failure, ok := errors.AsType[*remote.Error](err)
+	if c.absent = ok && failure.Kind == remote.Absent; !ok {
 		c.fail(err)
 	} else if !slices.Contains(expected, failure.Code) {
 		c.note(failure)
@@ -61,10 +62,10 @@ func (c *copier) note(failure *remote.Error) {
 	case slices.Contains(major, failure.Operation):
 		c.fail(failure)
 	case kind == remote.Lacking:
-		c.leaveOut("what %s reads, which the source does not offer (%s)", failure.Operation, failure.Reason)
+		c.leaveOut("What %s reads, which the source does not offer (%s).", failure.Operation, failure.Reason)
 	default:
 		c.progress("Gave up on %s", failure)
-		c.leaveOut("what %s reads, which has failed (%s)", failure.Operation, failure.Reason)
+		c.leaveOut("What %s reads, which has failed (%s).", failure.Operation, failure.Reason)
 		c.incomplete = true
 	}
 }

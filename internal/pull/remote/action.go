@@ -7,10 +7,11 @@ import (
 
 // otherActions holds the IAM actions that are not named after their operation, by operation or for a whole service.
 var otherActions = map[string]string{
-	"apigateway":              "apigateway:GET",
-	"s3.GetBucketEncryption":  "s3:GetEncryptionConfiguration",
-	"s3.GetPublicAccessBlock": "s3:GetBucketPublicAccessBlock",
-	"s3.ListBuckets":          "s3:ListAllMyBuckets",
+	"apigateway":                    "apigateway:GET",
+	"s3.GetBucketEncryption":        "s3:GetEncryptionConfiguration",
+	"s3.GetObjectLockConfiguration": "s3:GetBucketObjectLockConfiguration",
+	"s3.ListObjectVersions":         "s3:ListBucketVersions",
+	"s3.ListBuckets":                "s3:ListAllMyBuckets",
 }
 
 // furtherActions holds those that AWS also asks for, when an operation looks into another service.

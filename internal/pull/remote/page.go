@@ -13,6 +13,7 @@ var pageTokens = [][]struct{ reply, input string }{
 	{{"NextToken", "NextToken"}},
 	{{"NextContinuationToken", "ContinuationToken"}},
 	{{"NextRecordName", "StartRecordName"}, {"NextRecordType", "StartRecordType"}, {"NextRecordIdentifier", "StartRecordIdentifier"}},
+	{{"NextKeyMarker", "KeyMarker"}, {"NextVersionIdMarker", "VersionIdMarker"}},
 	{{"ContinuationToken", "ContinuationToken"}},
 	{{"Marker", "Marker"}},
 	{{"PaginationToken", "PaginationToken"}},
