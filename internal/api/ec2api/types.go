@@ -1086,13 +1086,14 @@ type DescribeIamInstanceProfileAssociationsOutput struct {
 }
 
 type DescribeImagesInput struct {
-	DryRun          *bool    `json:"DryRun,omitzero" element:"dryRun"`
-	ExecutableUsers []string `json:"ExecutableUsers,omitzero" param:"ExecutableBy" element:"ExecutableBy" item:"ExecutableBy"`
-	Filters         []Filter `json:"Filters,omitzero" param:"Filter" element:"Filter" item:"Filter"`
-	ImageIds        []string `json:"ImageIds,omitzero" param:"ImageId" element:"ImageId" item:"ImageId"`
-	MaxResults      *int32   `json:"MaxResults,omitzero"`
-	NextToken       *string  `json:"NextToken,omitzero"`
-	Owners          []string `json:"Owners,omitzero" param:"Owner" element:"Owner" item:"Owner"`
+	DryRun            *bool    `json:"DryRun,omitzero" element:"dryRun"`
+	ExecutableUsers   []string `json:"ExecutableUsers,omitzero" param:"ExecutableBy" element:"ExecutableBy" item:"ExecutableBy"`
+	Filters           []Filter `json:"Filters,omitzero" param:"Filter" element:"Filter" item:"Filter"`
+	ImageIds          []string `json:"ImageIds,omitzero" param:"ImageId" element:"ImageId" item:"ImageId"`
+	IncludeDeprecated *bool    `json:"IncludeDeprecated,omitzero"`
+	MaxResults        *int32   `json:"MaxResults,omitzero"`
+	NextToken         *string  `json:"NextToken,omitzero"`
+	Owners            []string `json:"Owners,omitzero" param:"Owner" element:"Owner" item:"Owner"`
 }
 
 type DescribeImagesOutput struct {

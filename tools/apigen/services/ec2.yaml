@@ -127,5 +127,5 @@ keep: [
   DestinationOptions, FileFormat, HiveCompatiblePartitions, PerHourPartition,
   VpnGateway, VpnGateways, VpnGatewayId, VpnGatewayIds, AmazonSideAsn, VpcAttachment, VpcAttachments, PropagatingVgws,
   DhcpOptions, DhcpOptionsIds, DhcpConfigurations, LocalGatewayId, CarrierGatewayId, CoreNetworkArn, LocalTarget, UnknownIpPermissions,
-  OutpostArn, ServiceManaged, Ipv6CidrBlockNetworkBorderGroup,
+  OutpostArn, ServiceManaged, Ipv6CidrBlockNetworkBorderGroup, IncludeDeprecated,
 ]
