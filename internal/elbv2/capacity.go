@@ -8,6 +8,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
 )
@@ -92,7 +93,8 @@ func (s *Service) ModifyCapacityReservation(
 		c.Refuse(capacityPending)
 	}
 
-	lb.Reservation = reservation{Units: units, ModifiedAt: c.Now.Truncate(time.Millisecond), Decreases: before.decreasesToday(c)}
+	modifiedAt := resource.AssignedTime(c, "LastModifiedTime").Truncate(time.Millisecond)
+	lb.Reservation = reservation{Units: units, ModifiedAt: modifiedAt, Decreases: before.decreasesToday(c)}
 	switch {
 	case units < before.Units:
 		lb.Reservation.Decreases++
