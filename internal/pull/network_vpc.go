@@ -40,7 +40,7 @@ func (n *networkCopier) copyZones(subnets []ec2api.Subnet) {
 func (n *networkCopier) copyVPCs() {
 	var out ec2api.DescribeVpcsOutput
 	if !n.read(&ec2api.DescribeVpcsInput{MaxResults: new(ec2Page)}, &out) {
-		return
+		n.leaveOut("VPCs, which could not be read, with their subnets, route tables and network ACLs. The copy has no default VPC.")
 	}
 	companions := n.readVPCCompanions()
 	optionSets := n.copyDHCPOptions(out.Vpcs)

@@ -172,7 +172,7 @@ func TestFixturesChooseIDs(t *testing.T) {
 	c := newClient(t)
 	create := func(id string) error {
 		op := call.Write("CreateVpc", func(c *call.Context, in *ec2api.CreateVpcInput) (*ec2api.CreateVpcOutput, error) {
-			c.WantedID = id
+			c.Fixture = &call.FixtureStep{ID: id}
 			return (&ec2.Service{}).CreateVpc(c, in)
 		})
 		return testkit.Err(c.server.Running().Engine.Call(t.Context(), caller, &op, &ec2api.CreateVpcInput{CidrBlock: new("10.9.0.0/16")}))

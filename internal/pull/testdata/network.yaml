@@ -1,4 +1,5 @@
 account: "111122223333"
+existing: true
 vpcs:
   - id: vpc-1
     cidr: 10.0.0.0/16
