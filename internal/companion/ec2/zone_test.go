@@ -38,3 +38,16 @@ func TestAnOldAccountKeepsItsZones(t *testing.T) {
 		return nil
 	}))(t)
 }
+
+func TestALocalZoneTakesSubnetsOnceTheAccountOptsIn(t *testing.T) {
+	c := newClient(t)
+	const subnet = "CreateSubnet VpcId=$vpc CidrBlock=10.0.2.0/24 AvailabilityZone=us-east-1-bos-1a"
+	c.refuses(map[string]string{
+		subnet: "request.value-not-allowed",
+		"ModifyAvailabilityZoneGroup GroupName=us-west-2-lax-1 OptInStatus=opted-in": "request.invalid-value",
+	})
+	c.do("ModifyAvailabilityZoneGroup GroupName=us-east-1-bos-1 OptInStatus=opted-in")
+	c.expect(subnet, "subnet/availabilityZoneId=use1-bos1-az1")
+	c.expect("DescribeAvailabilityZones Filter.1.Name=opt-in-status Filter.1.Value.1=opted-in",
+		"availabilityZoneInfo/zoneType=local-zone", "availabilityZoneInfo/networkBorderGroup=us-east-1-bos-1")
+}
