@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -41,7 +43,7 @@ func exportState(ctx context.Context, r remote, args []string) error {
 	// So that Ctrl-C leaves no part of a file behind.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return writePrivateFile(args[0], func(file io.Writer) error { return r.export(ctx, file) }) // it may hold OIDC client secrets
+	return replaceFile(args[0], 0o600, func(file io.Writer) error { return r.export(ctx, file) }) // it may hold OIDC client secrets
 }
 
 func (r remote) export(ctx context.Context, to io.Writer) error {
@@ -67,6 +69,10 @@ func (r remote) printReplaced(done admin.Replaced, err error) error {
 	}
 	for _, account := range done.Skipped {
 		r.warn("account " + account + " was left as it is, since the export lacks it")
+	}
+	for _, w := range done.Waived {
+		r.warn(quoteControls(fmt.Sprintf("%s: waived %s for %s, at %s: %s",
+			w.File, w.Rule, countOf(w.Calls, "call"), strings.Join(w.At, ", "), w.Message)))
 	}
 	whose := "all accounts"
 	if done.Account != "" {
