@@ -80,11 +80,7 @@ func (c *copier) readTags(neighbour string, input, output any) {
 
 // readIfAny is read for a setting whose absence is an answer too.
 func (c *copier) readIfAny(input, output any) bool {
-	earlier := c.denied.sorted()
-	c.denied = nil
-	c.read(input, output)
-	defer c.denied.add(earlier...)
-	return len(c.denied) == 0 && c.err == nil
+	return c.read(input, output) || c.absent
 }
 
 // assignedTimes returns those that are present as a call's assigned values.

@@ -23,7 +23,7 @@ func (c *copier) copyCertificate(certificateARN string, validations *set) {
 	}
 	var listed acmapi.ListTagsForCertificateOutput
 	c.readTags(certificateARN, &acmapi.ListTagsForCertificateInput{CertificateArn: certificateARN}, &listed)
-	tags := slices.SortedFunc(slices.Values(listed.Tags), func(a, b acmapi.Tag) int { return cmp.Compare(a.Key, b.Key) })
+	tags := inOrder(listed.Tags, func(t acmapi.Tag) string { return t.Key })
 
 	d := described.Certificate
 	call := fixture.Call{Heading: "Certificate for " + opt.Value(d.DomainName), ID: certificateARN}
@@ -64,7 +64,7 @@ func certificateRequest(d *acmapi.CertificateDetail, tags []acmapi.Tag) *acmapi.
 	others.add(d.SubjectAlternativeNames...)
 	delete(others, in.DomainName)
 	in.SubjectAlternativeNames = others.sorted()
-	for _, v := range d.DomainValidationOptions {
+	for _, v := range inOrder(d.DomainValidationOptions, func(v acmapi.DomainValidation) string { return v.DomainName }) {
 		if d.Type == acmapi.CertificateTypeAmazonIssued {
 			in.ValidationMethod = cmp.Or(in.ValidationMethod, v.ValidationMethod)
 		}
@@ -73,7 +73,6 @@ func certificateRequest(d *acmapi.CertificateDetail, tags []acmapi.Tag) *acmapi.
 			in.DomainValidationOptions = append(in.DomainValidationOptions, option)
 		}
 	}
-	slices.SortFunc(in.DomainValidationOptions, func(a, b acmapi.DomainValidationOption) int { return cmp.Compare(a.DomainName, b.DomainName) })
 	return in
 }
 

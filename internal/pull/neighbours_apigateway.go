@@ -3,7 +3,6 @@ package pull
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -49,8 +48,7 @@ func (c *copier) copyRESTAPI(apiID string) {
 	c.add(neighbours, fixture.Call{Heading: "REST API " + in.Name, Input: in, ID: apiID, Assigned: assigned})
 
 	var deployed set
-	slices.SortFunc(stages.Item, func(a, b apigatewayapi.Stage) int { return cmp.Compare(opt.Value(a.StageName), opt.Value(b.StageName)) })
-	for _, s := range stages.Item {
+	for _, s := range inOrder(stages.Item, func(s apigatewayapi.Stage) string { return opt.Value(s.StageName) }) {
 		s.Variables, s.CanarySettings, s.Tags = nil, nil, tagsIfAny(s.Tags)
 		stage := &apigatewayapi.CreateStageInput{RestApiId: apiID}
 		c.alike(s, stage)

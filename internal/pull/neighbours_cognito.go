@@ -1,8 +1,6 @@
 package pull
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +41,9 @@ func (c *copier) copyUserPool(poolID string) bool {
 			return false
 		}
 		d := opt.Value(got.DomainDescription)
-		in := &cognitoapi.CreateUserPoolDomainInput{UserPoolId: poolID, Domain: domain, ManagedLoginVersion: d.ManagedLoginVersion, Routing: d.Routing}
+		in := &cognitoapi.CreateUserPoolDomainInput{
+			UserPoolId: poolID, Domain: domain, ManagedLoginVersion: d.ManagedLoginVersion, Routing: d.Routing,
+		}
 		if opt.Value(d.CustomDomainConfig).CertificateArn != "" { // a prefix may have an empty one
 			in.CustomDomainConfig = d.CustomDomainConfig
 		}
@@ -63,7 +63,7 @@ func (c *copier) copyUserPool(poolID string) bool {
 			calls = append(calls, c.clientCreation(clientID, got.UserPoolClient))
 		}
 	}
-	c.calls[neighbours] = append(c.calls[neighbours], calls...)
+	c.addUnder(neighbours, "User pool "+opt.Value(described.UserPool.Name), calls)
 	return true
 }
 
@@ -71,7 +71,7 @@ func (c *copier) poolCreation(poolID string, p *cognitoapi.UserPoolType) fixture
 	in := &cognitoapi.CreateUserPoolInput{PoolName: opt.Value(p.Name)}
 	c.alike(p, in)
 	in.UserPoolTags = tagsIfAny(p.UserPoolTags)
-	for _, a := range p.SchemaAttributes {
+	for _, a := range inOrder(p.SchemaAttributes, func(a cognitoapi.SchemaAttributeType) string { return opt.Value(a.Name) }) {
 		if _, name, isCustom := strings.Cut(opt.Value(a.Name), "custom:"); isCustom {
 			a.Name = &name
 		} else if isUsual(a) {
@@ -79,11 +79,8 @@ func (c *copier) poolCreation(poolID string, p *cognitoapi.UserPoolType) fixture
 		}
 		in.Schema = append(in.Schema, a)
 	}
-	slices.SortStableFunc(in.Schema, func(a, b cognitoapi.SchemaAttributeType) int {
-		return cmp.Compare(opt.Value(a.Name), opt.Value(b.Name))
-	})
 	return fixture.Call{
-		Heading: "User pool " + in.PoolName, Input: in, ID: poolID,
+		Input: in, ID: poolID,
 		Assigned: assignedTimes(map[string]*time.Time{"CreationDate": p.CreationDate, "LastModifiedDate": p.LastModifiedDate}),
 	}
 }

@@ -2,7 +2,6 @@ package pull
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/fakelb/fakelb/internal/api/firehoseapi"
@@ -30,8 +29,8 @@ func (c *copier) copyStream(streamARN, name string) {
 		}
 	}
 	var listed firehoseapi.ListTagsForDeliveryStreamOutput
-	c.readTags(streamARN, &firehoseapi.ListTagsForDeliveryStreamInput{DeliveryStreamName: name, Limit: new(int32(50))}, &listed)
-	in.Tags = slices.SortedFunc(slices.Values(listed.Tags), func(a, b firehoseapi.Tag) int { return cmp.Compare(a.Key, b.Key) })
+	c.readTags(streamARN, &firehoseapi.ListTagsForDeliveryStreamInput{DeliveryStreamName: name}, &listed)
+	in.Tags = inOrder(listed.Tags, func(t firehoseapi.Tag) string { return t.Key })
 	c.add(neighbours, fixture.Call{
 		Heading: "Firehose stream " + name, Input: in, Assigned: assignedTimes(map[string]*time.Time{"CreateTimestamp": d.CreateTimestamp}),
 	})

@@ -1,9 +1,7 @@
 package pull
 
 import (
-	"cmp"
 	"path"
-	"slices"
 	"time"
 
 	"github.com/fakelb/fakelb/internal/api/iamapi"
@@ -28,7 +26,7 @@ func (c *copier) copyServerCertificate(certificateARN, pathAndName string) {
 			ServerCertificateName: m.ServerCertificateName, Path: opt.NonZero(m.Path), PrivateKey: placeholder,
 			CertificateBody:  string(publicPart(s.CertificateBody)),
 			CertificateChain: opt.NonZero(string(publicPart(opt.Value(s.CertificateChain)))),
-			Tags:             slices.SortedFunc(slices.Values(s.Tags), func(a, b iamapi.Tag) int { return cmp.Compare(a.Key, b.Key) }),
+			Tags:             inOrder(s.Tags, func(t iamapi.Tag) string { return t.Key }),
 		},
 	})
 }

@@ -1,7 +1,7 @@
 package pull
 
 import (
-	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -48,14 +48,13 @@ func (c *copier) copyFunction(functionARN string, targets []string) bool {
 		!c.read(&lambdaapi.ListAliasesInput{FunctionName: name}, &aliases) {
 		return false
 	}
-	slices.SortFunc(versions.Versions, func(a, b lambdaapi.FunctionConfiguration) int { return versionNumber(a) - versionNumber(b) })
-	slices.SortFunc(aliases.Aliases, func(a, b lambdaapi.AliasConfiguration) int { return cmp.Compare(opt.Value(a.Name), opt.Value(b.Name)) })
-	i := slices.IndexFunc(versions.Versions, func(v lambdaapi.FunctionConfiguration) bool { return opt.Value(v.Version) == latestVersion })
-	if i < 0 {
+	versions.Versions = inOrder(versions.Versions, versionPosition)
+	aliases.Aliases = inOrder(aliases.Aliases, func(a lambdaapi.AliasConfiguration) string { return opt.Value(a.Name) })
+	if len(versions.Versions) == 0 || opt.Value(versions.Versions[0].Version) != latestVersion {
 		return false
 	}
 
-	calls, qualifiers := []fixture.Call{c.functionCreation(functionARN, name, versions.Versions[i])}, []string{""}
+	calls, qualifiers := []fixture.Call{c.functionCreation(functionARN, name, versions.Versions[0])}, []string{""}
 	for _, v := range c.versionsInUse(name, versions.Versions, aliases.Aliases, targets) {
 		in := &lambdaapi.PublishVersionInput{FunctionName: name, Description: v.Description}
 		calls, qualifiers = append(calls, fixture.Call{Input: in, ID: *v.Version, Assigned: assignedToVersion(v)}), append(qualifiers, *v.Version)
@@ -73,18 +72,18 @@ func (c *copier) copyFunction(functionARN string, targets []string) bool {
 		}
 		granted = append(granted, c.permissionsIn(opt.Value(policy.Policy), name, qualifier)...)
 	}
-	if len(granted) > 0 {
-		granted[0].Heading = "Permissions of the function " + name
-	}
-	c.calls[neighbours], c.calls[permissions] = append(c.calls[neighbours], calls...), append(c.calls[permissions], granted...)
+	c.addUnder(neighbours, "Function "+name, calls)
+	c.addUnder(permissions, "Permissions of the function "+name, granted)
 	c.leaveOut("The code, environments and roles of functions.")
 	return true
 }
 
-// versionNumber is 0 for $LATEST.
-func versionNumber(v lambdaapi.FunctionConfiguration) int {
-	number, _ := strconv.Atoi(opt.Value(v.Version))
-	return number
+// versionPosition orders versions by number, after $LATEST.
+func versionPosition(v lambdaapi.FunctionConfiguration) string {
+	if version := opt.Value(v.Version); !strings.HasPrefix(version, latestVersion) {
+		return fmt.Sprintf("%020s", version)
+	}
+	return *v.Version
 }
 
 // versionsInUse picks the newest, and those that a target or an alias names. A function may have thousands of others.
@@ -100,7 +99,7 @@ func (c *copier) versionsInUse(
 	}
 	for _, v := range versions {
 		switch {
-		case versionNumber(v) == 0:
+		case v.Version == nil || strings.HasPrefix(*v.Version, latestVersion):
 		case used[*v.Version]:
 			picked = append(picked, v)
 		default:
@@ -128,7 +127,7 @@ func (c *copier) functionCreation(functionARN, name string, v lambdaapi.Function
 	var tagged lambdaapi.ListTagsOutput
 	c.readTags(functionARN, &lambdaapi.ListTagsInput{Resource: functionARN}, &tagged)
 	in.FunctionName, in.Tags = name, tagsIfAny(tagged.Tags)
-	return fixture.Call{Heading: "Function " + name, Input: in, Assigned: assignedToVersion(v)}
+	return fixture.Call{Input: in, Assigned: assignedToVersion(v)}
 }
 
 func assignedToVersion(v lambdaapi.FunctionConfiguration) map[string]string {

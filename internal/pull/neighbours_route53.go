@@ -11,7 +11,9 @@ import (
 	"github.com/fakelb/fakelb/internal/script/fixture"
 )
 
-var zoneReads = []string{"route53.ListHostedZones", "route53.ListResourceRecordSets", "route53.GetHostedZone", "route53.ListTagsForResource"}
+var zoneReads = []string{
+	"route53.ListHostedZones", "route53.ListResourceRecordSets", "route53.GetHostedZone", "route53.ListTagsForResource",
+}
 
 // copyZones copies the records that lead to a copied load balancer or that have a name in validations, with their zones.
 func (c *copier) copyZones(validations set) {
@@ -31,11 +33,16 @@ func (c *copier) copyZones(validations set) {
 	}
 	var listed route53api.ListHostedZonesOutput
 	c.read(&route53api.ListHostedZonesInput{}, &listed)
-	slices.SortFunc(listed.HostedZones, func(a, b route53api.HostedZone) int { return cmp.Compare(a.Name+" "+a.Id, b.Name+" "+b.Id) })
-	for _, z := range listed.HostedZones {
-		c.progress("Reading the hosted zone %s", z.Name)
+	for _, z := range inOrder(listed.HostedZones, func(z route53api.HostedZone) string { return z.Name + " " + z.Id }) {
 		zoneID := path.Base(z.Id)
-		changes, ok := c.readRecords(zoneID, isWanted)
+		var all route53api.ListResourceRecordSetsOutput
+		ok := c.readIfAny(&route53api.ListResourceRecordSetsInput{HostedZoneId: zoneID}, &all)
+		var changes []route53api.Change
+		for _, r := range inOrder(all.ResourceRecordSets, recordPosition) {
+			if r.TrafficPolicyInstanceId = nil; isWanted(&r) {
+				changes = append(changes, route53api.Change{Action: route53api.ChangeActionCreate, ResourceRecordSet: r})
+			}
+		}
 		if !ok || len(changes) > 0 && !c.copyZone(zoneID, changes) {
 			c.leaveOut("The hosted zone %s (%s), which %s.", z.Name, zoneID, isUnreadable)
 		}
@@ -47,30 +54,8 @@ func hostName(name string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(strings.TrimSuffix(name, ".")), "dualstack."), "ipv6.")
 }
 
-// readRecords turns the pages itself, since a position has three parts.
-func (c *copier) readRecords(zoneID string, isWanted func(*route53api.ResourceRecordSet) bool) (changes []route53api.Change, ok bool) {
-	in := &route53api.ListResourceRecordSetsInput{HostedZoneId: zoneID}
-	for followed := (set{}); ; {
-		var page route53api.ListResourceRecordSetsOutput
-		if !c.read(in, &page) {
-			return nil, false
-		}
-		for _, r := range page.ResourceRecordSets {
-			if r.TrafficPolicyInstanceId = nil; isWanted(&r) {
-				changes = append(changes, route53api.Change{Action: route53api.ChangeActionCreate, ResourceRecordSet: r})
-			}
-		}
-		next := recordPosition(opt.Value(page.NextRecordName), page.NextRecordType, page.NextRecordIdentifier)
-		if !page.IsTruncated || followed[next] {
-			return changes, true
-		}
-		followed.add(next)
-		in.StartRecordName, in.StartRecordType, in.StartRecordIdentifier = page.NextRecordName, page.NextRecordType, page.NextRecordIdentifier
-	}
-}
-
-func recordPosition(name string, t route53api.RRType, identifier *string) string {
-	return name + " " + string(t) + " " + opt.Value(identifier)
+func recordPosition(r route53api.ResourceRecordSet) string {
+	return r.Name + " " + string(r.Type) + " " + opt.Value(r.SetIdentifier)
 }
 
 func (c *copier) copyZone(zoneID string, changes []route53api.Change) bool {
@@ -84,13 +69,9 @@ func (c *copier) copyZone(zoneID string, changes []route53api.Change) bool {
 	if comment := opt.Value(z.Config).Comment; opt.Value(comment) != "" {
 		in.HostedZoneConfig = &route53api.HostedZoneConfig{Comment: comment}
 	}
-	creation := fixture.Call{Heading: "Hosted zone " + z.Name, Input: in, ID: zoneID}
-	if servers := opt.Value(got.DelegationSet).NameServers; len(servers) > 0 {
-		creation.Assigned = map[string]string{"NameServers": strings.Join(servers, " ")}
-	}
-	c.add(dependents, creation)
-	slices.SortFunc(got.VPCs, func(a, b route53api.VPC) int { return cmp.Compare(opt.Value(a.VPCId), opt.Value(b.VPCId)) })
-	for _, vpc := range got.VPCs {
+	servers := strings.Join(opt.Value(got.DelegationSet).NameServers, " ")
+	c.add(dependents, fixture.Call{Heading: "Hosted zone " + z.Name, Input: in, ID: zoneID, Assigned: assignedOf("NameServers", servers)})
+	for _, vpc := range inOrder(got.VPCs, func(vpc route53api.VPC) string { return opt.Value(vpc.VPCId) }) {
 		if in.VPC == nil {
 			in.VPC = &vpc
 		} else {
@@ -99,15 +80,11 @@ func (c *copier) copyZone(zoneID string, changes []route53api.Change) bool {
 	}
 	c.copyZoneTags(zoneID)
 
-	slices.SortFunc(changes, func(a, b route53api.Change) int {
-		x, y := &a.ResourceRecordSet, &b.ResourceRecordSet
-		return cmp.Compare(recordPosition(x.Name, x.Type, x.SetIdentifier), recordPosition(y.Name, y.Type, y.SetIdentifier))
-	})
 	for batch := range slices.Chunk(changes, changesPerCall) {
 		in := &route53api.ChangeResourceRecordSetsInput{HostedZoneId: zoneID, ChangeBatch: route53api.ChangeBatch{Changes: batch}}
 		c.add(dependents, fixture.Call{Input: in})
 	}
-	c.leaveOut("The DNS records that neither lead to a copied load balancer nor validate a copied certificate, and the zones that have no others.")
+	c.leaveOut("The DNS records that neither lead to a copied load balancer nor validate a copied certificate.")
 	return true
 }
 
@@ -115,8 +92,7 @@ func (c *copier) copyZoneTags(zoneID string) {
 	const kind = route53api.TagResourceTypeHostedzone
 	var listed route53api.ListTagsForResourceOutput
 	c.readTags("the hosted zone "+zoneID, &route53api.ListTagsForResourceInput{ResourceType: kind, ResourceId: zoneID}, &listed)
-	if tags := listed.ResourceTagSet.Tags; len(tags) > 0 {
-		slices.SortFunc(tags, func(a, b route53api.Tag) int { return cmp.Compare(opt.Value(a.Key), opt.Value(b.Key)) })
+	if tags := inOrder(listed.ResourceTagSet.Tags, func(t route53api.Tag) string { return opt.Value(t.Key) }); len(tags) > 0 {
 		c.add(dependents, fixture.Call{Input: &route53api.ChangeTagsForResourceInput{ResourceType: kind, ResourceId: zoneID, AddTags: tags}})
 	}
 }

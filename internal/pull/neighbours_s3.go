@@ -1,7 +1,6 @@
 package pull
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +48,7 @@ func (c *copier) copyBucket(b s3api.Bucket, keys []string) {
 		config := c.Config
 		config.Region = region
 		c.client = remote.New(config, c.APIs, s3Reads)
+		c.client.Progress = c.Progress
 		defer func() { c.client = home }()
 	}
 	var policy s3api.GetBucketPolicyOutput
@@ -83,7 +83,7 @@ func (c *copier) bucketCreation(name, region string) *s3api.CreateBucketInput {
 	var tagged s3api.GetBucketTaggingOutput
 	c.readTags("the bucket "+name, &s3api.GetBucketTaggingInput{Bucket: name}, &tagged)
 	configuration := &s3api.CreateBucketConfiguration{
-		Tags: slices.SortedFunc(slices.Values(tagged.TagSet), func(a, b s3api.Tag) int { return cmp.Compare(a.Key, b.Key) }),
+		Tags: inOrder(tagged.TagSet, func(t s3api.Tag) string { return t.Key }),
 	}
 	if region != regions.Default || region != c.region {
 		configuration.LocationConstraint = &region
