@@ -2,11 +2,14 @@ package pull_test
 
 import (
 	_ "embed"
+	"net/http"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/pull"
 	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
@@ -99,4 +102,23 @@ func TestTheCopyRefusesWhatItsNeighboursWould(t *testing.T) {
 	refusals := rehearse(t, copied)
 	assert.Contains(t, strings.Join(refusals, "\n"), "Access Denied for bucket", "permission to invoke", "must have a client secret")
 	assert.Equal(t, refusals, rehearse(t, source))
+}
+
+// deniedPolicies is a client whose caller may read no policy and no client of a user pool.
+type deniedPolicies struct{}
+
+func (deniedPolicies) Do(r *http.Request) (*http.Response, error) {
+	if !r.URL.Query().Has("policy") && path.Base(r.URL.Path) != "policy" && path.Ext(r.Header.Get("X-Amz-Target")) != ".DescribeUserPoolClient" {
+		return http.DefaultClient.Do(r)
+	}
+	return &http.Response{StatusCode: http.StatusForbidden, Header: http.Header{"X-Amzn-Errortype": {"AccessDenied"}}, Body: http.NoBody}, nil
+}
+
+func TestANeighbourThatIsDeniedInPartIsTakenOnTrust(t *testing.T) {
+	config := withNeighbours(t).Config()
+	config.HTTPClient = deniedPolicies{}
+	pulled := testkit.OK(pull.Run(t.Context(), pull.Options{Config: config, APIs: app.APIs(), Progress: func(string) {}}))(t)
+	assert.Equal(t, pulled.Denied, []string{"cognito-idp:DescribeUserPoolClient", "lambda:GetPolicy", "s3:GetBucketPolicy"})
+	assert.Contains(t, strings.Join(pulled.LeftOut, "\n"), "bucket logs", functionARN+",", "userpool/us-east-1_Shop")
+	assert.Equal(t, rehearse(t, testkit.New(t, withFixture(string(pulled.File)))), nil)
 }
