@@ -27,7 +27,7 @@ func sensitiveValues(calls []fixture.Call) []string {
 		case *wafv2api.CreateRuleGroupInput:
 			found.inRules("rule group "+input.Name, input.Rules)
 		case *wafv2api.CreateAPIKeyInput:
-			found.add("the file holds WAF's CAPTCHA API keys, which the pages that use them show too")
+			found.add("The file holds WAF's CAPTCHA API keys, as the pages that use them do.")
 		}
 	}
 	return found.sorted()
@@ -39,7 +39,7 @@ type findings struct{ set }
 func (f *findings) note(holder, name string) {
 	hints := []string{"auth", "bypass", "cookie", "key", "origin-", "passw", "secret", "signature", "token", "verif"}
 	if slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(strings.ToLower(name), hint) }) {
-		f.add(fmt.Sprintf("%s holds a value for %s, which may be a secret", holder, name))
+		f.add(fmt.Sprintf("The value of %s in %s may be a secret.", name, holder))
 	}
 }
 

@@ -51,7 +51,7 @@ func (c *copier) copyWAFScope(scope api.Scope) {
 	}
 	for arn := range w.referenced {
 		if !w.copied[arn] {
-			w.leaveOut("%s, which a WAF rule names, is another account's or could not be read, so that rule is not evaluated", arn)
+			w.leaveOut("%s, which is another account's or could not be read. The WAF rules that name it are not evaluated.", arn)
 		}
 	}
 }
@@ -138,15 +138,13 @@ func (w *wafCopier) apiKeys() (calls []fixture.Call) {
 func (w *wafCopier) get(kind string, s wafSummary, input, output any) (_ fixture.Call, ok bool) {
 	unknown, ok := w.readKnowing(input, output)
 	if !ok {
-		w.leaveOut("WAF's %s %s could not be read", kind, s.ARN)
+		w.leaveOutUnread("The " + kind + " " + s.ARN)
 		return fixture.Call{}, false
 	}
 	w.copied.add(s.ARN)
 	call := fixture.Call{Heading: "WAF " + kind + " " + s.Name, ID: s.ARN}
-	if members := strings.Join(unknown, ", "); members != "" {
-		w.leaveOut("WAF's %s %s has members that fakelb does not know: %s", kind, s.ARN, members)
-		assign(&call, "UnknownMembers", members)
-	}
+	w.leaveOutUnknown(unknown, "the "+kind+" "+s.ARN)
+	assign(&call, "UnknownMembers", strings.Join(unknown, ", "))
 	return call, true
 }
 
@@ -164,7 +162,7 @@ func (w *wafCopier) tagsByKey(s wafSummary) map[string]string {
 	}
 	var listed api.ListTagsForResourceOutput
 	if !w.read(&api.ListTagsForResourceInput{ResourceARN: s.ARN, Limit: new(wafPage)}, &listed) {
-		w.leaveOut("the tags of %s could not be read", s.ARN)
+		w.leaveOutUnread("The tags of " + s.ARN)
 	}
 	tags := map[string]string{}
 	for _, tag := range opt.Value(listed.TagInfoForResource).TagList {
@@ -172,6 +170,13 @@ func (w *wafCopier) tagsByKey(s wafSummary) map[string]string {
 	}
 	w.tagsRead[s.ARN] = tags
 	return tags
+}
+
+// leaveOutUnread names what the last read was for, unless that does not exist.
+func (w *wafCopier) leaveOutUnread(what string) {
+	if !w.absent {
+		w.leaveOut("%s could not be read.", what)
+	}
 }
 
 // assign gives a call a value that AWS chose, unless that is empty.

@@ -22,7 +22,7 @@ func (w *wafCopier) associations(acl wafSummary) (calls []fixture.Call) {
 		for _, arn := range w.protectedBy(acl, kind) {
 			switch {
 			case kind == api.ResourceTypeApplicationLoadBalancer && !w.named.balancers[arn]:
-				w.leaveOut("web ACL %s also protects %s, which is not copied", acl.Name, arn)
+				w.leaveOut("The association of the web ACL %s with %s, which is not copied.", acl.Name, arn)
 				continue
 			case kind == api.ResourceTypeApiGateway:
 				w.named.stages.add(arn)
@@ -59,7 +59,7 @@ func (w *wafCopier) balancersOf(webACLARN string) []string {
 		switch {
 		case !strings.Contains(arn, ":loadbalancer/app/"):
 		case !w.read(&api.GetWebACLForResourceInput{ResourceArn: arn}, &got):
-			w.leaveOut("it could not be read whether a web ACL protects %s", arn)
+			w.leaveOutUnread("The web ACL of " + arn)
 		case got.WebACL != nil:
 			w.protected[got.WebACL.ARN] = append(w.protected[got.WebACL.ARN], arn)
 		}
@@ -93,9 +93,9 @@ func (w *wafCopier) listLogging() {
 		if input.LogScope != api.LogScopeCustomer {
 			w.readUnless(input, &listed, unofferedInRegion...)
 		} else if unknown, ok := w.readKnowing(input, &listed); !ok {
-			w.leaveOut("the logging configurations of the %s web ACLs could not be read", w.scope)
-		} else if len(unknown) > 0 {
-			w.leaveOut("WAF's logging configurations have members that fakelb does not know: %s", strings.Join(unknown, ", "))
+			w.leaveOutUnread("The logging configurations of web ACLs")
+		} else {
+			w.leaveOutUnknown(unknown, "WAF's logging configurations")
 		}
 		for _, config := range listed.LoggingConfigurations {
 			if cmp.Or(config.LogScope, api.LogScopeCustomer) == input.LogScope {

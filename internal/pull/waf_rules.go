@@ -91,7 +91,9 @@ func (w *wafCopier) ruleGroups() (calls []fixture.Call) {
 		calls = append(calls, call)
 
 		var shared api.GetPermissionPolicyOutput
-		if w.read(&api.GetPermissionPolicyInput{ResourceArn: s.ARN}, &shared); opt.Value(shared.Policy) != "" {
+		if !w.read(&api.GetPermissionPolicyInput{ResourceArn: s.ARN}, &shared) {
+			w.leaveOutUnread("The permission policy of " + s.ARN)
+		} else if opt.Value(shared.Policy) != "" {
 			calls = append(calls, fixture.Call{Input: &api.PutPermissionPolicyInput{ResourceArn: s.ARN, Policy: *shared.Policy}})
 		}
 	}

@@ -112,7 +112,7 @@ func hostOf(service, region string, v variant) (host, signingRegion string) {
 		label += "-fips"
 	}
 	switch {
-	case !v.dualStack, service == "cognito-idp" && partition == "aws":
+	case !v.dualStack, service == "cognito-idp" && partition == "aws" && (!v.fips || strings.HasPrefix(region, "us-")):
 	case service == "s3":
 		label += ".dualstack"
 	default:
