@@ -143,6 +143,10 @@ func (w *wafCopier) get(kind string, s wafSummary, input, output any) (_ fixture
 	}
 	w.copied.add(s.ARN)
 	call := fixture.Call{Heading: "WAF " + kind + " " + s.Name, ID: s.ARN}
+	if isGlobal := strings.Contains(s.ARN, ":global/"); isGlobal != (w.scope == api.ScopeCloudfront) {
+		call.ID = s.ID // an emulator's ARN may not fit its resource
+	}
+	unknown = slices.DeleteFunc(unknown, func(name string) bool { return name == "LockToken" }) // never copied, wherever it stands
 	w.leaveOutUnknown(unknown, "the "+kind+" "+s.ARN)
 	assign(&call, "UnknownMembers", strings.Join(unknown, ", "))
 	return call, true

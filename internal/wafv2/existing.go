@@ -8,6 +8,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/wafv2/managed"
 	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )
 
@@ -55,14 +56,18 @@ func managedVersion(m *api.ManagedRuleGroupStatement) string {
 }
 
 // carriedCapacity returns what rules cost that take the place of the web ACL's own. AWS may have counted those otherwise
-// than fakelb does. The difference stays, unless a group is dropped, whose unknown cost it may have been.
-func (a *webACL) carriedCapacity(c *call.Context, rules []api.Rule, price int64) int64 {
-	difference, kept := a.Capacity-priceOf(c, a.Rules), namedBy(rules)
-	dropsGroup := slices.ContainsFunc(a.Rules, func(r api.Rule) bool {
-		managed, own := r.Statement.ManagedRuleGroupStatement, r.Statement.RuleGroupReferenceStatement
-		return managed != nil && !kept[managedName(managed)] || own != nil && !kept[own.ARN]
+// than fakelb does. The difference stays, unless a group is dropped whose cost only AWS knows.
+func (a *webACL) carriedCapacity(c *call.Context, rules []api.Rule) int64 {
+	price, difference, kept := priceOf(c, rules), a.Capacity-priceOf(c, a.Rules), namedBy(rules)
+	dropsUnknownGroup := slices.ContainsFunc(a.Rules, func(r api.Rule) bool {
+		if m := r.Statement.ManagedRuleGroupStatement; m != nil {
+			_, known := managed.Find(m.VendorName, m.Name)
+			return !known && !kept[managedName(m)]
+		}
+		reference := r.Statement.RuleGroupReferenceStatement
+		return reference != nil && !kept[reference.ARN] && !ruleGroups.Has(c, reference.ARN)
 	})
-	if difference > 0 && dropsGroup || price+difference <= 0 || len(rules) == 0 && len(a.Rules) > 0 {
+	if dropsUnknownGroup || price+difference <= 0 || len(rules) == 0 && len(a.Rules) > 0 {
 		return price
 	}
 	return price + difference

@@ -84,7 +84,7 @@ func (s *Service) UpdateWebACL(c *call.Context, in *api.UpdateWebACLInput) (*api
 	}
 	old.checkLock(c, in.LockToken)
 	a.entity, a.Application = old.revised(in.Description), keepApplication(c, old.Application, in.ApplicationConfig)
-	a.FirewallManager, a.Capacity = old.FirewallManager, existing.carriedCapacity(c, a.Rules, priceOf(c, a.Rules))
+	a.FirewallManager, a.Capacity = old.FirewallManager, existing.carriedCapacity(c, a.Rules)
 	if usesClientSDK(a.Rules) || !usesClientSDK(old.Rules) {
 		a.IntegrationURL = old.IntegrationURL
 	}

@@ -40,7 +40,8 @@ func DecodeResult(p Protocol, operation string, header http.Header, body []byte,
 		document, err = gather(Request{Header: header, Body: body}, output, fromJSON)
 	case EC2:
 		fromXML.item = "item"
-		if document, err = fromXML.parse(body, whole); !bytes.Contains(body, []byte("<"+operation+"Response")) {
+		document, err = fromXML.parse(body, whole)
+		if !seen["requestId"] && !bytes.Contains(body, []byte("<"+operation)) {
 			err = errNoResult
 		}
 		delete(seen, "requestId")

@@ -39,9 +39,11 @@ type Client struct {
 	config     aws.Config
 	signer     *v4.Signer
 	operations map[reflect.Type]operation // by the type of their input
-	// answered holds the hosts that have replied, and down the services whose latest call was given up.
+	// answered holds the hosts that have replied.
 	answered map[string]bool
-	down     map[*call.API]bool
+	// down holds the services whose latest call was given up, and crashed the operations that the source seems to lack.
+	down    map[*call.API]bool
+	crashed map[*call.Operation]bool
 }
 
 type operation struct {
@@ -58,8 +60,8 @@ func (op operation) String() string {
 // New returns a client that can call the named operations of apis, such as "elbv2.DescribeRules".
 func New(config aws.Config, apis []*call.API, names []string) *Client {
 	c := &Client{
-		Progress: func(string) {}, config: config, signer: v4.NewSigner(),
-		operations: map[reflect.Type]operation{}, answered: map[string]bool{}, down: map[*call.API]bool{},
+		Progress: func(string) {}, config: config, signer: v4.NewSigner(), operations: map[reflect.Type]operation{},
+		answered: map[string]bool{}, down: map[*call.API]bool{}, crashed: map[*call.Operation]bool{},
 	}
 	paces := map[string]*pace{}
 	for _, api := range apis {

@@ -59,6 +59,8 @@ func (c *Client) fetch(ctx context.Context, op operation, input any) (page refle
 
 func (c *Client) patience(op operation, at endpoint, why cause) time.Duration {
 	switch {
+	case why == crash && c.crashed[op.Operation]:
+		return 0
 	case why == crash || c.down[op.api]:
 		return shortPatience
 	case why == throttling:
@@ -71,10 +73,14 @@ func (c *Client) patience(op operation, at endpoint, why cause) time.Duration {
 }
 
 func (c *Client) giveUp(op operation, at endpoint, failure *Error) error {
-	if failure.cause == noConnection && c.answered[at.url.Host] {
+	switch {
+	case failure.cause == noConnection && c.answered[at.url.Host]:
 		return errors.New("the connection is lost: " + failure.Error()) // and with it every later read
+	case failure.cause == crash:
+		c.crashed[op.Operation] = true
+	case failure.cause != garbling:
+		c.down[op.api] = true
 	}
-	c.down[op.api] = c.down[op.api] || failure.cause != crash && failure.cause != garbling
 	return failure
 }
 
