@@ -2,11 +2,13 @@ package modeltest
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/service/call"
@@ -24,6 +26,7 @@ func beforeEachWrite(a *account, probe func(op operation, input any, try func(*c
 				trial := *c
 				trial.Fixture = step
 				_, err := handle(&trial, input)
+				c.Ctx = trial.Ctx // with what postponed work will learn
 				return cmp.Or(trial.Err(), err)
 			})
 			return handle(c, input)
@@ -33,8 +36,11 @@ func beforeEachWrite(a *account, probe func(op operation, input any, try func(*c
 
 var creating = regexp.MustCompile(`^(Create|Run|Allocate|Request|Import|Upload)`)
 
-// withoutID holds the operations with such a name that make only a part of another resource.
-var withoutID = []string{}
+// withoutID holds the operations with such a name that make only a part of another resource, or a secret.
+var withoutID = []string{
+	"autoscaling.CreateOrUpdateTags", "ec2.CreateLaunchTemplateVersion", "ec2.CreateNetworkAclEntry", "ec2.CreateRoute", "ec2.CreateTags",
+	"elb.CreateLoadBalancerListeners", "wafv2.CreateAPIKey",
+}
 
 func TestEveryCallThatCreatesSomethingTakesAnID(t *testing.T) {
 	t.Parallel()
@@ -50,6 +56,14 @@ func TestEveryCallThatCreatesSomethingTakesAnID(t *testing.T) {
 		takes[op.String()] = step.ID == ""
 	})
 	a.setUp(e.observe)
+	// No random input gets past these two's parsers.
+	encoded := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+	a.send(a.operation("acm.ImportCertificate"), object{
+		"Certificate": encoded(a.valueOf("certificatePEM")), "PrivateKey": encoded(a.valueOf("keyPEM")),
+	})
+	a.send(a.operation("ec2.ImportKeyPair"), object{
+		"KeyName": "imported", "PublicKeyMaterial": encoded("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + strings.Repeat("A", 43)),
+	})
 	e.identifiers = e.values.identifiers()
 	g := generator{random: newRandom(t), examples: e}
 	for _, op := range a.operations {
