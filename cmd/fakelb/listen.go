@@ -8,6 +8,8 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/fakelb/fakelb/internal/app"
@@ -39,10 +41,19 @@ func listen(ctx context.Context, f *serverFlags, cfg app.Config, log *logWriter)
 		}
 		cfg.Traffic.Listener = l.traffic
 	}
-	if l.server, err = app.New(cfg); err != nil {
+	if l.server, err = newApp(cfg); err != nil {
 		return nil, errors.Join(err, l.api.Close())
 	}
 	return &l, nil
+}
+
+// newApp collects garbage more often while it loads a large fixture file, whose syntax tree is many times its size.
+func newApp(cfg app.Config) (*app.App, error) {
+	const largeFile, loadingGCPercent = 1 << 20, 40
+	if slices.ContainsFunc(cfg.Fixtures, func(f app.File) bool { return len(f.Data) > largeFile }) {
+		defer debug.SetGCPercent(debug.SetGCPercent(loadingGCPercent))
+	}
+	return app.New(cfg)
 }
 
 // serve answers requests until ctx ends, and then closes the database.

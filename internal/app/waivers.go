@@ -9,7 +9,7 @@ import (
 )
 
 // maxPlaces is how many resources the warning about one rule names. The log has the rest at the level Debug.
-const maxPlaces = 5
+const maxPlaces = 3
 
 // report logs what there is to say about files, with one warning for each rule that a file breaks, and returns those.
 func (f fixtureFiles) report(files []loadedFile) (all []admin.Waived) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -42,11 +43,12 @@ func (s *Store) encode(account string, changes []Change) (*encoded, error) {
 			t.fields().root.note(reflect.ValueOf(c.After), e.paths)
 		}
 	}
+	// bbolt splits no page before it commits, so inserting at random would take quadratic time. A key's last entry counts.
+	slices.SortStableFunc(e.entries, func(a, b entry) int { return bytes.Compare(a.key, b.key) })
 	return e, nil
 }
 
-// encodeWhole encodes accounts in the order of their keys: bbolt splits no page before it commits, so inserting at
-// random would take quadratic time.
+// encodeWhole encodes accounts in the order of their keys.
 func (s *Store) encodeWhole(accounts map[string]snapshot) (all []*encoded, err error) {
 	for _, id := range slices.Sorted(maps.Keys(accounts)) {
 		var changes []Change

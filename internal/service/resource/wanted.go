@@ -11,6 +11,8 @@ import (
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
+var usualPart = regexp.MustCompile(`^[0-9A-Za-z-]+$`)
+
 // IDForm is the ID or ARN of a resource that is being created, but for the part that AWS chooses.
 type IDForm struct {
 	// Before and After stand around that part. They hold whatever the call decides: account, region, parent and name.
@@ -30,11 +32,11 @@ func (f IDForm) Claim(c *call.Context, taken func(id string) bool) string {
 	if isARN(f.Before) && !isARN(wanted) {
 		whole = f.Before + wanted + f.After
 	}
-	pattern := cmp.Or(f.Pattern, `[0-9A-Za-z-]{1,64}`)
 	part, starts := strings.CutPrefix(whole, f.Before)
 	part, ends := strings.CutSuffix(part, f.After)
 	switch {
-	case !starts || !ends || !regexp.MustCompile(`^(?:`+pattern+`)$`).MatchString(part):
+	case !starts || !ends || !f.admits(part):
+		pattern := cmp.Or(f.Pattern, "up to 64 letters, digits and hyphens")
 		c.RejectID(wanted, cmp.Or(otherHome(whole, f.Before), fmt.Sprintf("must be %s*%s, where * is %s", f.Before, f.After, pattern)))
 	case taken(whole):
 		c.RejectID(wanted, "is taken")
@@ -42,6 +44,16 @@ func (f IDForm) Claim(c *call.Context, taken func(id string) bool) string {
 		return whole
 	}
 	return ""
+}
+
+func (f IDForm) admits(part string) bool {
+	if f.Pattern == "" {
+		return len(part) <= 64 && usualPart.MatchString(part)
+	}
+	// Anchors would make the expression several times as slow to compile, and a large file has thousands of IDs.
+	pattern := regexp.MustCompile(f.Pattern)
+	pattern.Longest()
+	return part != "" && pattern.FindString(part) == part
 }
 
 // ClaimID is IDForm.Claim for a Kind whose records go by IDs of that form.
