@@ -79,7 +79,7 @@ func (s *Service) startLogs(c *call.Context, lb *loadBalancer, before attributes
 		enabled, bucket, prefix := lb.Attributes.enabled(keys+"enabled"), lb.Attributes[keys+"bucket"], lb.Attributes[keys+"prefix"]
 		newBucket, newPrefix := bucket != before[keys+"bucket"], prefix != before[keys+"prefix"]
 		switch {
-		case bucket == "" && enabled:
+		case bucket == "" && enabled && slices.ContainsFunc(sent, isOfLog):
 			c.Refuse(logBucketMissing, log.name, strings.ReplaceAll(log.name, "_", " "))
 		case bucket == "":
 			if newPrefix && prefix != "" {

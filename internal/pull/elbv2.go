@@ -14,6 +14,7 @@ var elbv2Reads = []string{
 	"elbv2.DescribeListenerCertificates", "elbv2.DescribeListeners", "elbv2.DescribeLoadBalancerAttributes",
 	"elbv2.DescribeLoadBalancers", "elbv2.DescribeRules", "elbv2.DescribeTags", "elbv2.DescribeTargetGroupAttributes",
 	"elbv2.DescribeTargetGroups", "elbv2.DescribeTargetHealth", "elbv2.DescribeTrustStoreRevocations", "elbv2.DescribeTrustStores",
+	"elbv2.GetTrustStoreCaCertificatesBundle", "elbv2.GetTrustStoreRevocationContent",
 }
 
 // elbv2Copier copies Application, Network and Gateway Load Balancers. It reads a resource before those that it names,

@@ -11,7 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/script/fixture"
 )
 
-// unknownBucket stands for the bucket that a trust store's file came from, which AWS does not tell. No bucket can have its name.
+// unknownBucket stands for the bucket that a trust store's file came from, if the source does not tell. No bucket can have its name.
 const unknownBucket = "NOT-COPIED"
 
 func (e *elbv2Copier) copyTrustStores() {
@@ -44,7 +44,10 @@ func (e *elbv2Copier) copyTrustStore(storeARN string, ts *api.TrustStore) {
 	}
 	e.leaveOut("The certificates and revocation lists of trust store %s are only counted, so traffic cannot verify a client.", name)
 
-	in := &api.CreateTrustStoreInput{Name: name, CaCertificatesBundleS3Bucket: unknownBucket, CaCertificatesBundleS3Key: name + ".pem"}
+	var bundle api.GetTrustStoreCaCertificatesBundleOutput
+	e.readUnless(&api.GetTrustStoreCaCertificatesBundleInput{TrustStoreArn: storeARN}, &bundle, "AccessDenied")
+	in := &api.CreateTrustStoreInput{Name: name}
+	in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key = e.objectAt(bundle.Location, name+".pem")
 	e.tagLater(storeARN, &in.Tags)
 	call := fixture.Call{Heading: "Trust store " + name, Input: in, ID: storeARN}
 	if count := ts.NumberOfCaCertificates; count != nil {
@@ -57,10 +60,25 @@ func (e *elbv2Copier) copyTrustStore(storeARN string, ts *api.TrustStore) {
 	}
 	for _, r := range inOrder(found.TrustStoreRevocations, byID) {
 		id := strconv.FormatInt(opt.Value(r.RevocationId), 10)
-		file := api.RevocationContent{S3Bucket: new(unknownBucket), S3Key: new(name + "-" + id + ".crl")}
+		var content api.GetTrustStoreRevocationContentOutput
+		e.readUnless(&api.GetTrustStoreRevocationContentInput{TrustStoreArn: storeARN, RevocationId: opt.Value(r.RevocationId)}, &content,
+			"AccessDenied")
+		bucket, key := e.objectAt(content.Location, name+"-"+id+".crl")
+		file := api.RevocationContent{S3Bucket: &bucket, S3Key: &key}
 		e.add(targetGroups, fixture.Call{
 			Input: &api.AddTrustStoreRevocationsInput{TrustStoreArn: storeARN, RevocationContents: []api.RevocationContent{file}},
 			ID:    id, Assigned: assignedOf("NumberOfRevokedEntries", strconv.FormatInt(opt.Value(r.NumberOfRevokedEntries), 10)),
 		})
 	}
+}
+
+// objectAt returns the object that a location names. A presigned URL names none of the account's, and is a secret besides.
+func (e *elbv2Copier) objectAt(location *string, madeUpKey string) (bucket, key string) {
+	object, isURI := strings.CutPrefix(opt.Value(location), "s3://")
+	bucket, key, _ = strings.Cut(object, "/")
+	if !isURI || bucket == unknownBucket || key == "" || strings.Contains(key, "?") {
+		return unknownBucket, madeUpKey
+	}
+	e.named.buckets.add(object)
+	return bucket, key
 }
