@@ -53,13 +53,13 @@ func TestAFixtureIsToldWhyItCannotHaveAValue(t *testing.T) {
 	t.Parallel()
 	const create = "\n- {call: elb.CreateLoadBalancer, input: {LoadBalancerName: web, Subnets: [subnet-a], Listeners: []}"
 	for calls, want := range map[string]string{
-		create + ", id: other}":                                      "must be web or arn:aws:elasticloadbalancing:",
-		create + ", assigned: {Policies: all}}":                      "can only be none",
+		create + ", id: other}":                                       "must be web or arn:aws:elasticloadbalancing:",
+		create + ", assigned: {Policies: all}}":                       "can only be none",
 		create + "}" + create + ", assigned: {DNSName: web.example}}": "already exists",
 	} {
 		var config app.Config
 		fixtureOf("calls:"+calls)(t, &config)
-		if _, err := app.New(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := app.New(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", calls, err, want)
 		}
 	}

@@ -62,25 +62,25 @@ func TestAFixtureIsToldWhyItCannotHaveAValue(t *testing.T) {
 	)
 	id := func(arn string) string { return ", id: '" + arn + "'" }
 	for step, want := range map[string]string{
-		listener + id(strings.Replace(sharedListener, "50dc", "60dc", 1)):         "does not agree with " + sharedBalancer,
+		listener + id(strings.Replace(sharedListener, "50dc", "60dc", 1)):           "does not agree with " + sharedBalancer,
 		listener + id(strings.Replace(sharedListener, "us-east-1", "eu-west-1", 1)): "is of another region",
-		listener + id(sharedListener):                                             "is taken",
-		strings.Replace(listener, "81", "80", 1) + id(ghostID):                    "A listener already exists on this port",
-		listener + ", assigned: {DefaultRuleArn: '" + sharedRules + ghostID + "'}": "must be " + arnPrefix + "listener-rule/app/shared/",
-		rule + id(strings.Replace(sharedRules, "f2f7", "a2f7", 1)+ghostID):        "does not agree with " + sharedListener,
-		rule + id(sharedRules+"xyz"):                                              "must be " + sharedRules + "*",
-		balancer + id(sharedBalancer):                                             "must be " + arnPrefix + "loadbalancer/app/other/*",
-		strings.Replace(balancer, "other", "shared", 1) + id(ghostID):             "with the same name 'shared' exists",
-		balancer + ", assigned: {DNSName: 'https://example.com'}":                 "must be a host name",
-		balancer + ", assigned: {State: sleeping}":                                "must be active or failed",
-		group + then + group + id(sharedGroup):                                    "with the same name 'shared' exists",
-		store + ", assigned: {NumberOfCaCertificates: many}":                      "must be a whole number",
-		store + id(sharedStore) + then + revocation + id("0"):                     "must be a number from 1 up",
-		store + id(sharedStore) + then + revocation + then + revocation + id("1"): "is taken",
+		listener + id(sharedListener):                                               "is taken",
+		strings.Replace(listener, "81", "80", 1) + id(ghostID):                      "A listener already exists on this port",
+		listener + ", assigned: {DefaultRuleArn: '" + sharedRules + ghostID + "'}":  "must be " + arnPrefix + "listener-rule/app/shared/",
+		rule + id(strings.Replace(sharedRules, "f2f7", "a2f7", 1)+ghostID):          "does not agree with " + sharedListener,
+		rule + id(sharedRules+"xyz"):                                                "must be " + sharedRules + "*",
+		balancer + id(sharedBalancer):                                               "must be " + arnPrefix + "loadbalancer/app/other/*",
+		strings.Replace(balancer, "other", "shared", 1) + id(ghostID):               "with the same name 'shared' exists",
+		balancer + ", assigned: {DNSName: 'https://example.com'}":                   "must be a host name",
+		balancer + ", assigned: {State: sleeping}":                                  "must be active or failed",
+		group + then + group + id(sharedGroup):                                      "with the same name 'shared' exists",
+		store + ", assigned: {NumberOfCaCertificates: many}":                        "must be a whole number",
+		store + id(sharedStore) + then + revocation + id("0"):                       "must be a number from 1 up",
+		store + id(sharedStore) + then + revocation + then + revocation + id("1"):   "is taken",
 	} {
 		var config app.Config
 		fixtureOf(sharedStack+"- {"+step+"}")(t, &config)
-		if _, err := app.New(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := app.New(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", step, err, want)
 		}
 	}
@@ -129,7 +129,9 @@ func TestAChangeIsNotRefusedForWhatExistsAlready(t *testing.T) {
 	w.refused(try(w, w.ModifyTargetGroup, check), "target-group.check-path", "odder")
 
 	set := func(texts ...string) error {
-		join := func(key, value *string) types.TargetGroupAttribute { return types.TargetGroupAttribute{Key: key, Value: value} }
+		join := func(key, value *string) types.TargetGroupAttribute {
+			return types.TargetGroupAttribute{Key: key, Value: value}
+		}
 		return try(w, w.ModifyTargetGroupAttributes, sdk.ModifyTargetGroupAttributesInput{TargetGroupArn: group, Attributes: pairs(texts, join)})
 	}
 	w.accepted(set("added.next_year=2", "slow_start.duration_seconds=1000", "deregistration_delay.timeout_seconds=1"))

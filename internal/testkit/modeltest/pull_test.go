@@ -34,7 +34,7 @@ func TestWhatRandomSequencesReachIsPulledAndReadsBackTheSame(t *testing.T) {
 func (q *sequence) unorderedInventory() map[string]memberValues {
 	all := map[string]memberValues{}
 	for call, reply := range q.inventory().replies {
-		all[call] = testkit.OK(readXML([]byte(reply)))(q.t)
+		all[call] = testkit.OK(readXML([]byte(strings.Replace(reply, "</RequestId>", "", 1))))(q.t)
 		delete(all[call], normalize("DecreaseRequestsRemaining")) // which is of the day
 		for values := range maps.Values(all[call]) {
 			slices.Sort(values)
