@@ -15,6 +15,7 @@ var networkReads = []string{
 	"ec2.DescribeAddresses", "ec2.DescribeAvailabilityZones", "ec2.DescribeDhcpOptions", "ec2.DescribeEgressOnlyInternetGateways",
 	"ec2.DescribeFlowLogs", "ec2.DescribeImages", "ec2.DescribeInstanceAttribute", "ec2.DescribeInstanceCreditSpecifications",
 	"ec2.DescribeInstances", "ec2.DescribeInternetGateways", "ec2.DescribeManagedPrefixLists", "ec2.DescribeNatGateways",
+	"ec2.DescribeLaunchTemplates", "ec2.DescribeLaunchTemplateVersions",
 	"ec2.DescribeNetworkAcls", "ec2.DescribeNetworkInterfaces", "ec2.DescribeRouteTables", "ec2.DescribeSecurityGroupRules",
 	"ec2.DescribeSecurityGroups", "ec2.DescribeSpotInstanceRequests", "ec2.DescribeSubnets", "ec2.DescribeVolumes",
 	"ec2.DescribeVpcAttribute", "ec2.DescribeVpcEndpointServiceConfigurations", "ec2.DescribeVpcEndpointServicePermissions",
@@ -45,6 +46,7 @@ const (
 	addressesPart       networkPart = "Elastic IPs"
 	interfacesPart      networkPart = "Network interfaces"
 	imagesPart          networkPart = "Images"
+	templatesPart       networkPart = "Launch templates"
 	instancesPart       networkPart = "Instances"
 	natGatewaysPart     networkPart = "NAT gateways"
 	endpointsPart       networkPart = "VPC endpoints"
@@ -108,7 +110,8 @@ func (c *copier) copyNetworks() {
 	n.reportMissing()
 
 	n.write(networks, zonesPart, dhcpOptionsPart, vpcsPart, aclsPart, blocksPart, subnetsPart, gatewaysPart, routeTablesPart, prefixListsPart,
-		groupsPart, groupRulesPart, addressesPart, interfacesPart, imagesPart, instancesPart, natGatewaysPart, endpointsPart, routesPart)
+		groupsPart, groupRulesPart, addressesPart, interfacesPart, imagesPart, templatesPart, instancesPart, natGatewaysPart,
+		endpointsPart, routesPart)
 	n.write(dependents, servicesPart, ownEndpointsPart, ownRoutesPart, flowLogsPart, stoppedInstancePart)
 }
 
@@ -129,6 +132,9 @@ func (n *networkCopier) change(part networkPart, key string, input any) {
 }
 
 func (n *networkCopier) put(part networkPart, key string, call fixture.Call) {
+	if n.copied[call.ID] { // a list that changes between two pages may have an item twice
+		return
+	}
 	if n.parts[part] == nil {
 		n.parts[part] = map[string][]fixture.Call{}
 	}

@@ -12,7 +12,8 @@ const aclAllowsAll, aclDeniesAll = 100, 32767
 
 func (n *networkCopier) copyACLs() {
 	for _, a := range n.acls {
-		id, isDefault := opt.Value(a.NetworkAclId), opt.Value(a.IsDefault)
+		id := opt.Value(a.NetworkAclId)
+		isDefault := n.copied[id] // with its VPC
 		switch {
 		case !n.copied[opt.Value(a.VpcId)]:
 			continue

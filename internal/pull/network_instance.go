@@ -12,6 +12,8 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
+const autoScalingTag = "aws:autoscaling:groupName"
+
 // instanceFacts holds what other calls than DescribeInstances tell of the instances that are copied.
 type instanceFacts struct {
 	volumes map[string]ec2api.Volume
@@ -38,6 +40,7 @@ func (n *networkCopier) copyInstances() {
 	}
 	n.progress("Reading %d instances.", len(chosen))
 	n.copyImages(chosen)
+	n.copyLaunchTemplates(chosen)
 	facts := n.readInstanceFacts(chosen)
 	for _, i := range chosen {
 		n.copyInstance(i, reservations[opt.Value(i.InstanceId)], facts)
@@ -56,6 +59,15 @@ func (n *networkCopier) wantsInstance(i *ec2api.Instance) bool {
 		}
 	}
 	return n.Choice.isEverything() || n.named.instances[opt.Value(i.InstanceId)]
+}
+
+func instanceTag(i *ec2api.Instance, key string) string {
+	for _, t := range i.Tags {
+		if opt.Value(t.Key) == key {
+			return opt.Value(t.Value)
+		}
+	}
+	return ""
 }
 
 func (n *networkCopier) readInstanceFacts(instances []*ec2api.Instance) instanceFacts {
@@ -223,16 +235,10 @@ func (n *networkCopier) attachVolumes(
 // readInstanceAttributes takes a call for each. So it passes over the members of Auto Scaling groups, which may be
 // thousands, and which no configuration manages one by one.
 func (n *networkCopier) readInstanceAttributes(i *ec2api.Instance, in *ec2api.RunInstancesInput) {
-	id, tags := opt.Value(i.InstanceId), map[string]string{}
-	for _, t := range i.Tags {
-		tags[opt.Value(t.Key)] = opt.Value(t.Value)
-	}
-	if group := tags["aws:autoscaling:groupName"]; group != "" {
-		n.leaveOut("The Auto Scaling group %s. Its instances are copied as plain ones, with no protection from being stopped or terminated.", group)
+	id := opt.Value(i.InstanceId)
+	if group := instanceTag(i, autoScalingTag); group != "" {
+		n.leaveOut("The Auto Scaling group %s, with its launch template. Its instances are copied as plain, unprotected ones.", group)
 		return
-	}
-	if template := tags["aws:ec2launchtemplate:id"]; template != "" {
-		n.leaveOut("The launch template %s, from which %s was launched.", template, id)
 	}
 	var out ec2api.DescribeInstanceAttributeOutput
 	for _, name := range []string{"disableApiTermination", "instanceInitiatedShutdownBehavior", "disableApiStop"} {

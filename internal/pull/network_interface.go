@@ -49,14 +49,14 @@ func (n *networkCopier) assignBalancerInterfaces() {
 	}
 	for i := range n.calls[balancers] {
 		call := &n.calls[balancers][i]
-		name, subnetIDs := placementOf(call)
-		for _, subnetID := range subnetIDs {
+		name, allocations := placementOf(call)
+		for subnetID, allocationID := range allocations {
 			e := first[[2]string{"ELB " + name, subnetID}]
 			if e == nil {
 				continue
 			}
 			assigned := map[string]string{"NetworkInterfaceId": *e.NetworkInterfaceId, "PrivateIpAddress": opt.Value(e.PrivateIpAddress)}
-			if public := opt.Value(e.Association); n.named.addresses[opt.Value(public.AllocationId)] {
+			if public := opt.Value(e.Association); allocationID != "" {
 				assigned["AssociationId"] = opt.Value(public.AssociationId)
 			} else {
 				assigned["PublicIp"] = opt.Value(public.PublicIp)
@@ -66,20 +66,25 @@ func (n *networkCopier) assignBalancerInterfaces() {
 	}
 }
 
-// placementOf returns the subnets of the load balancer that a call creates, if it does, and what its interfaces call it.
-func placementOf(call *fixture.Call) (name string, subnetIDs []string) {
+// placementOf is for a call that creates a load balancer. It returns what the interfaces call that, and its Elastic IP,
+// or "", in each of its subnets.
+func placementOf(call *fixture.Call) (name string, allocations map[string]string) {
+	var subnetIDs []string
+	allocations = map[string]string{}
 	switch in := call.Input.(type) {
 	case *elbapi.CreateLoadBalancerInput:
-		return in.LoadBalancerName, in.Subnets
+		name, subnetIDs = in.LoadBalancerName, in.Subnets
 	case *elbv2api.CreateLoadBalancerInput:
 		_, name, _ = strings.Cut(call.ID, ":loadbalancer/")
+		subnetIDs = in.Subnets
 		for _, m := range in.SubnetMappings {
-			subnetIDs = append(subnetIDs, opt.Value(m.SubnetId))
+			allocations[opt.Value(m.SubnetId)] = opt.Value(m.AllocationId)
 		}
-		return name, append(subnetIDs, in.Subnets...)
-	default:
-		return "", nil
 	}
+	for _, id := range subnetIDs {
+		allocations[id] = ""
+	}
+	return name, allocations
 }
 
 // withPrefixed adds to assigned the values for one of several things that a call makes.

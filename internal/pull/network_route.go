@@ -25,8 +25,7 @@ func (n *networkCopier) copyRouteTables() {
 		switch {
 		case !n.copied[opt.Value(t.VpcId)]:
 			continue
-		case mainAssociation(t) != "":
-			n.copied.add(id)
+		case n.copied[id]: // with its VPC
 			n.tag(routeTablesPart, id, id, t.Tags)
 		default:
 			n.create(routeTablesPart, id, &ec2api.CreateRouteTableInput{VpcId: *t.VpcId, TagSpecifications: ec2Tags("route-table", t.Tags)}, nil)

@@ -62,6 +62,7 @@ func TestANetworkReadsBackTheSame(t *testing.T) {
 		"DescribeInstanceCreditSpecifications":     &ec2api.DescribeInstanceCreditSpecificationsInput{},
 		"DescribeInstances":                        &ec2api.DescribeInstancesInput{},
 		"DescribeInternetGateways":                 &ec2api.DescribeInternetGatewaysInput{},
+		"DescribeLaunchTemplates":                  &ec2api.DescribeLaunchTemplatesInput{},
 		"DescribeManagedPrefixLists":               &ec2api.DescribeManagedPrefixListsInput{},
 		"DescribeNatGateways":                      &ec2api.DescribeNatGatewaysInput{},
 		"DescribeNetworkAcls":                      &ec2api.DescribeNetworkAclsInput{},
@@ -87,7 +88,7 @@ func TestANetworkReadsBackTheSame(t *testing.T) {
 	if file := string(pulled.File); strings.Contains(file, "aHVudGVyMg") || strings.Contains(file, "hunter2") {
 		t.Error("the file holds user data")
 	}
-	assert.Equal(t, pulled.LeftOut, []string(nil))
+	assert.Equal(t, pulled.LeftOut, []string{"The user data of the launch template lt-1, which may hold secrets."})
 }
 
 func TestAChoiceTakesWholeVPCsButOnlyTheInstancesThatAreNamed(t *testing.T) {

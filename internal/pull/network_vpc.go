@@ -63,6 +63,7 @@ func (n *networkCopier) copyVPCs() {
 			in.InstanceTenancy = v.InstanceTenancy
 		}
 		n.create(vpcsPart, id, in, assigned)
+		n.copied.add(assigned["MainRouteTableId"], assigned["DefaultNetworkAclId"])
 		n.copyVPCAttributes(id, isDefault)
 		if options := opt.Value(v.DhcpOptionsId); optionSets[options] || options == "default" {
 			n.change(vpcsPart, id, &ec2api.AssociateDhcpOptionsInput{VpcId: id, DhcpOptionsId: options})
@@ -118,7 +119,8 @@ func (n *networkCopier) copyBlocks(v ec2api.Vpc) (primary string) {
 		add(b.AssociationId, b.CidrBlock, b.CidrBlockState, &ec2api.AssociateVpcCidrBlockInput{CidrBlock: b.CidrBlock}, nil)
 	}
 	for _, b := range v.Ipv6CidrBlockAssociationSet {
-		in, assigned := &ec2api.AssociateVpcCidrBlockInput{Ipv6CidrBlockNetworkBorderGroup: textUnless(b.NetworkBorderGroup, n.region)}, map[string]string{}
+		in := &ec2api.AssociateVpcCidrBlockInput{Ipv6CidrBlockNetworkBorderGroup: textUnless(b.NetworkBorderGroup, n.region)}
+		assigned := map[string]string{}
 		if in.Ipv6Pool = textUnless(b.Ipv6Pool, "Amazon"); in.Ipv6Pool != nil {
 			in.Ipv6CidrBlock = b.Ipv6CidrBlock
 		} else {

@@ -101,9 +101,11 @@ func (*Service) CreateLaunchTemplate(c *call.Context, in *api.CreateLaunchTempla
 			c.Refuse(duplicateTemplate)
 		}
 		t = &launchTemplate{
-			ID: launchTemplates.claimID(c), Name: in.LaunchTemplateName, CreatedAt: c.Now, Default: 1, ClientToken: opt.Value(in.ClientToken),
+			ID: launchTemplates.claimID(c), Name: in.LaunchTemplateName, ClientToken: opt.Value(in.ClientToken),
 		}
-		t.addVersion(c, &templateVersion{Description: opt.Value(in.VersionDescription), Data: in.LaunchTemplateData})
+		first := &templateVersion{Description: opt.Value(in.VersionDescription), Data: in.LaunchTemplateData}
+		t.addVersion(c, first)
+		t.Default, t.CreatedAt = first.Number, first.CreatedAt
 		launchTemplates.create(c, t, in.TagSpecifications)
 	}
 	return &api.CreateLaunchTemplateOutput{LaunchTemplate: new(t.describe(c))}, nil

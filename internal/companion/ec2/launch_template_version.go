@@ -108,8 +108,12 @@ func (t *launchTemplate) addVersion(c *call.Context, v *templateVersion) {
 	if _, err := base64.StdEncoding.DecodeString(strings.ReplaceAll(opt.Value(v.Data.UserData), " ", "")); err != nil {
 		c.Refuse(malformedUserData)
 	}
-	t.Issued++
-	t.Latest, v.Number, v.TemplateID, v.CreatedAt = t.Issued, t.Issued, t.ID, c.Now
+	wanted := int64(assignedNumber(c, "VersionNumber"))
+	if wanted != 0 && wanted <= t.Issued {
+		c.RejectAssigned("VersionNumber", strconv.FormatInt(wanted, 10), "must be above those that the template has had")
+	}
+	t.Issued = max(t.Issued+1, wanted)
+	t.Latest, v.Number, v.TemplateID, v.CreatedAt = t.Issued, t.Issued, t.ID, resource.AssignedTime(c, "CreateTime")
 	templateVersions.Put(c.Tx, v.key(), v)
 }
 

@@ -41,10 +41,15 @@ calls:
         - {IpProtocol: tcp, FromPort: 80, ToPort: 81, PrefixListIds: [{PrefixListId: pl-1}], Ipv6Ranges: [{CidrIpv6: "::/0", Description: all}]}
         - {IpProtocol: icmp, UserIdGroupPairs: [{GroupId: sg-2}, {GroupId: sg-f, UserId: "444455556666"}]}
   - {call: ec2.AuthorizeSecurityGroupEgress, input: {GroupId: sg-2, IpPermissions: [{IpProtocol: "-1", UserIdGroupPairs: [{GroupId: sg-1}]}]}}
+  - {call: ec2.CreateLaunchTemplate, id: lt-1, input: {LaunchTemplateName: web, LaunchTemplateData: {KeyName: a}}}
+  - {call: ec2.CreateLaunchTemplateVersion, input: {LaunchTemplateId: lt-1, LaunchTemplateData: {KeyName: b}}}
+  - {call: ec2.CreateLaunchTemplateVersion, input: {LaunchTemplateId: lt-1, LaunchTemplateData: {KeyName: c, UserData: aHVudGVyMg==}}}
+  - {call: ec2.ModifyLaunchTemplate, input: {LaunchTemplateId: lt-1, DefaultVersion: "3"}}
   - call: ec2.RunInstances
     id: i-web
     input:
       ImageId: ami-1
+      LaunchTemplate: {LaunchTemplateId: lt-1}
       InstanceType: t3.small
       MinCount: 1
       MaxCount: 1
