@@ -95,9 +95,7 @@ func (n *networkCopier) readInstanceFacts(instances []*ec2api.Instance) instance
 	var out ec2api.DescribeInstanceCreditSpecificationsOutput
 	if n.read(&ec2api.DescribeInstanceCreditSpecificationsInput{MaxResults: new(ec2Page)}, &out) {
 		facts.credits = map[string]string{}
-	}
-	for _, s := range out.InstanceCreditSpecifications {
-		if facts.credits != nil {
+		for _, s := range out.InstanceCreditSpecifications {
 			facts.credits[opt.Value(s.InstanceId)] = opt.Value(s.CpuCredits)
 		}
 	}
@@ -240,16 +238,16 @@ func (n *networkCopier) readInstanceAttributes(i *ec2api.Instance, in *ec2api.Ru
 		n.leaveOut("The Auto Scaling group %s, with its launch template. Its instances are copied as plain, unprotected ones.", group)
 		return
 	}
-	var out ec2api.DescribeInstanceAttributeOutput
-	for _, name := range []string{"disableApiTermination", "instanceInitiatedShutdownBehavior", "disableApiStop"} {
+	read := func(name string) (out ec2api.DescribeInstanceAttributeOutput) {
 		if !n.read(&ec2api.DescribeInstanceAttributeInput{InstanceId: id, Attribute: name}, &out) {
-			n.leaveOut("The protections and the shutdown behaviour of %s, which could not be read.", id)
-			break
+			n.leaveOut("The attribute %s of instances, which could not be read.", name)
 		}
+		return out
 	}
-	in.DisableApiStop = flagUnless(opt.Value(out.DisableApiStop).Value, false)
-	in.DisableApiTermination = flagUnless(opt.Value(out.DisableApiTermination).Value, false)
-	if opt.Value(opt.Value(out.InstanceInitiatedShutdownBehavior).Value) == string(ec2api.ShutdownBehaviorTerminate) {
+	in.DisableApiStop = flagUnless(opt.Value(read("disableApiStop").DisableApiStop).Value, false)
+	in.DisableApiTermination = flagUnless(opt.Value(read("disableApiTermination").DisableApiTermination).Value, false)
+	behavior := opt.Value(read("instanceInitiatedShutdownBehavior").InstanceInitiatedShutdownBehavior).Value
+	if opt.Value(behavior) == string(ec2api.ShutdownBehaviorTerminate) {
 		in.InstanceInitiatedShutdownBehavior = ec2api.ShutdownBehaviorTerminate
 	}
 }

@@ -132,17 +132,19 @@ func (n *networkCopier) copyBlocks(v ec2api.Vpc) (primary string) {
 }
 
 func (n *networkCopier) copyVPCAttributes(id string, isDefault bool) {
-	var out ec2api.DescribeVpcAttributeOutput
-	for _, name := range ec2api.VpcAttributeName("").Values() {
-		if !n.read(&ec2api.DescribeVpcAttributeInput{VpcId: id, Attribute: ec2api.VpcAttributeName(name)}, &out) {
+	read := func(name ec2api.VpcAttributeName) (out ec2api.DescribeVpcAttributeOutput) {
+		if !n.read(&ec2api.DescribeVpcAttributeInput{VpcId: id, Attribute: name}, &out) {
 			n.leaveOut("The attributes of %s, which could not be read.", id)
-			break
 		}
+		return out
 	}
+	support := read(ec2api.VpcAttributeNameEnableDnsSupport).EnableDnsSupport
+	hostnames := read(ec2api.VpcAttributeNameEnableDnsHostnames).EnableDnsHostnames
+	metrics := read(ec2api.VpcAttributeNameEnableNetworkAddressUsageMetrics).EnableNetworkAddressUsageMetrics
 	in := ec2api.ModifyVpcAttributeInput{
-		VpcId: id, EnableDnsSupport: attributeUnless(opt.Value(out.EnableDnsSupport).Value, true),
-		EnableDnsHostnames:               attributeUnless(opt.Value(out.EnableDnsHostnames).Value, isDefault),
-		EnableNetworkAddressUsageMetrics: attributeUnless(opt.Value(out.EnableNetworkAddressUsageMetrics).Value, false),
+		VpcId: id, EnableDnsSupport: attributeUnless(opt.Value(support).Value, true),
+		EnableDnsHostnames:               attributeUnless(opt.Value(hostnames).Value, isDefault),
+		EnableNetworkAddressUsageMetrics: attributeUnless(opt.Value(metrics).Value, false),
 	}
 	if in != (ec2api.ModifyVpcAttributeInput{VpcId: id}) {
 		n.change(vpcsPart, id, &in)
