@@ -3,6 +3,7 @@ package pull
 import (
 	"cmp"
 	"maps"
+	"net"
 	"slices"
 	"strings"
 
@@ -145,7 +146,10 @@ func (n *networkCopier) copyInterface(e *ec2api.NetworkInterface) {
 	}
 	slices.Sort(in.Groups)
 	n.copyInterfaceAddresses(e, in)
-	assigned := map[string]string{"MacAddress": opt.Value(e.MacAddress), "InterfaceType": opt.Value(textUnless(e.InterfaceType, "interface"))}
+	assigned := map[string]string{"InterfaceType": opt.Value(textUnless(e.InterfaceType, "interface"))}
+	if mac, err := net.ParseMAC(opt.Value(e.MacAddress)); err == nil {
+		assigned["MacAddress"] = mac.String()
+	}
 	if public := opt.Value(e.Association); !n.copied[opt.Value(public.AllocationId)] {
 		assigned["PublicIp"] = opt.Value(public.PublicIp)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -15,7 +16,10 @@ import (
 	"github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/aws/member"
+	"github.com/fakelb/fakelb/internal/companion/ec2"
 	"github.com/fakelb/fakelb/internal/pull"
+	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/engine"
 	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
@@ -134,6 +138,27 @@ calls:
 	} {
 		assert.Equal(t, ec2Values(t, copied, "DescribeInstances", &ec2api.DescribeInstancesInput{}, "Reservations.Instances."+path), want)
 	}
+}
+
+func TestTheAddressOfATargetStaysTaken(t *testing.T) {
+	source := testkit.New(t, withFixture(`
+account: "`+testkit.Account+`"
+vpcs: [{id: vpc-1, cidr: 10.0.0.0/16, subnets: [{id: subnet-1, cidr: 10.0.0.0/24}]}]
+calls:
+  - call: elbv2.CreateTargetGroup
+    input: {Name: tasks, Protocol: TCP, Port: 80, VpcId: vpc-1, TargetType: ip}
+    save: {group: TargetGroups.0.TargetGroupArn}
+  - {call: elbv2.RegisterTargets, input: {TargetGroupArn: "${group}", Targets: [{Id: 10.0.0.254}]}}
+`))
+	testkit.OK(source.Running().Engine.Update(t.Context(), engine.Caller{Account: testkit.Account, Region: testkit.Region},
+		func(c *call.Context) error {
+			task := ec2.TaskInterfaceRequest{SubnetID: "subnet-1"}
+			return errors.Join(testkit.Err(ec2.CreateTaskInterface(c, task)), testkit.Err(ec2.CreateTaskInterface(c, task)))
+		}))(t)
+	copied, pulled := copyOf(t, source, pull.Choice{})
+	assert.Equal(t, ec2Values(t, copied, "DescribeNetworkInterfaces", &ec2api.DescribeNetworkInterfacesInput{},
+		"NetworkInterfaces.PrivateIpAddress"), []string{"10.0.0.254"})
+	assert.Contains(t, strings.Join(pulled.LeftOut, "\n"), "The network interfaces that other services have in vpc-1")
 }
 
 // ec2Denier answers one action as EC2 does without the permission.
