@@ -38,6 +38,7 @@ func TestNeighboursReadBackTheSame(t *testing.T) {
 	// These change with any update, or hold what is left out.
 	unequal := regexp.MustCompile(`"(RevisionId|lastUpdatedDate|ClientSecret|CertificateBody)":"[^"]*"|` +
 		`"Environment":\{"Variables":\{[^}]*\}\},|"variables":\{[^}]*\},?|,"variables":\{[^}]*\}`)
+	finerThanReplies := regexp.MustCompile(`(\.\d+)?Z"`)
 	for _, read := range [][2]string{
 		{"acm.DescribeCertificate", `{"CertificateArn": "` + certificateARN + `requested"}`},
 		{"acm.DescribeCertificate", `{"CertificateArn": "` + certificateARN + `private"}`},
@@ -49,6 +50,7 @@ func TestNeighboursReadBackTheSame(t *testing.T) {
 		{"s3.GetBucketPolicy", `{"Bucket": "aws-waf-logs-far"}`},
 		{"s3.GetBucketTagging", `{"Bucket": "logs"}`},
 		{"s3.GetObjectLockConfiguration", `{"Bucket": "logs"}`},
+		{"s3.ListObjectVersions", `{"Bucket": "logs", "Prefix": "ca.pem"}`},
 		{"logs.DescribeLogGroups", `{}`},
 		{"firehose.DescribeDeliveryStream", `{"DeliveryStreamName": "aws-waf-logs-s3"}`},
 		{"lambda.GetFunctionConfiguration", `{"FunctionName": "hello:live"}`},
@@ -65,7 +67,8 @@ func TestNeighboursReadBackTheSame(t *testing.T) {
 		{"route53.ListTagsForResource", `{"ResourceType": "hostedzone", "ResourceId": "ZSHOP"}`},
 	} {
 		describe := func(s *testkit.Server) []string {
-			return strings.Split(read[0]+","+unequal.ReplaceAllString(testkit.OK(s.CallJSON(read[0], read[1]))(t), ""), ",")
+			text := finerThanReplies.ReplaceAllString(testkit.OK(s.CallJSON(read[0], read[1]))(t), "")
+			return strings.Split(read[0]+","+unequal.ReplaceAllString(text, ""), ",")
 		}
 		assert.Equal(t, describe(copied), describe(source))
 	}
@@ -104,11 +107,20 @@ func TestTheCopyRefusesWhatItsNeighboursWould(t *testing.T) {
 	assert.Equal(t, refusals, rehearse(t, source))
 }
 
+func TestAnObjectThatWasNotCopiedIsTakenOnTrust(t *testing.T) {
+	copied := testkit.New(t, withFixture(string(pullFrom(t, withNeighbours(t), pull.Choice{}).File)))
+	for _, key := range []string{"ca.pem", "next.pem"} {
+		input := `{"Name": "` + key[:2] + `", "CaCertificatesBundleS3Bucket": "logs", "CaCertificatesBundleS3Key": "` + key + `"}`
+		testkit.OK(copied.CallJSON("elbv2.CreateTrustStore", input))(t)
+	}
+}
+
 // deniedPolicies is a client whose caller may read no policy and no client of a user pool.
 type deniedPolicies struct{}
 
 func (deniedPolicies) Do(r *http.Request) (*http.Response, error) {
-	if !r.URL.Query().Has("policy") && path.Base(r.URL.Path) != "policy" && path.Ext(r.Header.Get("X-Amz-Target")) != ".DescribeUserPoolClient" {
+	isPolicy := r.URL.Query().Has("policy") || path.Base(r.URL.Path) == "policy"
+	if !isPolicy && !strings.HasSuffix(r.Header.Get("X-Amz-Target"), ".DescribeUserPoolClient") {
 		return http.DefaultClient.Do(r)
 	}
 	return &http.Response{StatusCode: http.StatusForbidden, Header: http.Header{"X-Amzn-Errortype": {"AccessDenied"}}, Body: http.NoBody}, nil
