@@ -2,6 +2,7 @@ package pull
 
 import (
 	"path"
+	"strings"
 	"time"
 
 	"github.com/fakelb/fakelb/internal/api/iamapi"
@@ -24,8 +25,8 @@ func (c *copier) copyServerCertificate(certificateARN, pathAndName string) {
 		Assigned: assignedTimes(map[string]*time.Time{"UploadDate": m.UploadDate}),
 		Input: &iamapi.UploadServerCertificateInput{
 			ServerCertificateName: m.ServerCertificateName, Path: opt.NonZero(m.Path), PrivateKey: placeholder,
-			CertificateBody:  string(publicPart(s.CertificateBody)),
-			CertificateChain: opt.NonZero(string(publicPart(opt.Value(s.CertificateChain)))),
+			CertificateBody:  strings.TrimSpace(string(publicPart(s.CertificateBody))),
+			CertificateChain: opt.NonZero(strings.TrimSpace(string(publicPart(opt.Value(s.CertificateChain))))),
 			Tags:             inOrder(s.Tags, func(t iamapi.Tag) string { return t.Key }),
 		},
 	})
