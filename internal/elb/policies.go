@@ -9,6 +9,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	awserr "github.com/fakelb/fakelb/internal/errors"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -91,6 +92,7 @@ func (s *Service) CreateLBCookieStickinessPolicy(
 
 func createPolicy(c *call.Context, loadBalancerName string, p policy) error {
 	return loadBalancers.Update(c, loadBalancerName, func(lb *loadBalancer) {
+		resource.AgreeID(c, p.Name)
 		p.normalize(c)
 		held := lb.policiesByName()
 		p.checkPublicKeys(c, held)

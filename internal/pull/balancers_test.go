@@ -280,3 +280,29 @@ func TestTheOrderInWhichLoadBalancersAreListedChangesNothing(t *testing.T) {
 	})
 	assert.Equal(t, callsOf(reversed), callsOf(pullFrom(t, source, pull.Choice{})))
 }
+
+func TestExplainFindsACopyByItsRealName(t *testing.T) {
+	source := newBalancers(t)
+	copied, _ := copyOf(t, source, pull.Choice{})
+	named := &sdk.DescribeLoadBalancersInput{Names: []string{"web"}}
+	web := testkit.OK(sdk.NewFromConfig(source.Config()).DescribeLoadBalancers(t.Context(), named))(t).LoadBalancers[0]
+
+	question := strings.NewReader(`{"url": "https://` + *web.DNSName + `/v1/cart"}`)
+	request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodPost, copied.URL+"/_fakelb/explain", question))(t)
+	reply, err := copied.Config().HTTPClient.Do(request)
+	assert.NoError(t, err)
+	defer reply.Body.Close()
+	assert.Contains(t, string(testkit.OK(io.ReadAll(reply.Body))(t)), *web.LoadBalancerArn, "targetgroup/blue/")
+}
+
+func TestAPullFailsIfATargetGroupIsReplacedMeanwhile(t *testing.T) {
+	config := newBalancers(t).Config()
+	config.HTTPClient = editedELB{config.HTTPClient, func(request, reply string) (string, string) {
+		if strings.Contains(request, "Action=DescribeRules") {
+			reply = strings.ReplaceAll(reply, "targetgroup/green/", "targetgroup/green/0")
+		}
+		return reply, ""
+	}}
+	_, err := pull.Run(t.Context(), pull.Options{Config: config, APIs: app.APIs(), Progress: func(string) {}})
+	assert.Contains(t, fmt.Sprint(err), "target group green was replaced")
+}

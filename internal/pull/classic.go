@@ -33,10 +33,8 @@ func (c *copier) copyClassic() {
 		return !c.Choice.picksTags(values)
 	})
 	for i, lb := range chosen {
-		if c.err == nil {
-			c.progress("Reading Classic Load Balancer %s (%d of %d).", nameOf(lb), i+1, len(chosen))
-			c.copyClassicBalancer(&lb, tags[nameOf(lb)])
-		}
+		c.progress("Reading Classic Load Balancer %s (%d of %d).", nameOf(lb), i+1, len(chosen))
+		c.copyClassicBalancer(&lb, tags[nameOf(lb)])
 	}
 
 	var limits api.DescribeAccountLimitsOutput

@@ -26,6 +26,8 @@ type elbv2Copier struct {
 	usedGroups map[string]*api.CreateTargetGroupInput
 	// These hold ARNs.
 	copiedGroups, usedTrustStores, targetBalancers set
+	// groupNames are those of copiedGroups.
+	groupNames set
 	// lateTargets register functions and load balancers, which must be there first.
 	lateTargets []fixture.Call
 

@@ -51,12 +51,9 @@ func (e *elbv2Copier) chosen(all []api.LoadBalancer) []api.LoadBalancer {
 
 func (e *elbv2Copier) copyBalancers(chosen []api.LoadBalancer) {
 	for i := range chosen {
-		switch lb := &chosen[i]; {
-		case e.err != nil:
-			return
-		case balancerTitles[lb.Type] == "":
+		if lb := &chosen[i]; balancerTitles[lb.Type] == "" {
 			e.leaveOut("Load balancer %s is of the type %q, which fakelb does not know.", opt.Value(lb.LoadBalancerName), lb.Type)
-		default:
+		} else {
 			e.progress("Reading %s (%d of %d).", titleOf(lb), i+1, len(chosen))
 			e.copyBalancer(lb)
 		}

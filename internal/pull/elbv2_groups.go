@@ -30,15 +30,20 @@ func (e *elbv2Copier) copyGroups() {
 	})
 	wanted = inOrder(wanted, func(g api.TargetGroup) string { return opt.Value(g.TargetGroupName) })
 	for i := range wanted {
-		if i%groupsPerReport == 0 && e.err == nil {
+		if i%groupsPerReport == 0 {
 			e.progress("Reading target groups (%d of %d).", i+1, len(wanted))
 		}
 		e.copyGroup(&wanted[i])
 	}
 
 	for _, arn := range slices.Sorted(maps.Keys(e.usedGroups)) {
-		if guess := e.usedGroups[arn]; !e.copiedGroups[arn] {
+		switch guess := e.usedGroups[arn]; {
+		case e.copiedGroups[arn]:
+		case e.groupNames[guess.Name]:
+			e.fail(fmt.Errorf("target group %s was replaced while it was being read: pull again", guess.Name))
+		default:
 			e.copiedGroups.add(arn)
+			e.groupNames.add(guess.Name)
 			e.leaveOut("Target group %s could not be read. An empty one stands in for it, with its listener's protocol and port.", guess.Name)
 			e.add(targetGroups, fixture.Call{Heading: "A stand-in for target group " + guess.Name, Input: guess, ID: arn})
 		}
@@ -57,6 +62,7 @@ func (e *elbv2Copier) copyGroup(g *api.TargetGroup) {
 		return
 	}
 	e.copiedGroups.add(arn)
+	e.groupNames.add(name)
 	e.named.vpcs.add(opt.Value(g.VpcId))
 
 	// All of the health check is written, since its defaults differ between the rule sets.
