@@ -73,7 +73,10 @@ func (b *bench) run(ctx context.Context) (err error) {
 		{"scale", b.measureScale},
 		{"proxy", b.measureProxy},
 		{"web-acl", b.measureWebACLs},
+		{"listing", b.measureListing},
+		{"faults", b.measureFaults},
 		{"start", b.measureStart},
+		{"memory", b.measureMemory},
 		{"disk", b.measureDisk},
 		{"terraform", b.measureTerraform},
 	} {
