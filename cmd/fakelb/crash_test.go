@@ -129,8 +129,12 @@ func resetUntilKilled(t *testing.T, endpoint string) {
 	const account = "999999999999"
 	route := endpoint + "/_fakelb/state?account=" + account
 	for round := 0; ; round++ {
+		records := make([]string, 1+round%2*100)
+		for i := range records {
+			records[i] = fmt.Sprintf(`"vpc-%03000d": {}`, i)
+		}
 		export := fmt.Sprintf(`{"format": "fakelb-state", "version": 2, "account": %q, "clock_offset": "0s", "accounts": {%[1]q:
-			{"us-east-1": {"ec2/vpc": {"vpc-1": {"id": "%s"}}}}}}`, account, strings.Repeat("x", round%2*300<<10))
+			{"us-east-1": {"ec2/tombstones": {%s}}}}}`, account, strings.Join(records, ","))
 		for _, method := range []string{http.MethodPut, http.MethodDelete} {
 			request := testkit.OK(http.NewRequestWithContext(t.Context(), method, route, strings.NewReader(export)))(t)
 			reply, err := http.DefaultClient.Do(request)
