@@ -63,11 +63,12 @@ func (s *Store) create(path string, undo func(path string) error) error {
 	if undoErr == nil {
 		undoErr = undo(stub)
 	}
-	return errors.Join(fmt.Errorf("cannot create the database; make room on its disk, or pass another --data file or --memory (%w)", err), undoErr)
+	err = fmt.Errorf("cannot create the database; make room on its disk, or pass another --data file or --memory (%w)", err)
+	return errors.Join(err, undoErr)
 }
 
 func (s *Store) open(path string) error {
-	d, err := openBolt(path, os.O_RDWR|os.O_CREATE)
+	d, err := openBolt(path, os.O_RDWR|os.O_CREATE, 0)
 	if err != nil {
 		return err
 	}
@@ -90,11 +91,12 @@ func resolve(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// openBolt opens and locks a database, with the flags of os.OpenFile.
-func openBolt(path string, flags int) (d database, err error) {
+// openBolt opens and locks a database, with the flags of os.OpenFile. It maps the size that is expected, since a commit that
+// outgrows the map copies all that it holds.
+func openBolt(path string, flags int, expected int64) (d database, err error) {
 	err = guard(func() (err error) {
 		d.db, err = bolt.Open(path, 0o600, &bolt.Options{
-			Timeout: lockTimeout, ReadOnly: flags == os.O_RDONLY, FreelistType: bolt.FreelistMapType,
+			Timeout: lockTimeout, ReadOnly: flags == os.O_RDONLY, FreelistType: bolt.FreelistMapType, InitialMmapSize: int(expected),
 			OpenFile: func(path string, _ int, mode fs.FileMode) (_ *os.File, err error) {
 				d.handle, err = os.OpenFile(path, flags, mode)
 				return d.handle, err
@@ -125,7 +127,7 @@ func isFromSystem(err error) bool {
 }
 
 func inspect(path string, size int64) error {
-	d, err := openBolt(path, os.O_RDONLY)
+	d, err := openBolt(path, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}
@@ -183,6 +185,9 @@ func (s *Store) start() error {
 	if err == nil {
 		err = s.file.read(s.readHeader)
 	}
+	if err == nil {
+		s.discardAbandoned()
+	}
 	if err != nil || !small {
 		return err
 	}
@@ -206,7 +211,10 @@ func (s *Store) readHeader(tx *bolt.Tx) error {
 		return err
 	}
 	s.offsets.Store(&offsets)
-	err = errors.Join(onlyKeys(root(tx), "bucket", buckets...), onlyKeys(tx.Bucket(metaBucket), "key", versionKey, clocksKey))
+	err = errors.Join(
+		onlyKeys(root(tx), "bucket", append([][]byte{stagingBucket}, buckets...)...),
+		onlyKeys(tx.Bucket(metaBucket), "key", versionKey, clocksKey),
+	)
 	if err != nil {
 		return err
 	}
