@@ -73,6 +73,7 @@ type exporter struct {
 	text    *ExportText
 	out     *jsonstream.Writer
 	decoder *recordDecoder
+	sweeper sweeper
 }
 
 func (e *exporter) writeAccounts(only string) (err error) {
@@ -125,6 +126,7 @@ func (e *exporter) writeAccount(id string) error {
 		if length > e.limits.record {
 			err = fmt.Errorf("%w: record %.200q of %s has more than %d bytes", ErrTooLarge, k.key, k.table, e.limits.record)
 		}
+		e.sweeper.after(e.text.Len())
 		return errors.Join(err, e.checkLength())
 	})
 	if err != nil {

@@ -16,7 +16,7 @@ const (
 	// maxRecordBytes does not count the spaces between tokens. It is ten times what the largest request can make.
 	maxRecordBytes = 256 << 20
 	// batchBytes is how much of an import is written to the file in one commit.
-	batchBytes = 2 << 20
+	batchBytes = 1 << 20
 )
 
 // limits are those above, unless a test lowers them.

@@ -83,6 +83,8 @@ type copier struct {
 	to      *bolt.DB
 	tx      *bolt.Tx // nil between commits
 	pending int
+	copied  int64
+	sweeper sweeper
 }
 
 func (c *copier) copyBucket(from *bolt.Bucket, path ...[]byte) error {
@@ -118,7 +120,8 @@ func (c *copier) commit() error {
 		return nil
 	}
 	tx := c.tx
-	c.tx, c.pending = nil, 0
+	c.tx, c.pending, c.copied = nil, 0, c.copied+int64(c.pending)
+	c.sweeper.after(c.copied)
 	return tx.Commit()
 }
 

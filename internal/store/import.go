@@ -87,7 +87,9 @@ func (s *Store) checkAll(u *upload, only string, keep bool) (map[string]snapshot
 		if err != nil {
 			return err
 		}
-		all[id] = b.snapshot()
+		if all[id] = b.snapshot(); keep {
+			s.shedSeeds(id, all[id]) // at once, since they are most of a small account
+		}
 		return check.finish(&u.ExportHeader)
 	})
 }

@@ -33,7 +33,7 @@ type upload struct {
 // receive reads an export to its end, and checks its syntax.
 func receive(export io.Reader, l limits) (*upload, error) {
 	u := &upload{limits: l}
-	in := jsonstream.NewScanner(io.TeeReader(jsonstream.AsUTF8(export), &u.text), l.record)
+	in := jsonstream.NewScanner(io.TeeReader(&sweepingReader{Reader: jsonstream.AsUTF8(export)}, &u.text), l.record)
 	var inHeader error // counts only once it is known that this is an export, and of which version
 	_ = in.Members(func(name string) error {
 		if name == accountsMember {
@@ -97,7 +97,7 @@ type recordVisitor func(at place, text []byte) error
 // eachAccount reads the export again. It calls visit for the account only, or for each if that is empty, with the
 // function that visit must call to read its records.
 func (u *upload) eachAccount(only string, visit func(id string, read func(recordVisitor) error) error) error {
-	in := jsonstream.NewScanner(u.text.Reader(), u.limits.record)
+	in := jsonstream.NewScanner(&sweepingReader{Reader: u.text.Reader()}, u.limits.record)
 	return in.Members(func(name string) error {
 		if name != accountsMember {
 			_, err := in.Value()

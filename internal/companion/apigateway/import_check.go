@@ -17,6 +17,9 @@ func checkImported(c *store.Check, stored any) {
 		if r.ParentID != "" {
 			c.BelongsTo(resources, childKey(r.APIID, r.ParentID))
 		}
+		for _, m := range r.Methods {
+			c.Require(m.HttpMethod != nil, "the verb of a method")
+		}
 	case *deployment:
 		c.Key(deployments.ID(r))
 		c.BelongsTo(restAPIs, r.APIID)

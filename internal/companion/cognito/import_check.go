@@ -12,6 +12,9 @@ func checkImported(c *store.Check, stored any) {
 		c.Key(r.ID)
 		c.Uses(domains, r.PrefixDomain)
 		c.Uses(domains, r.CustomDomain)
+		for _, a := range r.Attributes {
+			c.Require(a.Name != nil, "the name of an attribute")
+		}
 	case *client:
 		c.Key(clients.ID(r))
 		c.BelongsTo(pools, r.PoolID)

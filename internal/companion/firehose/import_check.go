@@ -9,5 +9,6 @@ func init() { Tables.Check = checkImported }
 func checkImported(c *store.Check, stored any) {
 	if r, ok := stored.(*stream); ok {
 		c.Key(r.Name)
+		c.Require(r.Destination.S3 != nil || r.Destination.HTTP != nil, "a destination")
 	}
 }

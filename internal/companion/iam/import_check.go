@@ -30,5 +30,9 @@ func checkImported(c *store.Check, stored any) {
 		c.Key(strings.ToLower(path.Base(r.ARN)))
 		c.KnownAs(r.ARN)
 		c.OwnARN(r.ARN)
+		c.Require(len(r.Versions) > 0, "a version")
+		for _, v := range r.Versions {
+			c.Require(v.ID != "", "the ID of a version")
+		}
 	}
 }

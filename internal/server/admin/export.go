@@ -71,6 +71,7 @@ func (b *Backend) putState(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, http.StatusOK, done)
 		return
 	}
+	w.Header().Set("Connection", "close")
 	writeError(w, err)
 	// A client that reads nothing until it has sent all would else get a broken pipe in place of the reason.
 	_ = conn.Flush()
