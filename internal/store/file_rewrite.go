@@ -15,9 +15,9 @@ func (f *file) draftPath() string {
 }
 
 // rewrite puts a copy without unused pages and discarded buckets in the file's place, since bbolt never shrinks one.
-// The copy is whole, on disk and locked before it gets the file's name. The caller holds f.writing.
-func (f *file) rewrite() error {
-	next, err := openBolt(f.draftPath(), os.O_RDWR|os.O_CREATE|os.O_EXCL)
+// The copy, of about size bytes, is whole, on disk and locked before it gets the file's name. The caller holds f.writing.
+func (f *file) rewrite(size int64) error {
+	next, err := openBolt(f.draftPath(), os.O_RDWR|os.O_CREATE|os.O_EXCL, size)
 	if err == nil {
 		if err = f.replaceWith(next); err != nil {
 			_ = next.db.Close() // it is deleted
