@@ -2,8 +2,10 @@
 package testkit
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -153,7 +155,8 @@ func (s *Server) Export() []byte {
 // State returns every record, for a test to compare with an earlier State.
 func (s *Server) State() (state *store.Export) {
 	s.t.Helper()
-	if err := json.Unmarshal(s.Export(), &state); err != nil {
+	var compact bytes.Buffer
+	if err := errors.Join(json.Compact(&compact, s.Export()), json.Unmarshal(compact.Bytes(), &state)); err != nil {
 		s.t.Fatal(err)
 	}
 	return state
