@@ -187,7 +187,8 @@ func TestAnEditThatBreaksAReferenceIsRefused(t *testing.T) {
 		for _, tables := range edited.Accounts[testkit.Account] {
 			delete(tables, table)
 		}
-		u.adminRefuses(http.MethodPut, "state", string(testkit.OK(json.Marshal(edited))(t)), http.StatusBadRequest, "which is missing from "+table)
+		text := string(testkit.OK(json.Marshal(edited))(t))
+		u.adminRefuses(http.MethodPut, "state", text, http.StatusBadRequest, "which is missing from "+table)
 	}
 	for _, moved := range []*strings.Replacer{
 		strings.NewReplacer(`"`+testkit.Account+`": {`, `"`+otherAccount+`": {`),
@@ -202,9 +203,11 @@ func TestAClientThatSendsAllBeforeItReadsHearsWhyAnImportIsRefused(t *testing.T)
 	u := newUser(t)
 	conn := testkit.OK(new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(u.URL, "http://")))(t)
 	defer conn.Close()
-	request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodPut, u.URL+"/_fakelb/state", bytes.NewReader(make([]byte, 16<<20))))(t)
+	zeros := bytes.NewReader(make([]byte, 16<<20))
+	request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodPut, u.URL+"/_fakelb/state", zeros))(t)
 	assert.NoError(t, request.Write(conn))
-	reply := testkit.OK(http.ReadResponse(bufio.NewReader(conn), request))(t)
+	reply, err := http.ReadResponse(bufio.NewReader(conn), request)
+	assert.NoError(t, err)
 	defer reply.Body.Close()
 	assert.Contains(t, string(testkit.OK(io.ReadAll(reply.Body))(t)), "line 1: found")
 }

@@ -46,7 +46,8 @@ func (s *Store) PrepareExport(account string) (*ExportText, error) {
 }
 
 func (s *Store) prepareExport(account string, l limits) (*ExportText, error) {
-	text := &ExportText{ExportHeader: ExportHeader{Format: exportFormat, Version: FormatVersion, Account: account, Missing: map[string][]string{}}}
+	text := new(ExportText)
+	text.ExportHeader = ExportHeader{Format: exportFormat, Version: FormatVersion, Account: account, Missing: map[string][]string{}}
 	e := &exporter{store: s, limits: l, text: text, out: jsonstream.NewWriter(&text.accounts), decoder: s.newRecordDecoder()}
 	e.out.Position = jsonstream.Position{Depth: inAccounts, Empty: true}
 	if err := e.writeAccounts(account); err != nil {

@@ -194,7 +194,7 @@ func (s *Store) start() error {
 	if err := s.file.read(checkAccountEntries); err != nil {
 		return err
 	}
-	_, _, err = s.snapshots("")
+	_, err = s.snapshots("")
 	return err
 }
 

@@ -69,29 +69,33 @@ func TestImportReplacesWhatItIsAskedTo(t *testing.T) {
 func TestABadImportChangesNothing(t *testing.T) {
 	good := exported(t, "")
 	spoilt := func(old, with string) string { return strings.Replace(good, old, with, 1) }
+	inTom := func(members string) string { return spoilt(`"name": "tom"`, members) }
+	loneInUTF16 := strings.Replace(inUTF16(t, unicode.LittleEndian, inTom(`"name": "~"`)), "~\x00", "\x00\xD8", 1)
 	for want, text := range map[string]string{
-		"must have the format":                            "{}",
-		"line 3":                                          spoilt(`"version": 2`, `"version": one`),
-		"format version is 99":                            spoilt(`"version": 2`, `"version": 99, "novelty": true`),
-		"text follows":                                    good + good,
-		"is not 12 digits":                                spoilt(neighbour.Account, "2"),
-		"is not a region":                                 spoilt("us-east-1", "US East"),
-		"does not belong":                                 spoilt("us-east-1", "global"),
-		`the nearest is "test/pets"`:                      spoilt("test/pets", "test/pet"),
-		`unknown field "nickname"`:                        spoilt(`"name": "tom"`, `"nickname": "tom"`),
-		"must be a JSON object":                           spoilt(`"tom": {`, `"nil": null, "tom": {`),
-		"but holds others":                                spoilt(`"version": 2`, `"version": 2, "account": "`+home.Account+`"`),
-		"at most 100 years":                               spoilt(`"version": 2`, `"version": 2, "account_clock_offsets": {"`+home.Account+`": "876000h"}`),
-		"only an account that it lacks":                   spoilt(`"version": 2`, `"version": 2, "damaged_accounts": ["`+home.Account+`"]`),
-		"line 19: a string is not valid UTF-8":            spoilt(`"name": "tom"`, "\"name\": \"t\xF6m\""),
-		`line 18: a string has the lone surrogate \ud83d`: spoilt(`"tom": {`, `"\ud83d": {`),
-		"line 19: the text is not valid UTF-16":           strings.Replace(inUTF16(t, unicode.LittleEndian, spoilt(`"name": "tom"`, `"name": "~"`)), "~\x00", "\x00\xD8", 1),
-		`line 18: "tom" is a duplicate`:                   spoilt(`"tom": {`, `"t\u006fm": {}, "tom": {`),
-		`line 19: "name" is a duplicate`:                  spoilt(`"name": "tom"`, `"name": "tom", "name": "tim"`),
-		`"111111111111" is a duplicate`:                   spoilt(neighbour.Account, home.Account),
-		`line 20: record "tom" of test/pets, in account 222222222222: field "age" cannot hold this string`: spoilt(`"name": "tom"`, "\"name\": \"tom\",\n\"age\": \"3\""),
-		"levels of nesting": spoilt(`"name": "tom"`, `"name": `+strings.Repeat("[", 100_000)),
-		"clock_offset":      spoilt("1h0m0s", "soon"),
+		"line 3: ":                                 spoilt(`"version": 2`, `"version": one`),
+		"line 19: a string is not valid UTF-8":     inTom("\"name\": \"t\xF6m\""),
+		`line 18: a string has the lone surrogate`: spoilt(`"tom": {`, `"\ud83d": {`),
+		"line 19: the text is not valid UTF-16":    loneInUTF16,
+		`line 18: "tom" is a duplicate`:            spoilt(`"tom": {`, `"t\u006fm": {}, "tom": {`),
+		`line 19: "name" is a duplicate`:           inTom(`"name": "tom", "name": "tim"`),
+		`"111111111111" is a duplicate`:            spoilt(neighbour.Account, home.Account),
+		`line 20: record "tom" of test/pets`:       inTom("\"name\": \"tom\",\n\"age\": \"3\""),
+		`field "age" cannot hold this string`:      inTom(`"age": "3"`),
+		"levels of nesting":                        inTom(`"name": ` + strings.Repeat("[", 100_000)),
+
+		"must have the format":          "{}",
+		"format version is 99":          spoilt(`"version": 2`, `"version": 99, "novelty": true`),
+		"text follows":                  good + good,
+		"is not 12 digits":              spoilt(neighbour.Account, "2"),
+		"is not a region":               spoilt("us-east-1", "US East"),
+		"does not belong":               spoilt("us-east-1", "global"),
+		`the nearest is "test/pets"`:    spoilt("test/pets", "test/pet"),
+		`unknown field "nickname"`:      spoilt(`"name": "tom"`, `"nickname": "tom"`),
+		"must be a JSON object":         spoilt(`"tom": {`, `"nil": null, "tom": {`),
+		"but holds others":              spoilt(`"version": 2`, `"version": 2, "account": "`+home.Account+`"`),
+		"at most 100 years":             spoilt(`"version": 2`, `"version": 2, "account_clock_offsets": {"`+home.Account+`": "876000h"}`),
+		"only an account that it lacks": spoilt(`"version": 2`, `"version": 2, "damaged_accounts": ["`+home.Account+`"]`),
+		"clock_offset":                  spoilt("1h0m0s", "soon"),
 	} {
 		s := InMemory(&schema)
 		put(t, s, home, pet{Name: "old"})

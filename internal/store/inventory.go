@@ -28,14 +28,14 @@ func (s *Store) storedAccounts() (ids []string, err error) {
 }
 
 // snapshots returns the saved regions of the account only. If only is empty, it returns those of every account but the
-// damaged, which it names. No reset or import of all comes between two of them.
-func (s *Store) snapshots(only string) (all map[string]snapshot, damaged []string, err error) {
+// damaged. No reset or import of all comes between two of them.
+func (s *Store) snapshots(only string) (all map[string]snapshot, err error) {
 	s.replacingAll.RLock()
 	defer s.replacingAll.RUnlock()
 	ids := []string{only}
 	if only == "" {
 		if ids, err = s.storedAccounts(); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	all = map[string]snapshot{}
@@ -45,20 +45,19 @@ func (s *Store) snapshots(only string) (all map[string]snapshot, damaged []strin
 		regions := a.snapshot().saved()
 		s.release(a)
 		switch {
-		case errors.Is(err, ErrDamaged) && only == "":
-			damaged = append(damaged, id)
+		case errors.Is(err, ErrDamaged) && only == "": // load has marked it
 		case err != nil:
-			return nil, nil, err
+			return nil, err
 		case len(regions) > 0:
 			all[id] = regions
 		}
 	}
-	return all, damaged, nil
+	return all, nil
 }
 
 // Regions returns the names of the regions of an account that hold more than their seeds, in order.
 func (s *Store) Regions(account string) ([]string, error) {
-	accounts, _, err := s.snapshots(account)
+	accounts, err := s.snapshots(account)
 	delete(accounts[account], globalRegion)
 	return slices.Sorted(maps.Keys(accounts[account])), err
 }

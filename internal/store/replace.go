@@ -18,7 +18,7 @@ func (s *Store) Scratch() *Store {
 // Adopt puts the state of scratch in the place of one account's, or of all if account is empty, and returns how many
 // resources that removed. With an empty scratch it is a reset. The clocks stay. Nothing may use scratch later.
 func (s *Store) Adopt(account string, scratch *Store) (removed int, err error) {
-	accounts, _, err := scratch.snapshots(account)
+	accounts, err := scratch.snapshots(account)
 	if err != nil {
 		return 0, err
 	}

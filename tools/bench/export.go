@@ -29,7 +29,8 @@ func (b *bench) measureExport() error {
 			if err != nil {
 				return err
 			}
-			cells := []string{fmt.Sprintf("%d × %d groups, `%s`", shape.accounts, shape.groups, state.title), figure(float64(info.Size()) / (1 << 20))}
+			title := fmt.Sprintf("%d × %d groups, `%s`", shape.accounts, shape.groups, state.title)
+			cells := []string{title, figure(float64(info.Size()) / (1 << 20))}
 			for _, peak := range peaks {
 				cells = append(cells, fmt.Sprintf("%.2f", float64(peak)/float64(info.Size())))
 			}

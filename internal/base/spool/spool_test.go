@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"testing"
 )
 
@@ -18,7 +19,7 @@ func TestASpoolReadsBackWhatWasKept(t *testing.T) {
 		s.Truncate(int64(keep))
 		_, _ = s.Write(text)
 		got, err := io.ReadAll(s.Reader())
-		if want := append(text[:keep:keep], text...); err != nil || !bytes.Equal(got, want) || s.Len() != int64(len(want)) {
+		if want := slices.Concat(text[:keep], text); err != nil || !bytes.Equal(got, want) || s.Len() != int64(len(want)) {
 			t.Errorf("after keeping %d bytes, it read %d of %d (%v)", keep, len(got), s.Len(), err)
 		}
 		if held := len(s.blocks[0]); held > blockSize/5 {

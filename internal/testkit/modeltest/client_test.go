@@ -78,7 +78,8 @@ type client struct {
 
 func newClient(t *testing.T, options ...testkit.Option) *client {
 	server := testkit.New(t, options...)
-	return &client{t: t, server: server, operations: operationsOf(app.APIs()), mayDangle: len(server.Running().Engine.Settings.Policy.Disabled) > 0}
+	disabled := server.Running().Engine.Settings.Policy.Disabled
+	return &client{t: t, server: server, operations: operationsOf(app.APIs()), mayDangle: len(disabled) > 0}
 }
 
 func (c *client) operation(name string) operation {
