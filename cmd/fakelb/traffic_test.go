@@ -63,6 +63,7 @@ func TestExplainSendsACertificateWithoutItsKey(t *testing.T) {
 	var asked []byte
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		asked, _ = io.ReadAll(r.Body)
+		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"action": "refuse", "response": {"reason": "revoked"}, "not_evaluated": [{"what": "this", "reason": "that"}]}`)
 	}))
 	defer server.Close()
