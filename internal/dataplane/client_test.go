@@ -190,9 +190,9 @@ func echo(prefix string) func(net.Conn) {
 
 // rawMirror is a back end that answers with the head of each request exactly as it came, and reads no body.
 func rawMirror(c net.Conn) {
-	var head string
+	var head []byte
 	for lines := bufio.NewScanner(c); lines.Scan(); {
-		if head += lines.Text() + "\n"; lines.Text() == "" {
+		if head = fmt.Appendln(head, lines.Text()); lines.Text() == "" {
 			fmt.Fprintf(c, "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s", len(head), head)
 			_, _ = io.Copy(io.Discard, c)
 		}

@@ -32,7 +32,8 @@ func TestDesyncMitigationFollowsItsMode(t *testing.T) {
 
 		passes, closes, blocked, beyond = "200", "200 close", "400 close", "400 close desync-mitigation"
 	)
-	acceptable, ambiguous, severe := [3]string{passes, passes, blocked}, [3]string{passes, closes, blocked}, [3]string{beyond, blocked, blocked}
+	acceptable, ambiguous := [3]string{passes, passes, blocked}, [3]string{passes, closes, blocked}
+	severe := [3]string{beyond, blocked, blocked}
 	cases := []struct {
 		request, reason string
 		want            [3]string

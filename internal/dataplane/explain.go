@@ -51,9 +51,9 @@ func (p *Plane) Explain(ctx context.Context, account string, q *Question) (*Expl
 	if !to.Protocol.IsHTTP() {
 		r.Head = nil
 	}
-	doubts, err := handshake(to, chain)
-	if err != nil {
-		return explain(to, &decision.Decision{Decision: routing.Decision{Reply: &routing.Reply{Reason: err.Error()}}}), nil
+	doubts, refusal := handshake(to, chain)
+	if refusal != nil {
+		return explain(to, &decision.Decision{Decision: routing.Decision{Reply: refusal}}), nil
 	}
 	d := p.decisions.Decide(ctx, to, r, p.Recorder.Peek())
 	d.Doubts = append(doubts, d.Doubts...)
@@ -71,12 +71,16 @@ func (p *Plane) Explain(ctx context.Context, account string, q *Question) (*Expl
 }
 
 // handshake judges the client's certificates. A question without any is taken to be about the rules behind the handshake.
-func handshake(to *lookup.Destination, chain []*x509.Certificate) (doubts doubt.List, _ error) {
+func handshake(to *lookup.Destination, chain []*x509.Certificate) (doubts doubt.List, refusal *routing.Reply) {
 	if chain == nil && to.ClientAuth != nil && to.ClientAuth.Verifies {
 		doubts.Add(clientcert.Name, "the listener refuses a client without a trusted certificate, and the question gives none")
 		return doubts, nil
 	}
-	return clientcert.Verify(to.ClientAuth, chain, to.Snapshot.Now)
+	doubts, err := clientcert.Verify(to.ClientAuth, chain, to.Snapshot.Now)
+	if err != nil {
+		refusal = &routing.Reply{Reason: err.Error()}
+	}
+	return doubts, refusal
 }
 
 func explain(to *lookup.Destination, d *decision.Decision) *Explanation {

@@ -23,7 +23,8 @@ func TestAWebACLSeesAFragment(t *testing.T) {
 	s := onLoopback(t)
 	lb := s.newALB()
 	s.newRule(s.newListener(lb, 80, respond("404", "")), 1, path("/page"), respond("200", "page"))
-	s.protect(lb, wafRule("no-admin", block, contains(types.FieldToMatch{UriFragment: &types.UriFragment{FallbackBehavior: "NO_MATCH"}}, "admin")))
+	inFragment := types.FieldToMatch{UriFragment: &types.UriFragment{FallbackBehavior: "NO_MATCH"}}
+	s.protect(lb, wafRule("no-admin", block, contains(inFragment, "admin")))
 	for uri, want := range map[string]int{"/page#admin": 403, "/page#top": 200, "/page?admin": 200} {
 		assert.Equal(t, s.explain(dataplane.Question{URL: site + uri}).Response.Status, want)
 		assert.Equal(t, s.open().request("GET "+uri+" HTTP/1.1", "Host: web.localhost").StatusCode, want)

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -70,4 +71,25 @@ func TestAConnectionThatItsTargetClosedIsNotUsed(t *testing.T) {
 			time.Sleep(2 * time.Second)
 		}
 	})
+}
+
+func TestClientsSideBySideShareConnectionsAndGetTheirOwnReplies(t *testing.T) {
+	s := onLoopback(t)
+	s.backEnd(ipA, returnBody)
+	s.newSite(ipA)
+	const clients = 8
+	var all sync.WaitGroup
+	for client := range clients {
+		transport := s.proxied()
+		all.Go(func() {
+			for i := range 25 {
+				body := fmt.Sprint(client, "/", i)
+				assert.Equal(t, s.send(transport, http.MethodPost, site, body).summary(), "200 "+body)
+			}
+		})
+	}
+	all.Wait()
+	if dials := len(s.dials()); dials > 3*clients {
+		t.Errorf("%d connections for %d clients", dials, clients)
+	}
 }

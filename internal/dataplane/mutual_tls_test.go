@@ -35,7 +35,9 @@ func (s *stage) putFile(key, text string) {
 // newTrustStore takes its bundle on trust if that is empty.
 func (s *stage) newTrustStore(bundle string) *string {
 	s.t.Helper()
-	in := &elbv2.CreateTrustStoreInput{Name: new("clients"), CaCertificatesBundleS3Bucket: new("elsewhere"), CaCertificatesBundleS3Key: new("ca.pem")}
+	in := &elbv2.CreateTrustStoreInput{
+		Name: new("clients"), CaCertificatesBundleS3Bucket: new("elsewhere"), CaCertificatesBundleS3Key: new("ca.pem"),
+	}
 	if bundle != "" {
 		s.putFile("ca.pem", bundle)
 		in.CaCertificatesBundleS3Bucket = new("pki")
@@ -62,7 +64,9 @@ func verifying(store *string) types.MutualAuthenticationAttributes {
 // as returns a transport that presents a client's certificates, or none if client is nil.
 func (s *stage) as(client *identity) *http.Transport {
 	transport := s.proxied()
-	transport.TLSClientConfig.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return client.forTLS(), nil }
+	transport.TLSClientConfig.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		return client.forTLS(), nil
+	}
 	return transport
 }
 

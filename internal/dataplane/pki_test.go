@@ -35,7 +35,9 @@ func asAuthority(c *x509.Certificate) {
 func (i *identity) issue(name string, changes ...func(*x509.Certificate)) *identity {
 	t := i.t
 	key := testkit.OK(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))(t)
-	template := &x509.Certificate{Subject: pkix.Name{CommonName: name}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour)}
+	template := &x509.Certificate{
+		Subject: pkix.Name{CommonName: name}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
+	}
 	for _, change := range changes {
 		change(template)
 	}

@@ -45,7 +45,8 @@ func (q *Question) request(u *url.URL) (*decision.Request, error) {
 		return nil, err
 	}
 	r.Inspected = waf.Request{
-		HTTPVersion: r.Head.Version, Fragment: cmp.Or(u.RawFragment, u.EscapedFragment()), Body: []byte(q.Body), ASN: q.ASN, JA3: q.JA3, JA4: q.JA4,
+		HTTPVersion: r.Head.Version, Fragment: cmp.Or(u.RawFragment, u.EscapedFragment()), Body: []byte(q.Body),
+		ASN: q.ASN, JA3: q.JA3, JA4: q.JA4,
 	}
 	for _, f := range r.Head.Fields {
 		r.Header.Add(f.Name, f.Value)

@@ -16,6 +16,12 @@ func (s *stage) handshakes(authority string, version uint16, suite ...uint16) bo
 	return tls.Client(s.connect(authority).Conn, config).HandshakeContext(s.ctx) == nil
 }
 
+func (s *stage) setPolicy(listener, policy string) {
+	s.t.Helper()
+	in := &elbv2.ModifyListenerInput{ListenerArn: &listener, SslPolicy: new("ELBSecurityPolicy-" + policy)}
+	testkit.OK(s.elbv2.ModifyListener(s.ctx, in))(s.t)
+}
+
 func TestTheSecurityPolicyLimitsTheHandshake(t *testing.T) {
 	s := onLoopback(t)
 	listener := s.newListener(s.newALB(), 443, respond("200", "in"))
@@ -25,7 +31,7 @@ func TestTheSecurityPolicyLimitsTheHandshake(t *testing.T) {
 		"TLS13-1-2-Res-2021-06": {false, false, true, true},
 		"TLS13-1-3-2021-06":     {false, false, false, true},
 	} {
-		testkit.OK(s.elbv2.ModifyListener(s.ctx, &elbv2.ModifyListenerInput{ListenerArn: &listener, SslPolicy: new("ELBSecurityPolicy-" + policy)}))(t)
+		s.setPolicy(listener, policy)
 		assert.Equal(t, [4]bool{
 			s.handshakes(site, tls.VersionTLS10),
 			s.handshakes(site, tls.VersionTLS12, tls.TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA),
@@ -46,7 +52,7 @@ func TestThePostQuantumKeyExchangeNeedsItsPolicy(t *testing.T) {
 	listener := s.forwardAll(lb, 443, s.newGroup("web", "HTTP", ipA))
 	s.set(*lb.LoadBalancerArn, "routing.http.x_amzn_tls_kx.enabled", "true")
 	for policy, want := range map[string]string{"TLS13-1-2-2021-06": "x25519", "TLS13-1-2-PQ-2025-09": "X25519MLKEM768"} {
-		testkit.OK(s.elbv2.ModifyListener(s.ctx, &elbv2.ModifyListenerInput{ListenerArn: &listener, SslPolicy: new("ELBSecurityPolicy-" + policy)}))(t)
+		s.setPolicy(listener, policy)
 		assert.Equal(t, s.mirrored(s.get(secureSite)).Header.Get("X-Amzn-Tls-Kx"), want)
 	}
 }

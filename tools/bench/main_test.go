@@ -13,12 +13,18 @@ import (
 func TestEveryRowIsMeasured(t *testing.T) {
 	var out strings.Builder
 	b := &bench{
-		out: &out, moto: "moto_server", nginx: "nginx", groups: 20, accounts: 2, rounds: 1, round: 200 * time.Millisecond, only: regexp.MustCompile(""),
+		out: &out, moto: "moto_server", nginx: "nginx", groups: 20, accounts: 2, rounds: 1, round: 200 * time.Millisecond,
+		only: regexp.MustCompile(""),
 	}
 	if err := b.run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if rows := regexp.MustCompile(`(?m)^\| [^|]+( \| [\d.]+%?)+ \|$`).FindAllString(out.String(), -1); len(rows) != 19 {
-		t.Errorf("want 19 rows of figures:\n%s", &out)
+	measured := regexp.MustCompile(`^\| [^|]+( \| -?[\d.]+%?)+ \|$`)
+	for table := range strings.SplitSeq(strings.TrimSpace(out.String()), "\n\n") {
+		for _, row := range strings.Split(table, "\n")[2:] {
+			if !measured.MatchString(row) {
+				t.Errorf("a figure is missing: %s", row)
+			}
+		}
 	}
 }

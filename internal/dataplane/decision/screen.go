@@ -43,7 +43,8 @@ func screenHead(d *Decision, l *view.Listener, h *http1.Head) (status int, reaso
 	finding, flaw := desync.Classify(h), h.Flaw()
 	if l.Protocol.IsHTTP() && !h.Truncated {
 		if finding.Blocks(l.DesyncMode) {
-			return http.StatusBadRequest, fmt.Sprintf("desync mitigation mode %s: the request is %s (%s)", l.DesyncMode, finding.Class, finding.Reason)
+			reason = fmt.Sprintf("desync mitigation mode %s: the request is %s (%s)", l.DesyncMode, finding.Class, finding.Reason)
+			return http.StatusBadRequest, reason
 		}
 		d.Closes = finding.Closes(l.DesyncMode)
 	}

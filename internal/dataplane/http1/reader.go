@@ -83,13 +83,12 @@ func (r *Reader) readHead() error {
 		} else if err != nil {
 			return err
 		}
-		if !isBlank(text[lineStart:]) {
-			lineStart = len(text)
-		} else if lineStart == 0 { // blank lines may come between requests
-			text = text[:0]
-		} else {
+		if blank := isBlank(text[lineStart:]); blank && lineStart > 0 {
 			break
+		} else if blank { // as may come between requests
+			text = text[:0]
 		}
+		lineStart = len(text)
 	}
 	r.head = parse(string(text))
 	r.head.Truncated = len(text) >= maxHead
