@@ -93,3 +93,28 @@ func TestClientsSideBySideShareConnectionsAndGetTheirOwnReplies(t *testing.T) {
 		t.Errorf("%d connections for %d clients", dials, clients)
 	}
 }
+
+func TestATargetCanReplyWhileItsClientIsStillSending(t *testing.T) {
+	s := onLoopback(t)
+	s.backEnd(ipA, func(w http.ResponseWriter, r *http.Request) {
+		controller := http.NewResponseController(w)
+		_ = controller.EnableFullDuplex()
+		_ = controller.Flush()
+		returnBody(w, r)
+	})
+	s.newSite(ipA)
+	w := s.open()
+	w.write("POST / HTTP/1.1\r\nHost: web.localhost\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nearly\r\n")
+	_, _ = w.reader.Peek(1)
+	w.write("4\r\nlate\r\n0\r\n\r\n")
+	assert.Equal(t, w.reply().summary(), "200 earlylate")
+}
+
+func TestAConnectionOutlastsABodyThatNoTargetRead(t *testing.T) {
+	s := onLoopback(t)
+	s.newSite(ipA)
+	w := s.open()
+	for range 2 {
+		assert.Equal(t, w.request("POST / HTTP/1.1", "Host: web.localhost", "Content-Length: 6", "", "hi").StatusCode, 502)
+	}
+}

@@ -32,7 +32,10 @@ func peekBody(r *http.Request) ([]byte, error) {
 		return nil, nil
 	}
 	start, err := io.ReadAll(io.LimitReader(r.Body, waf.MaxBody+1))
-	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(start), r.Body))
+	r.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(start), r.Body), r.Body}
 	return start, err
 }
 

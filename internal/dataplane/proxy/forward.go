@@ -72,6 +72,8 @@ func (p *Port) forward(x *exchange, d *decision.Decision) {
 	if f.isFunction() {
 		proxy.Transport = lambda.Invoker{Function: f.group.Function, Runtime: lease}
 	}
+	// A target may begin its reply before it has the whole request, which net/http would otherwise cut off.
+	_ = http.NewResponseController(x.w).EnableFullDuplex()
 	proxy.ServeHTTP(x.w, x.r.WithContext(f.ctx))
 }
 
