@@ -89,11 +89,22 @@ func (f folder) recordBackend(ctx context.Context, program string) error {
 	if err := os.WriteFile(filepath.Join(empty, "main.tf"), []byte(overrideText), 0o600); err != nil {
 		return err
 	}
-	cmd := exec.CommandContext(ctx, program, "init", "-input=false", "-no-color",
-		"-backend-config=path="+f.statePath(), "-backend-config=workspace_dir="+ownWorkspaces)
-	cmd.Dir = empty
-	cmd.Env = append(cmd.Environ(), "TF_DATA_DIR=data", "TF_CLI_ARGS=", "TF_CLI_ARGS_init=", "TF_WORKSPACE=", "TF_ENCRYPTION=",
-		"CHECKPOINT_DISABLE=1", nextDepth())
+	command := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, program, args...)
+		cmd.Dir = empty
+		cmd.Env = append(cmd.Environ(), "TF_DATA_DIR=data", "TF_CLI_ARGS=", "TF_CLI_ARGS_init=", "TF_WORKSPACE=", "TF_ENCRYPTION=",
+			"CHECKPOINT_DISABLE=1", nextDepth())
+		return cmd
+	}
+	path := f.statePath()
+	// Terraform 0.11 takes the path for that of every workspace, and not of the default one alone.
+	if selected := f.selectedStatePath(); selected != path {
+		version, _ := command("version").Output() // a program that cannot run says why below
+		if strings.Contains(string(version), "Terraform v0.11.") {
+			path = selected
+		}
+	}
+	cmd := command("init", "-input=false", "-no-color", "-backend-config=path="+path, "-backend-config=workspace_dir="+ownWorkspaces)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s could not initialise the sandbox's backend: %w\n%s", program, err, strings.TrimSpace(string(output)))
 	}

@@ -77,7 +77,15 @@ func (f folder) addWorkspace(name string) error {
 
 func (f folder) workspace() string {
 	selected, _ := os.ReadFile(f.path(ownDataDir + "/environment")) // there is none until one is selected
-	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), defaultWorkspace)
+	return filepath.Base(cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), defaultWorkspace))
+}
+
+// selectedStatePath returns where the selected workspace's state lies.
+func (f folder) selectedStatePath() string {
+	if workspace := f.workspace(); workspace != defaultWorkspace {
+		return filepath.Join(ownWorkspaces, workspace, stateFile)
+	}
+	return f.statePath()
 }
 
 // startState makes the state a copy of Config.InitialState: in the first folder that the sandbox's command runs
@@ -94,14 +102,10 @@ func (f folder) startState(sandbox string) error {
 	if first, err := os.ReadFile(chosen); err != nil || string(first) != string(f) {
 		return err
 	}
-	workspace, path := filepath.Base(f.workspace()), f.statePath()
-	if first, err := claim(filepath.Join(sandbox, "workspace-"+workspace), ""); !first {
+	if first, err := claim(filepath.Join(sandbox, "workspace-"+f.workspace()), ""); !first {
 		return err
 	}
-	if workspace != defaultWorkspace {
-		path = filepath.Join(ownWorkspaces, workspace, stateFile)
-	}
-	return copyFile(initial, f.path(path))
+	return copyFile(initial, f.path(f.selectedStatePath()))
 }
 
 // claim writes a file unless it exists, and reports whether it did.
