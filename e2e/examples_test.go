@@ -39,18 +39,24 @@ func TestTheNLBExampleRunsUnderExec(t *testing.T) {
 	}
 }
 
-// The example is a module of its own, which keeps Terraform's test framework out of fakelb's dependencies.
-func TestTheProviderTestExamplePasses(t *testing.T) {
-	t.Parallel()
-	c := client{t: t, dir: "../examples/provider-test", endpoint: serve(t).URL, env: []string{
+// providerTestExample returns a client in the example's folder. The example is a module of its own, which keeps
+// Terraform's test framework out of fakelb's dependencies.
+func providerTestExample(t *testing.T, env ...string) *client {
+	c := &client{t: t, dir: "../examples/provider-test", endpoint: serve(t).URL, env: append(env,
 		// With a path, the framework does not try to download Terraform.
-		"TF_ACC=1", "TF_ACC_TERRAFORM_PATH=" + testkit.OK(exec.LookPath(terraformProgram()))(t),
-	}}
+		"TF_ACC=1", "TF_ACC_TERRAFORM_PATH="+testkit.OK(exec.LookPath(terraformProgram()))(t),
+	)}
 	// The client's environment leads nowhere but to the server, so the modules are fetched outside it.
 	if output, err := exec.CommandContext(t.Context(), "go", "-C", c.dir, "mod", "download").CombinedOutput(); err != nil {
 		t.Fatalf("go mod download: %v\n%s", err, output)
 	}
-	if stdout := c.run("go", "test", "-count=1", "-v"); !strings.Contains(stdout, "--- PASS: TestAccTargetGroup") {
+	return c
+}
+
+func TestTheProviderTestExamplePasses(t *testing.T) {
+	t.Parallel()
+	stdout := providerTestExample(t).run("go", "test", "-count=1", "-v", "-run", "TestAccTargetGroup")
+	if !strings.Contains(stdout, "--- PASS: TestAccTargetGroup") {
 		t.Errorf("the test did not run:\n%s", stdout)
 	}
 }

@@ -1,0 +1,61 @@
+provider "aws" {}
+
+variable "step" {
+  description = "Step 2 adds the rule geo."
+  type        = number
+  default     = 1
+}
+
+resource "aws_wafv2_web_acl" "edge" {
+  name  = "edge"
+  scope = "REGIONAL"
+  default_action {
+    allow {}
+  }
+
+  rule {
+    name     = "common"
+    priority = 1
+    override_action {
+      none {}
+    }
+    statement {
+      managed_rule_group_statement {
+        name        = "AWSManagedRulesCommonRuleSet"
+        vendor_name = "AWS"
+      }
+    }
+    visibility_config {
+      cloudwatch_metrics_enabled = false
+      metric_name                = "common"
+      sampled_requests_enabled   = false
+    }
+  }
+
+  dynamic "rule" {
+    for_each = var.step == 2 ? [1] : []
+    content {
+      name     = "geo"
+      priority = 2
+      action {
+        block {}
+      }
+      statement {
+        geo_match_statement {
+          country_codes = ["AQ"]
+        }
+      }
+      visibility_config {
+        cloudwatch_metrics_enabled = false
+        metric_name                = "geo"
+        sampled_requests_enabled   = false
+      }
+    }
+  }
+
+  visibility_config {
+    cloudwatch_metrics_enabled = false
+    metric_name                = "edge"
+    sampled_requests_enabled   = false
+  }
+}
