@@ -120,10 +120,10 @@ func TestProviderBugLockToken(t *testing.T) {
 }
 
 func TestTheOldestTerraformKeepsEachWorkspaceApart(t *testing.T) {
-	env := install(t, "1.60.0", "0.11.14")
+	env := append(install(t, "1.60.0", "0.11.14"), "TF=terraform")
 	t.Parallel()
 	w := copyWorkspace(t, "", serve(t).URL)
-	w.env, w.execFlags = append(env, "TF=terraform"), []string{"--memory"}
+	w.env, w.execFlags = env, []string{"--memory"}
 	w.write("main.tf", `variable "made_by" { default = "sandbox" }
 output "marker" { value = "${var.made_by} in ${terraform.workspace}" }`)
 	w.outside(applyForReal)
