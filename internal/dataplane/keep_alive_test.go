@@ -110,11 +110,18 @@ func TestATargetCanReplyWhileItsClientIsStillSending(t *testing.T) {
 	assert.Equal(t, w.reply().summary(), "200 earlylate")
 }
 
-func TestAConnectionOutlastsABodyThatNoTargetRead(t *testing.T) {
+func TestAConnectionOutlastsABodyThatNoTargetWaitedFor(t *testing.T) {
 	s := onLoopback(t)
 	s.newSite(ipA)
+	const head = "POST / HTTP/1.1\r\nHost: web.localhost\r\nContent-Length: 4\r\n\r\n"
 	w := s.open()
+	w.write(head + "body")
+	assert.Equal(t, w.reply().StatusCode, 502)
+
+	s.streamBackEnd(ipA, rawMirror)
 	for range 2 {
-		assert.Equal(t, w.request("POST / HTTP/1.1", "Host: web.localhost", "Content-Length: 6", "", "hi").StatusCode, 502)
+		w.write(head + "bo")
+		assert.Equal(t, w.reply().StatusCode, 200)
+		w.write("dy")
 	}
 }

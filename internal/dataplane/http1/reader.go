@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"net/http"
 	"strconv"
 )
 
@@ -44,8 +45,14 @@ func NewReader(source io.Reader) *Reader {
 // Head returns that of the request which the server is handling.
 func (r *Reader) Head() *Head { return r.head }
 
-// Next lets the server read another request.
-func (r *Reader) Next() { r.at = atHead }
+// Next lets the server read another request. If it has not finished this one, it gets nothing more, so that no part of a
+// body can pass for a request.
+func (r *Reader) Next() {
+	if r.at != atEnd || r.remaining > 0 || len(r.pending) > 0 {
+		r.source, r.remaining, r.pending = bufio.NewReader(http.NoBody), 0, nil
+	}
+	r.at = atHead
+}
 
 // Release makes r pass on the rest as it is, for a connection that has been hijacked.
 func (r *Reader) Release() { r.at = released }

@@ -2,12 +2,14 @@ package http1_test
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/dataplane/http1"
+	"github.com/fakelb/fakelb/internal/testkit/assert"
 )
 
 // FuzzReader checks that net/http agrees with a Reader on where each request ends, since the bytes of a body could
@@ -42,4 +44,14 @@ func FuzzReader(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheRestOfABodyIsNeverARequest(t *testing.T) {
+	reader := http1.NewReader(strings.NewReader("POST / HTTP/1.1\r\nContent-Length: 18\r\n\r\nGET / HTTP/1.1\r\n\r\n"))
+	server := bufio.NewReader(reader)
+	_, err := http.ReadRequest(server)
+	assert.NoError(t, err)
+	reader.Next()
+	_, err = http.ReadRequest(server)
+	assert.Equal(t, errors.Is(err, io.EOF), true)
 }

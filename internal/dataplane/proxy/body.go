@@ -39,6 +39,18 @@ func peekBody(r *http.Request) ([]byte, error) {
 	return start, err
 }
 
+// overlap lets a target reply before it has the whole request, which net/http would otherwise cut off.
+func (x *exchange) overlap() {
+	x.overlaps = x.head != nil && x.r.ContentLength != 0 && http.NewResponseController(x.w).EnableFullDuplex() == nil
+}
+
+// endOverlap reads what is left of the request, which net/http cannot do safely once the handler has returned.
+func (x *exchange) endOverlap() {
+	if x.overlaps && http.NewResponseController(x.w).Flush() == nil {
+		x.r.Body.Close()
+	}
+}
+
 // bufferPool is an httputil.BufferPool.
 type bufferPool struct {
 	pool sync.Pool

@@ -72,8 +72,6 @@ func (p *Port) forward(x *exchange, d *decision.Decision) {
 	if f.isFunction() {
 		proxy.Transport = lambda.Invoker{Function: f.group.Function, Runtime: lease}
 	}
-	// A target may begin its reply before it has the whole request, which net/http would otherwise cut off.
-	_ = http.NewResponseController(x.w).EnableFullDuplex()
 	proxy.ServeHTTP(x.w, x.r.WithContext(f.ctx))
 }
 
@@ -87,6 +85,9 @@ func (x *exchange) passReply(reply *http.Response, f *flow, jar *cookieJar) {
 		x.nameServer(reply.Header)
 	}
 	x.finishReply(reply.Header)
+	if reply.StatusCode != http.StatusSwitchingProtocols {
+		x.overlap()
+	}
 	x.w.Header()["Content-Type"] = nil // or net/http would guess one that the target did not send
 	_, phrase, _ := strings.Cut(reply.Status, " ")
 	x.setPhrase(reply.StatusCode, phrase)

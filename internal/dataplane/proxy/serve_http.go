@@ -27,6 +27,8 @@ type exchange struct {
 	host string
 	// head is nil under HTTP/2.
 	head *http1.Head
+	// overlaps says that the reply began without waiting for the end of the request.
+	overlaps bool
 
 	// The rest goes into the reply's headers.
 	closes  bool
@@ -63,6 +65,7 @@ func (p *Port) serveHTTP(w http.ResponseWriter, r *http.Request) {
 		x.r.Body = clientBody{r.Body}
 	}
 	p.serve(x)
+	x.endOverlap()
 }
 
 // destination finds the listener that a request is for.
