@@ -85,6 +85,9 @@ func (x *exchange) passReply(reply *http.Response, f *flow, jar *cookieJar) {
 		x.nameServer(reply.Header)
 	}
 	x.finishReply(reply.Header)
+	if reply.StatusCode != http.StatusSwitchingProtocols {
+		x.overlap()
+	}
 	x.w.Header()["Content-Type"] = nil // or net/http would guess one that the target did not send
 	_, phrase, _ := strings.Cut(reply.Status, " ")
 	x.setPhrase(reply.StatusCode, phrase)
