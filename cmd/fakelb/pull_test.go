@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/credentials/ssocreds"
+
 	"github.com/fakelb/fakelb/internal/server/admin"
 	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
@@ -21,6 +24,7 @@ import (
 const production = `
 account: "111122223333"
 region: eu-west-1
+existing: true
 vpcs: [{id: vpc-0a, cidr: 10.0.0.0/16, subnets: [{id: subnet-0a, zone: eu-west-1a, cidr: 10.0.1.0/24}]}]
 calls:
   - call: elbv2.CreateLoadBalancer
@@ -154,13 +158,41 @@ mfa_serial = arn:aws:iam::444455556666:mfa/me
 	fakelb(t, "pull", "--profile", "prod").fails(exitFailure, "needs an MFA code")
 }
 
-func TestPullFollowsNoRedirect(t *testing.T) {
+func TestPullSignsInWithSSO(t *testing.T) {
+	serveProduction(t)
+	portal := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"roleCredentials": {"accessKeyId": %q, "secretAccessKey": "test", "expiration": 9999999999999}}`, testkit.Account)
+	}))
+	defer portal.Close()
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("USERPROFILE", os.Getenv("HOME"))
+	t.Setenv("AWS_ENDPOINT_URL_SSO", portal.URL)
+	t.Setenv("AWS_CONFIG_FILE", tempFile(t, "config", `
+[profile prod]
+sso_session = work
+sso_account_id = 111122223333
+sso_role_name = reader
+[sso-session work]
+sso_region = eu-west-1
+sso_start_url = https://portal.invalid
+`))
+	fakelb(t, "pull", "--profile", "prod").fails(exitFailure, "run `aws sso login`")
+
+	token := testkit.OK(ssocreds.StandardCachedTokenFilepath("work"))(t)
+	assert.NoError(t, os.MkdirAll(filepath.Dir(token), 0o700))
+	assert.NoError(t, os.WriteFile(token, []byte(`{"accessToken": "test", "expiresAt": "2200-01-01T00:00:00Z"}`), 0o600))
+	fakelb(t, "pull", "--profile", "prod").prints("Name: edge")
+}
+
+func TestPullTrustsItsCABundleAndFollowsNoRedirect(t *testing.T) {
 	var calls atomic.Int32
-	source := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	source := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, fmt.Sprint("/", calls.Add(1)), http.StatusTemporaryRedirect)
 	}))
 	defer source.Close()
 	pullFromURL(t, source.URL)
+	bundle := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: source.Certificate().Raw})
+	t.Setenv("AWS_CA_BUNDLE", tempFile(t, "bundle.pem", string(bundle)))
 	fakelb(t, "pull").fails(exitFailure, "a redirect with status 307")
 	assert.Equal(t, calls.Load(), 1)
 }

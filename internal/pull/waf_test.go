@@ -71,7 +71,8 @@ func TestAChoiceTakesTheWebACLAndWhatItNames(t *testing.T) {
 	assert.Lacks(t, string(pulled.File), "Name: blog", "Name: edge", "Name: unused", "CreateAPIKey")
 
 	_, pulled = copyOf(t, source, pull.Choice{Tags: map[string]string{"team": "cdn"}})
-	assert.Equal(t, pulled.Counts, pull.Counts{WebACLs: 1, Calls: 2})
+	assert.Contains(t, string(pulled.File), "Name: edge", "apps/a")
+	assert.Lacks(t, string(pulled.File), "Name: main", "Name: central", "CreateLoadBalancer")
 }
 
 func TestAHarshSourceGivesTheSameFile(t *testing.T) {

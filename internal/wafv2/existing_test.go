@@ -73,7 +73,7 @@ calls:
       {Name: short, Priority: 3, SEEN, Action: {Block: {}}, Statement: {AndStatement: {Statements: [{GeoMatchStatement: {CountryCodes: [NZ]}}]}}},
       {Name: spare, Priority: 4, SEEN, Action: {Block: {}}, Statement: {GeoMatchStatement: {CountryCodes: [NZ]}}}]}
 - call: wafv2.PutLoggingConfiguration
-  input: {LoggingConfiguration: {ResourceArn: ARN/webacl/old/ID, LogDestinationConfigs: ["arn:aws:s3:::older"]}}
+  input: {LoggingConfiguration: {ResourceArn: ARN/webacl/old/ID, LogDestinationConfigs: ["arn:aws:s3:::older-logs"]}}
 `
 
 func TestOnlyWhatAnUpdateChangesIsJudged(t *testing.T) {
@@ -91,16 +91,17 @@ func TestOnlyWhatAnUpdateChangesIsJudged(t *testing.T) {
 		}
 	}
 	assert.NoError(t, update(func(in *sdk.UpdateWebACLInput) {
-		in.Rules[0].OverrideAction, in.Rules[1].OverrideAction = &types.OverrideAction{Count: &types.CountAction{}}, &types.OverrideAction{Count: &types.CountAction{}}
+		counting := &types.OverrideAction{Count: &types.CountAction{}}
+		in.Rules[0].OverrideAction, in.Rules[1].OverrideAction = counting, counting
 		in.Rules[2].Priority, in.Rules = 9, in.Rules[:3]
 	}))
 	assert.Equal(t, c.getWebACL(acl).WebACL.Capacity, 5099)
 	assert.Equal(t, *c.getWebACL(acl).ApplicationIntegrationURL, "https://sdk.example.com/")
 
-	testkit.Failed(t, update(adding(and(geo()))), "wafv2.statement.and-operands")
-	testkit.Failed(t, update(adding(managed("Newest"))), "wafv2.managed-group.unknown")
-	testkit.Failed(t, update(adding(geo())), "wafv2.web-acl.capacity")
-	testkit.Failed(t, update(func(in *sdk.UpdateWebACLInput) { in.TokenDomains = []string{"gov.au"} }), "wafv2.token-domain.format")
+	testkit.Refused(t, update(adding(and(geo()))), "wafv2.statement.and-operands", "")
+	testkit.Refused(t, update(adding(managed("Newest"))), "wafv2.managed-group.unknown", "")
+	testkit.Refused(t, update(adding(geo())), "wafv2.web-acl.capacity", "")
+	testkit.Refused(t, update(func(in *sdk.UpdateWebACLInput) { in.TokenDomains = []string{"gov.au"} }), "wafv2.token-domain.format", "")
 
 	assert.NoError(t, update(func(in *sdk.UpdateWebACLInput) { in.Rules = in.Rules[2:] }))
 	assert.Equal(t, c.getWebACL(acl).WebACL.Capacity, 1)
@@ -109,8 +110,8 @@ func TestOnlyWhatAnUpdateChangesIsJudged(t *testing.T) {
 		config := &types.LoggingConfiguration{ResourceArn: acl.ARN, LogDestinationConfigs: []string{destination}}
 		return testkit.Err(c.PutLoggingConfiguration(t.Context(), &sdk.PutLoggingConfigurationInput{LoggingConfiguration: config}))
 	}
-	assert.NoError(t, logTo("arn:aws:s3:::older"))
-	testkit.Failed(t, logTo("arn:aws:s3:::other"), "wafv2.logging.destination")
+	assert.NoError(t, logTo("arn:aws:s3:::older-logs"))
+	testkit.Refused(t, logTo("arn:aws:s3:::other-logs"), "wafv2.logging.destination", "")
 }
 
 func TestExistingSetsAndGroupsMayStayButNotGrow(t *testing.T) {
@@ -132,8 +133,8 @@ calls:
 		return testkit.Err(c.UpdateIPSet(ctx, &sdk.UpdateIPSetInput{Name: name, Id: id, Scope: c.scope, LockToken: lock, Addresses: addresses}))
 	}
 	assert.NoError(t, setAddresses("0.0.0.0/0", "192.0.2.0/24"))
-	testkit.Failed(t, setAddresses("0.0.0.0/0", "192.0.2.1/24"), "wafv2.ip-set.address")
-	testkit.Failed(t, setAddresses("0.0.0.0/0", "192.0.2.0/24", "10.0.0.0/8"), "wafv2.quota.exceeded")
+	testkit.Refused(t, setAddresses("0.0.0.0/0", "192.0.2.1/24"), "wafv2.ip-set.address", "")
+	testkit.Refused(t, setAddresses("0.0.0.0/0", "192.0.2.0/24", "10.0.0.0/8"), "wafv2.quota.exceeded", "")
 
 	setPatterns := func(patterns ...string) error {
 		lock := testkit.OK(c.GetRegexPatternSet(ctx, &sdk.GetRegexPatternSetInput{Name: name, Id: id, Scope: c.scope}))(t).LockToken
@@ -142,15 +143,15 @@ calls:
 		}))
 	}
 	assert.NoError(t, setPatterns(".*", "b"))
-	testkit.Failed(t, setPatterns(".*", "("), "wafv2.regex.syntax")
-	testkit.Failed(t, setPatterns(".*", "b", "c"), "wafv2.quota.exceeded")
+	testkit.Refused(t, setPatterns(".*", "("), "wafv2.regex.syntax", "")
+	testkit.Refused(t, setPatterns(".*", "b", "c"), "wafv2.quota.exceeded", "")
 
 	group := named("rulegroup", "old")
 	got := testkit.OK(c.GetRuleGroup(ctx, &sdk.GetRuleGroupInput{ARN: group.ARN}))(t)
 	group.LockToken = got.LockToken
 	group.LockToken = testkit.OK(c.updateRuleGroup(group, got.RuleGroup.Rules...))(t).NextLockToken
 	more := slices.Concat(got.RuleGroup.Rules, ruleWith(geo(), func(r *types.Rule) { r.Priority = 50 }))
-	testkit.Failed(t, testkit.Err(c.updateRuleGroup(group, more...)), "wafv2.rule-group.capacity")
+	testkit.Refused(t, testkit.Err(c.updateRuleGroup(group, more...)), "wafv2.rule-group.capacity", "")
 }
 
 func TestFirewallManagersGroups(t *testing.T) {
@@ -177,12 +178,12 @@ calls:
 	got := c.getWebACL(acl).WebACL
 	assert.Equal(t, got.ManagedByFirewallManager, true)
 	assert.Equal(t, *got.PreProcessFirewallManagerRuleGroups[0].Name, "first")
-	testkit.Failed(t, c.deleteWebACL(acl), "wafv2.web-acl.firewall-manager")
-	testkit.Failed(t, deleteGroups(c), "wafv2.web-acl.firewall-manager")
+	testkit.Refused(t, c.deleteWebACL(acl), "wafv2.web-acl.firewall-manager", "")
+	testkit.Refused(t, deleteGroups(c), "wafv2.web-acl.firewall-manager", "")
 
 	c = newClient(t, loading(calls))
 	group.LockToken = testkit.OK(c.GetRuleGroup(t.Context(), &sdk.GetRuleGroupInput{ARN: group.ARN}))(t).LockToken
-	testkit.Failed(t, c.deleteRuleGroup(group), "wafv2.resource.in-use")
+	testkit.Refused(t, c.deleteRuleGroup(group), "wafv2.resource.in-use", "")
 	assert.NoError(t, deleteGroups(c))
 	assert.NoError(t, c.deleteRuleGroup(group))
 }

@@ -26,8 +26,9 @@ const dialTimeout = 5 * time.Second
 // Configure finds credentials, region and endpoints as the AWS CLI does. profile and region may be empty.
 // askCode asks the user for the code of an MFA device, once a role needs one.
 func Configure(ctx context.Context, profile, region string, askCode func(device string) (string, error)) (aws.Config, error) {
+	var loaded aws.Config
 	loaded, err := config.LoadDefaultConfig(ctx,
-		config.WithSharedConfigProfile(profile), config.WithRegion(region),
+		config.WithSharedConfigProfile(profile), config.WithRegion(region), withSignInEndpoints(ctx, &loaded),
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithDialerOptions(func(d *net.Dialer) { d.Timeout = dialTimeout })),
 		config.WithCredentialsCacheOptions(func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = replyTimeout }),
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
@@ -48,6 +49,20 @@ func Configure(ctx context.Context, profile, region string, askCode func(device 
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	return loaded, nil
+}
+
+// withSignInEndpoints sends the SDK's own calls, for a role or for SSO, to the endpoints that loaded will have.
+// The SDK makes those clients before it reads AWS_ENDPOINT_URL and endpoint_url, so they would go to AWS regardless.
+//
+//nolint:staticcheck // no newer option reaches those clients
+func withSignInEndpoints(ctx context.Context, loaded *aws.Config) config.LoadOptionsFunc {
+	resolve := func(service, region string, _ ...any) (aws.Endpoint, error) {
+		if url := configuredURL(ctx, *loaded, service); url != "" {
+			return aws.Endpoint{URL: url, SigningRegion: region, HostnameImmutable: true, Source: aws.EndpointSourceCustom}, nil
+		}
+		return aws.Endpoint{}, new(aws.EndpointNotFoundError)
+	}
+	return config.WithEndpointResolverWithOptions(aws.EndpointResolverWithOptionsFunc(resolve))
 }
 
 func (c *Client) credentials(ctx context.Context) (aws.Credentials, error) {
