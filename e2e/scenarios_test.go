@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func ignoresEndpointVariable(providerVersion string) bool {
 	return err == nil && (major < 5 || major == 5 && minor < 35)
 }
 
-// runScenario applies step 1 and then step 2, each with an empty plan after it, imports, and destroys.
+// runScenario applies step 1 and then step 2, each with an empty plan after it, plans on a pulled copy, imports, and destroys.
 // Comments in the configuration can give the server flags, in place of those passed, and the counts to expect:
 //
 //	# flags: --rules current
@@ -55,6 +56,9 @@ func runScenario(t *testing.T, name string, flags ...string) *testkit.Process {
 		t.Fatalf("want %s:\n%s", w.directive("step 2"), stdout)
 	}
 	w.requireEmptyPlan("-var", "step=2")
+	if !slices.Contains(flags, "--faults") {
+		w.requireCopyToPlanEmpty(flags, "-var", "step=2")
+	}
 	if strings.Contains(w.source, `output "imports"`) {
 		w.reimport("-var", "step=2")
 	}
