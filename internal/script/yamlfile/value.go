@@ -6,7 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -100,7 +102,7 @@ func (v value) Text(t reflect.Type) (string, error) {
 		return v.blob()
 	}
 	if v.expand != nil {
-		return v.expanded()
+		return v.spelt(t)
 	}
 	// The library knows YAML's spellings, such as yes and 0x10. But it would round a fraction down, and take .nan.
 	decoded, number := reflect.New(t).Elem(), 0.0
@@ -124,6 +126,20 @@ func (v value) expanded() (string, error) {
 	text, err := v.expand(v.node.Value)
 	if err != nil {
 		return "", errorAt(v.node, "%w", err)
+	}
+	return text, nil
+}
+
+// spelt is expanded, and refuses a slip in the value of an enum. Any other unknown value may be one that AWS has added.
+func (v value) spelt(t reflect.Type) (string, error) {
+	text, err := v.expanded()
+	enum, isEnum := reflect.TypeAssert[interface{ Values() []string }](reflect.Zero(t))
+	if err != nil || !isEnum || slices.Contains(enum.Values(), text) {
+		return text, err
+	}
+	isMeant := func(known string) bool { return strings.EqualFold(known, strings.Trim(text, " .,")) }
+	if slices.ContainsFunc(enum.Values(), isMeant) || strings.ContainsFunc(text, func(c rune) bool { return c > unicode.MaxASCII }) {
+		return "", errorAt(v.node, "%w", suggest.Unknown("value", text, enum.Values()))
 	}
 	return text, nil
 }
