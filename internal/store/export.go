@@ -46,7 +46,8 @@ func (s *Store) PrepareExport(account string) (*ExportText, error) {
 }
 
 func (s *Store) prepareExport(account string, l limits) (*ExportText, error) {
-	text := &ExportText{ExportHeader: ExportHeader{Format: exportFormat, Version: FormatVersion, Account: account, Missing: map[string][]string{}}}
+	text := new(ExportText)
+	text.ExportHeader = ExportHeader{Format: exportFormat, Version: FormatVersion, Account: account, Missing: map[string][]string{}}
 	e := &exporter{store: s, limits: l, text: text, out: jsonstream.NewWriter(&text.accounts), decoder: s.newRecordDecoder()}
 	e.out.Position = jsonstream.Position{Depth: inAccounts, Empty: true}
 	if err := e.writeAccounts(account); err != nil {
@@ -73,6 +74,7 @@ type exporter struct {
 	text    *ExportText
 	out     *jsonstream.Writer
 	decoder *recordDecoder
+	sweeper sweeper
 }
 
 func (e *exporter) writeAccounts(only string) (err error) {
@@ -125,6 +127,7 @@ func (e *exporter) writeAccount(id string) error {
 		if length > e.limits.record {
 			err = fmt.Errorf("%w: record %.200q of %s has more than %d bytes", ErrTooLarge, k.key, k.table, e.limits.record)
 		}
+		e.sweeper.after(e.text.Len())
 		return errors.Join(err, e.checkLength())
 	})
 	if err != nil {
