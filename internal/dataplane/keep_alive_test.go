@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -70,4 +71,57 @@ func TestAConnectionThatItsTargetClosedIsNotUsed(t *testing.T) {
 			time.Sleep(2 * time.Second)
 		}
 	})
+}
+
+func TestClientsSideBySideShareConnectionsAndGetTheirOwnReplies(t *testing.T) {
+	s := onLoopback(t)
+	s.backEnd(ipA, returnBody)
+	s.newSite(ipA)
+	const clients = 8
+	var all sync.WaitGroup
+	for client := range clients {
+		transport := s.proxied()
+		all.Go(func() {
+			for i := range 25 {
+				body := fmt.Sprint(client, "/", i)
+				assert.Equal(t, s.send(transport, http.MethodPost, site, body).summary(), "200 "+body)
+			}
+		})
+	}
+	all.Wait()
+	if dials := len(s.dials()); dials > 3*clients {
+		t.Errorf("%d connections for %d clients", dials, clients)
+	}
+}
+
+func TestATargetCanReplyWhileItsClientIsStillSending(t *testing.T) {
+	s := onLoopback(t)
+	s.backEnd(ipA, func(w http.ResponseWriter, r *http.Request) {
+		controller := http.NewResponseController(w)
+		_ = controller.EnableFullDuplex()
+		_ = controller.Flush()
+		returnBody(w, r)
+	})
+	s.newSite(ipA)
+	w := s.open()
+	w.write("POST / HTTP/1.1\r\nHost: web.localhost\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nearly\r\n")
+	_, _ = w.reader.Peek(1)
+	w.write("4\r\nlate\r\n0\r\n\r\n")
+	assert.Equal(t, w.reply().summary(), "200 earlylate")
+}
+
+func TestAConnectionOutlastsABodyThatNoTargetWaitedFor(t *testing.T) {
+	s := onLoopback(t)
+	s.newSite(ipA)
+	const head = "POST / HTTP/1.1\r\nHost: web.localhost\r\nContent-Length: 4\r\n\r\n"
+	w := s.open()
+	w.write(head + "body")
+	assert.Equal(t, w.reply().StatusCode, 502)
+
+	s.streamBackEnd(ipA, rawMirror)
+	for range 2 {
+		w.write(head + "bo")
+		assert.Equal(t, w.reply().StatusCode, 200)
+		w.write("dy")
+	}
 }
