@@ -68,7 +68,9 @@ func (n *networkCopier) copyEndpoints() {
 		id, assigned := opt.Value(e.VpcEndpointId), map[string]string{"CreationTimestamp": ec2Time(e.CreationTimestamp)}
 		n.heldElsewhere.add(e.NetworkInterfaceIds...)
 		// The model has these states with a capital, and EC2 without.
-		states := map[string]string{"available": "available", "pending": "available", "pendingacceptance": "pendingAcceptance", "rejected": "rejected"}
+		states := map[string]string{
+			"available": "available", "pending": "available", "pendingacceptance": "pendingAcceptance", "rejected": "rejected",
+		}
 		switch assigned["State"] = states[strings.ToLower(string(e.State))]; {
 		case assigned["State"] == "" || !n.covers(e.VpcId):
 			continue

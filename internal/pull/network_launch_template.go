@@ -59,7 +59,9 @@ func (n *networkCopier) copyLaunchTemplate(t ec2api.LaunchTemplate, used set) {
 		}
 		data.UserData = nil
 		call := fixture.Call{
-			Input:    &ec2api.CreateLaunchTemplateVersionInput{LaunchTemplateId: &id, VersionDescription: v.VersionDescription, LaunchTemplateData: data},
+			Input: &ec2api.CreateLaunchTemplateVersionInput{
+				LaunchTemplateId: &id, VersionDescription: v.VersionDescription, LaunchTemplateData: data,
+			},
 			Assigned: map[string]string{"VersionNumber": text, "CreateTime": ec2Time(v.CreateTime)},
 		}
 		if number == first {

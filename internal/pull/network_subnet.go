@@ -62,7 +62,8 @@ func (n *networkCopier) copySubnetAttributes(s ec2api.Subnet, isDefault, isIPv6O
 	names := opt.Value(s.PrivateDnsNameOptionsOnLaunch)
 	in := ec2api.ModifySubnetAttributeInput{
 		SubnetId: *s.SubnetId, MapPublicIpOnLaunch: attributeUnless(s.MapPublicIpOnLaunch, isDefault),
-		AssignIpv6AddressOnCreation: attributeUnless(s.AssignIpv6AddressOnCreation, isIPv6Only), EnableDns64: attributeUnless(s.EnableDns64, false),
+		AssignIpv6AddressOnCreation:             attributeUnless(s.AssignIpv6AddressOnCreation, isIPv6Only),
+		EnableDns64:                             attributeUnless(s.EnableDns64, false),
 		EnableResourceNameDnsARecordOnLaunch:    attributeUnless(names.EnableResourceNameDnsARecord, false),
 		EnableResourceNameDnsAAAARecordOnLaunch: attributeUnless(names.EnableResourceNameDnsAAAARecord, isIPv6Only),
 	}

@@ -55,6 +55,7 @@ func ec2Values(t *testing.T, s *testkit.Server, operation string, input any, pat
 func TestANetworkReadsBackTheSame(t *testing.T) {
 	source := testkit.New(t, withFixture(richNetwork))
 	copied, pulled := copyOf(t, source, pull.Choice{})
+	const protection = "disableApiTermination"
 	for operation, input := range map[string]any{
 		"DescribeAddresses":                        &ec2api.DescribeAddressesInput{},
 		"DescribeAvailabilityZones":                &ec2api.DescribeAvailabilityZonesInput{},
@@ -62,7 +63,7 @@ func TestANetworkReadsBackTheSame(t *testing.T) {
 		"DescribeEgressOnlyInternetGateways":       &ec2api.DescribeEgressOnlyInternetGatewaysInput{},
 		"DescribeFlowLogs":                         &ec2api.DescribeFlowLogsInput{},
 		"DescribeImages":                           &ec2api.DescribeImagesInput{ImageIds: []string{"ami-1"}},
-		"DescribeInstanceAttribute":                &ec2api.DescribeInstanceAttributeInput{InstanceId: "i-web", Attribute: "disableApiTermination"},
+		"DescribeInstanceAttribute":                &ec2api.DescribeInstanceAttributeInput{InstanceId: "i-web", Attribute: protection},
 		"DescribeInstanceCreditSpecifications":     &ec2api.DescribeInstanceCreditSpecificationsInput{},
 		"DescribeInstances":                        &ec2api.DescribeInstancesInput{},
 		"DescribeInternetGateways":                 &ec2api.DescribeInternetGatewaysInput{},
@@ -131,7 +132,8 @@ calls:
 	s3 := []ec2api.Filter{{Name: new("prefix-list-name"), Values: []string{"*.s3"}}}
 	assert.Equal(t, ec2Values(t, copied, "DescribeManagedPrefixLists", &ec2api.DescribeManagedPrefixListsInput{Filters: s3},
 		"PrefixLists.PrefixListId"), []string{"pl-63a5400a"})
-	search := &ec2api.DescribeImagesInput{Owners: []string{"amazon"}, Filters: []ec2api.Filter{{Name: new("name"), Values: []string{"al2023-*"}}}}
+	search := &ec2api.DescribeImagesInput{Owners: []string{"amazon"}}
+	search.Filters = []ec2api.Filter{{Name: new("name"), Values: []string{"al2023-*"}}}
 	assert.Equal(t, ec2Values(t, copied, "DescribeImages", search, "Images.ImageId"), []string{"ami-old"})
 	for path, want := range map[string][]string{
 		"ImageId": {"ami-old", "ami-old"}, "BlockDeviceMappings.DeviceName": {"/dev/sda1", "/dev/sda1"}, "Tags.Key": {"aws:a"},

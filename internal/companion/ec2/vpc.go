@@ -247,7 +247,8 @@ func (v *vpc) addIPv4Block(c *call.Context, text, associationID string) {
 
 // addIPv6Block adds the range that a request brings or asks Amazon for, if it does either.
 func (v *vpc) addIPv6Block(c *call.Context, in *api.AssociateVpcCidrBlockInput, associationID string) {
-	b, text := block{AssociationID: associationID, BorderGroup: opt.Value(in.Ipv6CidrBlockNetworkBorderGroup)}, ""
+	b := block{AssociationID: associationID, BorderGroup: opt.Value(in.Ipv6CidrBlockNetworkBorderGroup)}
+	var text string
 	switch {
 	case in.Ipv6CidrBlock != nil:
 		text, b.Pool = *in.Ipv6CidrBlock, opt.Value(in.Ipv6Pool)
