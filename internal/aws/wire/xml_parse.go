@@ -102,7 +102,7 @@ func (p xmlParser) value(start xml.StartElement, s *shape, depth int) (any, erro
 // elements is children for an element that may have no text.
 func (p xmlParser) elements(start xml.StartElement, read func(xml.StartElement) error) error {
 	text, err := p.children(read)
-	if strings.TrimSpace(text) != "" {
+	if strings.TrimSpace(text) != "" && p.unknown == nil { // a reply may have stray text, which the SDKs pass over
 		return fmt.Errorf("expected only elements in %s", start.Name.Local)
 	}
 	return err
