@@ -83,6 +83,9 @@ type networkCopier struct {
 }
 
 func (c *copier) copyNetworks() {
+	if !c.Choice.isEverything() && len(c.named.vpcs)+len(c.named.subnets)+len(c.named.securityGroups)+len(c.named.instances) == 0 {
+		return
+	}
 	c.progress("Reading networks and instances.")
 	n := &networkCopier{copier: c, parts: map[networkPart]map[string][]fixture.Call{}}
 	subnets, groups := n.readSubnets(), n.readGroups()
