@@ -52,13 +52,15 @@ func TestAFixtureIsToldWhyItCannotHaveAValue(t *testing.T) {
 	t.Parallel()
 	const (
 		balancer = "call: elbv2.CreateLoadBalancer, input: {Name: other, Subnets: [subnet-a, subnet-b]}"
-		listener = "call: elbv2.CreateListener, input: {LoadBalancerArn: '" + sharedBalancer + "', Protocol: HTTP, Port: 81, DefaultActions: *answer}"
-		rule     = "call: elbv2.CreateRule, input: {ListenerArn: '" + sharedListener +
+		listener = "call: elbv2.CreateListener, input: {LoadBalancerArn: '" + sharedBalancer +
+			"', Protocol: HTTP, Port: 81, DefaultActions: *answer}"
+		rule = "call: elbv2.CreateRule, input: {ListenerArn: '" + sharedListener +
 			"', Priority: 1, Conditions: [{Field: path-pattern, Values: [/]}], Actions: *answer}"
 		group      = "call: elbv2.CreateTargetGroup, input: {Name: shared, TargetType: lambda}"
 		store      = "call: elbv2.CreateTrustStore, input: {Name: shared, CaCertificatesBundleS3Bucket: ca, CaCertificatesBundleS3Key: ca}"
-		revocation = "call: elbv2.AddTrustStoreRevocations, input: {TrustStoreArn: '" + sharedStore + "', RevocationContents: [{S3Bucket: a, S3Key: b}]}"
-		then       = "}\n- {"
+		revocation = "call: elbv2.AddTrustStoreRevocations, input: {TrustStoreArn: '" + sharedStore +
+			"', RevocationContents: [{S3Bucket: a, S3Key: b}]}"
+		then = "}\n- {"
 	)
 	id := func(arn string) string { return ", id: '" + arn + "'" }
 	for step, want := range map[string]string{
@@ -89,8 +91,8 @@ func TestAFixtureIsToldWhyItCannotHaveAValue(t *testing.T) {
 const oddStack = sharedStack + `
 - call: elbv2.CreateTargetGroup
   id: ` + sharedGroup + `
-  input:
-    {Name: shared, Protocol: HTTP, Port: 80, VpcId: vpc-a, TargetType: ip, HealthCheckPath: odd, HealthCheckIntervalSeconds: 5, Matcher: {HttpCode: "503"}}
+  input: {Name: shared, Protocol: HTTP, Port: 80, VpcId: vpc-a, TargetType: ip,
+    HealthCheckPath: odd, HealthCheckIntervalSeconds: 5, Matcher: {HttpCode: "503"}}
 - call: elbv2.ModifyTargetGroupAttributes
   input:
     TargetGroupArn: ` + sharedGroup + `
@@ -117,12 +119,13 @@ existing: true
 `
 
 func TestAChangeIsNotRefusedForWhatExistsAlready(t *testing.T) {
-	w := newWorld(t, fixtureOf(oddStack), testkit.Quota("rules-per-application-load-balancer", 0), testkit.Quota("targets-per-target-group", 1))
+	w := newWorld(t, fixtureOf(oddStack),
+		testkit.Quota("rules-per-application-load-balancer", 0), testkit.Quota("targets-per-target-group", 1))
 	group, listener, rule := new(sharedGroup), new(sharedListener), new(sharedRules+ghostID)
 
 	check := sdk.ModifyTargetGroupInput{
-		TargetGroupArn: group, HealthCheckPath: new("odd"), HealthCheckTimeoutSeconds: new(int32(5)), Matcher: &types.Matcher{HttpCode: new("503")},
-		HealthyThresholdCount: new(int32(9)),
+		TargetGroupArn: group, HealthCheckPath: new("odd"), HealthCheckTimeoutSeconds: new(int32(5)),
+		Matcher: &types.Matcher{HttpCode: new("503")}, HealthyThresholdCount: new(int32(9)),
 	}
 	do(w, w.ModifyTargetGroup, check)
 	check.HealthCheckPath = new("odder")
@@ -150,7 +153,8 @@ func TestAChangeIsNotRefusedForWhatExistsAlready(t *testing.T) {
 	w.refused(try(w, w.ModifyListener, secure), "listener.ssl-policy-not-found", "2031")
 
 	redirect := func(path string) []types.Action {
-		return []types.Action{{Type: "redirect", RedirectConfig: &types.RedirectActionConfig{Protocol: new("HTTP"), Path: &path, StatusCode: "HTTP_302"}}}
+		config := &types.RedirectActionConfig{Protocol: new("HTTP"), Path: &path, StatusCode: "HTTP_302"}
+		return []types.Action{{Type: "redirect", RedirectConfig: config}}
 	}
 	do(w, w.ModifyRule, sdk.ModifyRuleInput{RuleArn: rule, Conditions: []types.RuleCondition{path("/a b")}, Actions: redirect("/new")})
 	w.refused(try(w, w.ModifyRule, sdk.ModifyRuleInput{RuleArn: rule, Actions: redirect("new")}), "action.redirect-path", "valid path")

@@ -102,11 +102,13 @@ func TestARehearsedChangeIsHeldToTheRules(t *testing.T) {
 	front := testkit.OK(client.DescribeTargetGroups(t.Context(), &sdk.DescribeTargetGroupsInput{Names: []string{"front"}}))(t).TargetGroups[0]
 
 	change := &sdk.ModifyTargetGroupInput{
-		TargetGroupArn: front.TargetGroupArn, HealthCheckProtocol: front.HealthCheckProtocol, Matcher: front.Matcher, HealthCheckPath: new("/new"),
+		TargetGroupArn: front.TargetGroupArn, HealthCheckProtocol: front.HealthCheckProtocol, Matcher: front.Matcher,
+		HealthCheckPath: new("/new"),
 	}
 	testkit.OK(client.ModifyTargetGroup(t.Context(), change))(t)
 	change.HealthCheckProtocol = "HTTP"
-	testkit.Refused(t, testkit.Err(client.ModifyTargetGroup(t.Context(), change)), "elbv2.target-group.nlb-protocol-change", "You cannot change")
+	_, err := client.ModifyTargetGroup(t.Context(), change)
+	testkit.Refused(t, err, "elbv2.target-group.nlb-protocol-change", "You cannot change")
 
 	rules := testkit.OK(client.DescribeRules(t.Context(), &sdk.DescribeRulesInput{ListenerArn: secureListener(t, client)}))(t).Rules
 	rules[0].Actions[0].AuthenticateOidcConfig.UseExistingClientSecret = new(true)
@@ -227,6 +229,7 @@ func TestWhatOnlyAWSReturnsOfALoadBalancerLoads(t *testing.T) {
 		"<Attributes>", "<Attributes><member><Key>added.next_year</Key><Value>yes</Value></member>",
 		"<AdditionalAttributes>", "<AdditionalAttributes><member><Key>elb.added</Key><Value>yes</Value></member>",
 		"<Tags>", "<Tags><member><Key>aws:cloudformation:stack-name</Key><Value>shop</Value></member>",
+		"</Certificates><DefaultActions>", "<member><CertificateArn>arn:added</CertificateArn></member></Certificates><DefaultActions>",
 		"TLS13-1-2-2021-06", "TLS14-2030-01",
 		"<Mode>verify</Mode>", "<Mode>verify</Mode><TrustStoreAssociationStatus>active</TrustStoreAssociationStatus>",
 		strings.Replace(foreign, "999999999999", testkit.Account, 1), foreign,
@@ -235,9 +238,11 @@ func TestWhatOnlyAWSReturnsOfALoadBalancerLoads(t *testing.T) {
 	pulled := pullEdited(t, newBalancers(t), func(_, reply string) (string, string) { return asAWS.Replace(reply), "" })
 	assert.Contains(t, strings.Join(pulled.LeftOut, "\n"), "is another account's", "listener HTTPS:443", "Novelty")
 
+	assert.Lacks(t, string(pulled.File), "arn:added")
+
 	copied := testkit.New(t, withFixture(string(pulled.File)), testkit.KnownReferences)
-	assert.Contains(t, fmt.Sprint(describeBalancers(t, copied)), `{"Key":"added.next_year","Value":"yes"}`, `{"Key":"elb.added","Value":"yes"}`,
-		"aws:cloudformation:stack-name", "TLS14-2030-01", `"TrustStoreAssociationStatus":"active"`, foreign)
+	assert.Contains(t, fmt.Sprint(describeBalancers(t, copied)), `{"Key":"added.next_year","Value":"yes"}`,
+		`{"Key":"elb.added","Value":"yes"}`, "aws:cloudformation:stack-name", "TLS14-2030-01", `"TrustStoreAssociationStatus":"active"`, foreign)
 }
 
 func TestAPresignedLocationIsNeverWritten(t *testing.T) {

@@ -14,12 +14,14 @@ import (
 // classicPoliciesOf returns the inputs that make a load balancer's policies, and then enable them.
 func classicPoliciesOf(lb *api.LoadBalancerDescription, described []api.PolicyDescription) (inputs []any) {
 	name, summary := opt.Value(lb.LoadBalancerName), opt.Value(lb.Policies)
-	for _, p := range inOrder(summary.AppCookieStickinessPolicies, func(p api.AppCookieStickinessPolicy) string { return opt.Value(p.PolicyName) }) {
+	appName := func(p api.AppCookieStickinessPolicy) string { return opt.Value(p.PolicyName) }
+	for _, p := range inOrder(summary.AppCookieStickinessPolicies, appName) {
 		inputs = append(inputs, &api.CreateAppCookieStickinessPolicyInput{
 			LoadBalancerName: name, PolicyName: opt.Value(p.PolicyName), CookieName: opt.Value(p.CookieName),
 		})
 	}
-	for _, p := range inOrder(summary.LBCookieStickinessPolicies, func(p api.LBCookieStickinessPolicy) string { return opt.Value(p.PolicyName) }) {
+	lbName := func(p api.LBCookieStickinessPolicy) string { return opt.Value(p.PolicyName) }
+	for _, p := range inOrder(summary.LBCookieStickinessPolicies, lbName) {
 		inputs = append(inputs, &api.CreateLBCookieStickinessPolicyInput{
 			LoadBalancerName: name, PolicyName: opt.Value(p.PolicyName), CookieExpirationPeriod: opt.NonZero(opt.Value(p.CookieExpirationPeriod)),
 		})
@@ -66,8 +68,10 @@ func policyAttributesOf(p *api.PolicyDescription) []api.PolicyAttribute {
 		return all
 	}
 	reference := ""
-	if i := slices.IndexFunc(all, func(a api.PolicyAttribute) bool { return opt.Value(a.AttributeName) == "Reference-Security-Policy" }); i >= 0 {
-		reference = opt.Value(all[i].AttributeValue)
+	for _, a := range all {
+		if opt.Value(a.AttributeName) == "Reference-Security-Policy" {
+			reference = opt.Value(a.AttributeValue)
+		}
 	}
 	implied := elb.ImpliedSSLOptions(reference)
 	needed := slices.DeleteFunc(slices.Clone(all), func(a api.PolicyAttribute) bool {

@@ -35,7 +35,9 @@ func (e *elbv2Copier) listBalancers() []api.LoadBalancer {
 }
 
 func (e *elbv2Copier) chosen(all []api.LoadBalancer) []api.LoadBalancer {
-	byName := slices.DeleteFunc(slices.Clone(all), func(lb api.LoadBalancer) bool { return !e.Choice.picksName(opt.Value(lb.LoadBalancerName)) })
+	byName := slices.DeleteFunc(slices.Clone(all), func(lb api.LoadBalancer) bool {
+		return !e.Choice.picksName(opt.Value(lb.LoadBalancerName))
+	})
 	if len(e.Choice.Tags) == 0 {
 		return byName
 	}

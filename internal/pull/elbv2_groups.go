@@ -97,7 +97,8 @@ func isLate(g *api.TargetGroup) bool {
 func (e *elbv2Copier) targetsOf(g *api.TargetGroup, described []api.TargetHealthDescription) (targets []api.TargetDescription) {
 	for _, d := range described {
 		health := opt.Value(d.TargetHealth)
-		if d.Target == nil || health.State == api.TargetHealthStateEnumDraining || health.Reason == api.TargetHealthReasonEnumTargetNotRegistered {
+		isLeaving := health.State == api.TargetHealthStateEnumDraining || health.Reason == api.TargetHealthReasonEnumTargetNotRegistered
+		if d.Target == nil || isLeaving {
 			continue
 		}
 		t := *d.Target

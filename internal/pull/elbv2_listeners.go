@@ -45,6 +45,7 @@ func (e *elbv2Copier) copyListener(lb *api.LoadBalancer, d *api.Listener) {
 		return
 	}
 	if len(d.Certificates) > 0 {
+		d.Certificates = d.Certificates[:1] // the default, which other emulators follow with the added ones
 		l.readPart("certificates", l.title, &api.DescribeListenerCertificatesInput{ListenerArn: l.arn, PageSize: new(elbPageSize)}, &certificates)
 	}
 
