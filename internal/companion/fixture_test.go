@@ -2,6 +2,8 @@ package companion_test
 
 import (
 	_ "embed"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/fakelb/fakelb/internal/app"
@@ -66,4 +68,26 @@ func TestAnUnusableIDIsNeverWaived(t *testing.T) {
 		}
 		assert.Contains(t, err.Error(), want)
 	}
+}
+
+func TestTheCopiesOfTwoRegionsShareWhatIsInNone(t *testing.T) {
+	body, _ := testkit.Certificate(t, "example.com")
+	copyOf := func(region string) app.File {
+		return app.File{Name: region + ".yaml", Data: []byte(`
+account: "111122223333"
+region: ` + region + `
+existing: true
+calls:
+- {call: route53.CreateHostedZone, id: Z1, assigned: {NameServers: a.example.net}, input: {Name: example.com, CallerReference: a}}
+- call: iam.UploadServerCertificate
+  id: ASCAEXAMPLEEXAMPLE001
+  input: {ServerCertificateName: old, PrivateKey: none, CertificateBody: ` + strconv.Quote(body) + `}
+- {call: s3.CreateBucket, input: {Bucket: files, CreateBucketConfiguration: {LocationConstraint: eu-west-1}}}
+- {call: s3.PutBucketVersioning, input: {Bucket: files, VersioningConfiguration: {Status: Enabled}}}
+- {call: s3.PutObject, id: v1, assigned: {ETag: abc}, input: {Bucket: files, Key: ca.pem}}
+`)}
+	}
+	s := testkit.New(t, func(_ testing.TB, c *app.Config) { c.Fixtures = []app.File{copyOf("us-east-1"), copyOf("eu-west-1")} })
+	assert.Equal(t, strings.Count(testkit.OK(s.CallJSON("route53.ListHostedZones", `{}`))(t), "example.com"), 1)
+	assert.Equal(t, strings.Count(testkit.OK(s.CallJSON("s3.ListObjectVersions", `{"Bucket": "files"}`))(t), "ca.pem"), 1)
 }

@@ -39,8 +39,8 @@ func (c *copier) copyZones(validations set) {
 		ok := c.readIfAny(&route53api.ListResourceRecordSetsInput{HostedZoneId: zoneID}, &all)
 		var changes []route53api.Change
 		for _, r := range inOrder(all.ResourceRecordSets, recordPosition) {
-			if r.TrafficPolicyInstanceId = nil; isWanted(&r) {
-				changes = append(changes, route53api.Change{Action: route53api.ChangeActionCreate, ResourceRecordSet: r})
+			if r.TrafficPolicyInstanceId = nil; isWanted(&r) { // as an upsert, since the copy of another region may have it too
+				changes = append(changes, route53api.Change{Action: route53api.ChangeActionUpsert, ResourceRecordSet: r})
 			}
 		}
 		if !ok || len(changes) > 0 && !c.copyZone(zoneID, changes) {

@@ -8,6 +8,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
 	"github.com/fakelb/fakelb/internal/service/certificate"
+	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -81,6 +82,9 @@ func (*Service) UploadServerCertificate(c *call.Context, in *api.UploadServerCer
 		Name: in.ServerCertificateName, Path: opt.Or(in.Path, "/"),
 		Body: strings.TrimSpace(in.CertificateBody), Chain: strings.TrimSpace(opt.Value(in.CertificateChain)),
 		UploadedAt: resource.AssignedTime(c, "UploadDate"),
+	}
+	if held, ok := certificates.Lookup(c, r.Name); neighbour.IsCopiedAgain(c, func(id string) bool { return ok && held.ID == id }) {
+		return &api.UploadServerCertificateOutput{ServerCertificateMetadata: new(held.metadata()), Tags: tagging.List(held.Tags)}, nil
 	}
 	r.ID = newUniqueID(c, "ASCA", r.Name, r.arn(c))
 	if leaf, ok := certificate.Parse([]byte(r.Body)); !ok {

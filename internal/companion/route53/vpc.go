@@ -55,6 +55,9 @@ func vpcOf(sent api.VPC) vpc {
 
 func (s *Service) associate(c *call.Context, z *zone, sent api.VPC) {
 	v := vpcOf(sent)
+	if c.Existing() && slices.Contains(z.VPCs, v) { // the copy of another region has done it
+		return
+	}
 	if !s.exists(c, v) {
 		c.Refuse(invalidVPC)
 	}

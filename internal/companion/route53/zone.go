@@ -10,6 +10,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 	"github.com/fakelb/fakelb/internal/store"
@@ -119,6 +120,13 @@ func newZoneID(c *call.Context) string {
 }
 
 func (s *Service) CreateHostedZone(c *call.Context, in *api.CreateHostedZoneInput) (*api.CreateHostedZoneOutput, error) {
+	var held *zone
+	if neighbour.IsCopiedAgain(c, func(id string) bool {
+		held, _ = zones.Lookup(c, id)
+		return held != nil && held.Name == canonical(in.Name) && held.CallerReference == in.CallerReference
+	}) {
+		return held.created(c, in), nil
+	}
 	config := opt.Value(in.HostedZoneConfig)
 	z := &zone{
 		ID: newZoneID(c), Name: canonical(in.Name), CallerReference: in.CallerReference, Comment: opt.Value(config.Comment),
@@ -141,10 +149,14 @@ func (s *Service) CreateHostedZone(c *call.Context, in *api.CreateHostedZoneInpu
 	}
 	zones.Save(c, z)
 	z.addRequiredRecords(c)
+	return z.created(c, in), nil
+}
+
+func (z *zone) created(c *call.Context, in *api.CreateHostedZoneInput) *api.CreateHostedZoneOutput {
 	return &api.CreateHostedZoneOutput{
 		HostedZone: z.describe(c), DelegationSet: z.delegation(), VPC: in.VPC, ChangeInfo: newChange(c, nil),
 		Location: "https://route53.amazonaws.com/2013-04-01" + zonePrefix + z.ID,
-	}, nil
+	}
 }
 
 func (*Service) GetHostedZone(c *call.Context, in *api.GetHostedZoneInput) (*api.GetHostedZoneOutput, error) {

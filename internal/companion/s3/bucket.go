@@ -121,6 +121,8 @@ func (*Service) CreateBucket(c *call.Context, in *api.CreateBucketInput) (*api.C
 	case old == nil:
 	case owner.Account != c.Account:
 		c.Refuse(nameTaken)
+	case old.Partial && b.Partial && old.Region == b.Region: // the copy of another region has it too
+		return out, nil
 	case old.Region == firstRegion && b.Region == firstRegion && len(b.Tags) == 0: // as S3 did before it had regions
 		return out, nil
 	}

@@ -9,6 +9,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/s3api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
@@ -46,7 +47,15 @@ func (*Service) PutObject(c *call.Context, in *api.PutObjectInput) (*api.PutObje
 			c.RejectAssigned("ETag", etag, "must be hexadecimal, and stands in place of a Body")
 		}
 	}
-	b.add(c, in.Key, v, in.Body)
+	var held *version
+	if v.Withheld && neighbour.IsCopiedAgain(c, func(id string) bool {
+		held = b.object(c, in.Key).readable(id)
+		return held != nil && held.MD5 == v.MD5
+	}) {
+		v = held
+	} else {
+		b.add(c, in.Key, v, in.Body)
+	}
 	sum := v.Checksum
 	return &api.PutObjectOutput{
 		ETag: v.etag(), VersionId: b.shownID(v),
