@@ -19,7 +19,8 @@ func (c *copier) copyStream(streamARN, name string) {
 	}
 	d := described.DeliveryStreamDescription
 	in := &firehoseapi.CreateDeliveryStreamInput{DeliveryStreamName: name}
-	if d.DeliveryStreamType != firehoseapi.DeliveryStreamTypeDirectPut || len(d.Destinations) != 1 || !c.setDestination(in, d.Destinations[0]) {
+	isDirect := d.DeliveryStreamType == firehoseapi.DeliveryStreamTypeDirectPut
+	if !isDirect || len(d.Destinations) != 1 || !c.setDestination(in, d.Destinations[0]) {
 		c.trust(streamARN, "has a source or a destination that fakelb lacks")
 		return
 	}

@@ -44,8 +44,8 @@ func (c *copier) copyFunction(functionARN string, targets []string) bool {
 	name, _ := c.own(functionARN, "lambda", "function:")
 	var versions lambdaapi.ListVersionsByFunctionOutput
 	var aliases lambdaapi.ListAliasesOutput
-	if !c.read(&lambdaapi.ListVersionsByFunctionInput{FunctionName: name}, &versions) ||
-		!c.read(&lambdaapi.ListAliasesInput{FunctionName: name}, &aliases) {
+	if !c.read(&lambdaapi.ListAliasesInput{FunctionName: name}, &aliases) || // first, since a deployment publishes and then points
+		!c.read(&lambdaapi.ListVersionsByFunctionInput{FunctionName: name}, &versions) {
 		return false
 	}
 	versions.Versions = inOrder(versions.Versions, versionPosition)
@@ -54,8 +54,12 @@ func (c *copier) copyFunction(functionARN string, targets []string) bool {
 		return false
 	}
 
+	inUse, ok := c.versionsInUse(name, versions.Versions, aliases.Aliases, targets)
+	if !ok {
+		return false
+	}
 	calls, qualifiers := []fixture.Call{c.functionCreation(functionARN, name, versions.Versions[0])}, []string{""}
-	for _, v := range c.versionsInUse(name, versions.Versions, aliases.Aliases, targets) {
+	for _, v := range inUse {
 		in := &lambdaapi.PublishVersionInput{FunctionName: name, Description: v.Description}
 		calls, qualifiers = append(calls, fixture.Call{Input: in, ID: *v.Version, Assigned: assignedToVersion(v)}), append(qualifiers, *v.Version)
 	}
@@ -87,26 +91,27 @@ func versionPosition(v lambdaapi.FunctionConfiguration) string {
 }
 
 // versionsInUse picks the newest, and those that a target or an alias names. A function may have thousands of others.
+// It fails if an alias names one that is gone.
 func (c *copier) versionsInUse(
 	name string, versions []lambdaapi.FunctionConfiguration, aliases []lambdaapi.AliasConfiguration, targets []string,
-) (picked []lambdaapi.FunctionConfiguration) {
-	var used set
-	used.add(targets...)
-	used.add(opt.Value(versions[len(versions)-1].Version))
+) (picked []lambdaapi.FunctionConfiguration, ok bool) {
+	var aliased set
 	for _, a := range aliases {
-		used.add(opt.Value(a.FunctionVersion))
-		used.add(slices.Collect(maps.Keys(opt.Value(a.RoutingConfig).AdditionalVersionWeights))...)
+		aliased.add(opt.Value(a.FunctionVersion))
+		aliased.add(slices.Collect(maps.Keys(opt.Value(a.RoutingConfig).AdditionalVersionWeights))...)
 	}
-	for _, v := range versions {
+	for i, v := range versions {
 		switch {
 		case v.Version == nil || strings.HasPrefix(*v.Version, latestVersion):
-		case used[*v.Version]:
+		case aliased[*v.Version] || slices.Contains(targets, *v.Version) || i == len(versions)-1:
+			delete(aliased, *v.Version)
 			picked = append(picked, v)
 		default:
 			c.leaveOut("The older versions of the function %s that no target or alias names.", name)
 		}
 	}
-	return picked
+	delete(aliased, latestVersion)
+	return picked, len(aliased) == 0
 }
 
 func (c *copier) functionCreation(functionARN, name string, v lambdaapi.FunctionConfiguration) fixture.Call {

@@ -14,7 +14,7 @@ import (
 
 var s3Reads = []string{
 	"s3.ListBuckets", "s3.GetBucketPolicy", "s3.GetBucketEncryption", "s3.GetBucketTagging", "s3.GetBucketVersioning",
-	"s3.GetObjectLockConfiguration", "s3.ListObjectVersions",
+	"s3.GetBucketOwnershipControls", "s3.GetObjectLockConfiguration", "s3.ListObjectVersions",
 }
 
 // copyBuckets also takes "BUCKET/KEY" for a name, which stands for an object too.
@@ -68,6 +68,7 @@ func (c *copier) copyBucket(b s3api.Bucket, keys []string) {
 	if e := opt.Value(encryption.ServerSideEncryptionConfiguration); len(e.Rules) == 1 {
 		c.add(neighbours, fixture.Call{Input: &s3api.PutBucketEncryptionInput{Bucket: name, ServerSideEncryptionConfiguration: e}})
 	}
+	c.copyOwnership(name)
 	var versioning s3api.GetBucketVersioningOutput
 	if c.read(&s3api.GetBucketVersioningInput{Bucket: name}, &versioning); versioning.Status != "" {
 		setting := s3api.VersioningConfiguration{Status: versioning.Status}
@@ -76,7 +77,7 @@ func (c *copier) copyBucket(b s3api.Bucket, keys []string) {
 	for _, key := range keys {
 		c.copyObject(name, key, versioning.Status == s3api.BucketVersioningStatusEnabled)
 	}
-	c.leaveOut("The contents of buckets, and their settings other than policy, encryption, versioning and tags.")
+	c.leaveOut("The contents of buckets, and their settings other than policy, encryption, ownership, versioning and tags.")
 }
 
 func (c *copier) bucketCreation(name, region string) *s3api.CreateBucketInput {
@@ -89,10 +90,25 @@ func (c *copier) bucketCreation(name, region string) *s3api.CreateBucketInput {
 		configuration.LocationConstraint = &region
 	}
 	var lock s3api.GetObjectLockConfigurationOutput
-	c.read(&s3api.GetObjectLockConfigurationInput{Bucket: name}, &lock)
+	if !c.readIfAny(&s3api.GetObjectLockConfigurationInput{Bucket: name}, &lock) {
+		c.leaveOut("Whether the bucket %s has object lock.", name)
+	}
 	return &s3api.CreateBucketInput{
 		Bucket: name, CreateBucketConfiguration: configuration,
 		ObjectLockEnabledForBucket: opt.NonZero(opt.Value(lock.ObjectLockConfiguration).ObjectLockEnabled != ""),
+	}
+}
+
+// copyOwnership keeps the copy of an older bucket from refusing the ACL that its configuration gives it.
+func (c *copier) copyOwnership(bucket string) {
+	var got s3api.GetBucketOwnershipControlsOutput
+	ok := c.readIfAny(&s3api.GetBucketOwnershipControlsInput{Bucket: bucket}, &got)
+	switch controls := opt.Value(got.OwnershipControls); {
+	case !ok:
+	case len(controls.Rules) != 1:
+		c.add(neighbours, fixture.Call{Input: &s3api.DeleteBucketOwnershipControlsInput{Bucket: bucket}})
+	case controls.Rules[0].ObjectOwnership != s3api.ObjectOwnershipBucketOwnerEnforced:
+		c.add(neighbours, fixture.Call{Input: &s3api.PutBucketOwnershipControlsInput{Bucket: bucket, OwnershipControls: controls}})
 	}
 }
 

@@ -18,11 +18,11 @@ import (
 //go:embed testdata/neighbours.yaml
 var neighboursFixture string
 
-func withNeighbours(t *testing.T, options ...testkit.Option) *testkit.Server {
+func withNeighbours(t *testing.T) *testkit.Server {
 	t.Parallel()
 	body, key := testkit.Certificate(t, "old.example.com")
 	filled := strings.NewReplacer(": BODY", ": "+strconv.Quote(body+key), ": KEY", ": "+strconv.Quote(key)).Replace(neighboursFixture)
-	return testkit.New(t, append(options, withFixture(filled))...)
+	return testkit.New(t, withFixture(filled))
 }
 
 const (
@@ -48,6 +48,7 @@ func TestNeighboursReadBackTheSame(t *testing.T) {
 		{"s3.ListBuckets", `{}`},
 		{"s3.GetBucketPolicy", `{"Bucket": "logs"}`},
 		{"s3.GetBucketPolicy", `{"Bucket": "aws-waf-logs-far"}`},
+		{"s3.GetBucketOwnershipControls", `{"Bucket": "aws-waf-logs-far"}`},
 		{"s3.GetBucketTagging", `{"Bucket": "logs"}`},
 		{"s3.GetObjectLockConfiguration", `{"Bucket": "logs"}`},
 		{"s3.ListObjectVersions", `{"Bucket": "logs", "Prefix": "ca.pem"}`},

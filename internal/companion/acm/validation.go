@@ -23,9 +23,8 @@ var notIssued = Rules.Add(rule.Rule{
 // startValidation makes a request wait for the records that fakelb's public zones should have. Any other name is taken on trust.
 func (s *Service) startValidation(c *call.Context, r *record) {
 	status := r.takeStatus(c)
-	if r.ValidationMethod == api.ValidationMethodDns {
+	if r.takeRecords(c); r.ValidationMethod == api.ValidationMethodDns {
 		r.ValidationLabel = validationLabel
-		r.takeRecords(c)
 	}
 	var missing []certificate.CNAME
 	for _, name := range r.Names {

@@ -29,7 +29,7 @@ calls:
 - {call: s3.PutObject, input: {Bucket: logs, Key: notes, Body: hush-hush}}
 - {call: s3.PutObject, assigned: {ETag: 0123abcd}, input: {Bucket: logs, Key: ca.pem}}
 - {call: elbv2.CreateTrustStore, input: {Name: clients, CaCertificatesBundleS3Bucket: logs, CaCertificatesBundleS3Key: ca.pem}}
-- {call: s3.CreateBucket, input: {Bucket: aws-waf-logs-far, CreateBucketConfiguration: {LocationConstraint: eu-west-1}}}
+- {call: s3.CreateBucket, input: {Bucket: aws-waf-logs-far, ObjectOwnership: ObjectWriter, CreateBucketConfiguration: {LocationConstraint: eu-west-1}}}
 - {call: logs.CreateLogGroup, input: {logGroupName: aws-waf-logs-a, logGroupClass: INFREQUENT_ACCESS, tags: {a: b}}}
 - {call: logs.PutRetentionPolicy, input: {logGroupName: aws-waf-logs-a, retentionInDays: 7}}
 - call: firehose.CreateDeliveryStream
