@@ -115,7 +115,7 @@ func (c *copier) copyOwnership(bucket string) {
 // copyObject copies what a list tells of the latest version, whose ID a configuration may pass on to a trust store.
 func (c *copier) copyObject(bucket, key string, hasVersions bool) {
 	var listed s3api.ListObjectVersionsOutput
-	c.read(&s3api.ListObjectVersionsInput{Bucket: bucket, Prefix: &key, MaxKeys: new(int32(1))}, &listed)
+	c.read(&s3api.ListObjectVersionsInput{Bucket: bucket, Prefix: &key}, &listed)
 	for _, v := range listed.Versions {
 		if opt.Value(v.Key) == key && opt.Value(v.IsLatest) && v.ETag != nil {
 			call := fixture.Call{

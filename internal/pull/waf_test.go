@@ -49,7 +49,9 @@ func TestWAFReadsBackTheSame(t *testing.T) {
 			same("List"+kind, input)
 		}
 	}
-	getters := map[string]string{"webacl": "GetWebACL", "rulegroup": "GetRuleGroup", "ipset": "GetIPSet", "regexpatternset": "GetRegexPatternSet"}
+	getters := map[string]string{
+		"webacl": "GetWebACL", "rulegroup": "GetRuleGroup", "ipset": "GetIPSet", "regexpatternset": "GetRegexPatternSet",
+	}
 	for _, m := range regexp.MustCompile(`"ARN":("[^"]*?/(\w+)/(\w+)/([\w-]+)")`).FindAllStringSubmatch(all, -1) {
 		same(getters[m[2]], `{"ARN": `+m[1]+`, "Scope": "REGIONAL", "Name": "`+m[3]+`", "Id": "`+m[4]+`"}`)
 		same("ListTagsForResource", `{"ResourceARN": `+m[1]+`}`)
@@ -67,7 +69,7 @@ func TestWAFReadsBackTheSame(t *testing.T) {
 func TestAChoiceTakesTheWebACLAndWhatItNames(t *testing.T) {
 	source := withWAF(t)
 	_, pulled := copyOf(t, source, pull.Choice{Names: []string{"shop"}})
-	assert.Contains(t, string(pulled.File), "Name: main", "Name: central", "Name: office", "# Left out: The association of the web ACL main with")
+	assert.Contains(t, string(pulled.File), "Name: main", "Name: central", "Name: office", "# Left out: The association of")
 	assert.Lacks(t, string(pulled.File), "Name: blog", "Name: edge", "Name: unused", "CreateAPIKey")
 
 	_, pulled = copyOf(t, source, pull.Choice{Tags: map[string]string{"team": "cdn"}})

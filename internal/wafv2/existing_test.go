@@ -34,7 +34,8 @@ func named(kind, name string) summary {
 
 func TestAFixtureCannotGiveAWrongID(t *testing.T) {
 	set := func(name, id string) string {
-		return "- {call: wafv2.CreateIPSet, id: '" + id + "', input: {Name: " + name + ", Scope: REGIONAL, IPAddressVersion: IPV4, Addresses: []}}\n"
+		return "- {call: wafv2.CreateIPSet, id: '" + id + "', input: {Name: " + name +
+			", Scope: REGIONAL, IPAddressVersion: IPV4, Addresses: []}}\n"
 	}
 	key := "- {call: wafv2.CreateAPIKey, id: hush, input: {Scope: REGIONAL, TokenDomains: [example.com]}}\n"
 	acl := func(assigned string) string {
@@ -70,7 +71,8 @@ calls:
       {Name: new, Priority: 1, SEEN, OverrideAction: {None: {}}, Statement: {ManagedRuleGroupStatement: {VendorName: AWS, Name: Newer}}},
       {Name: shield, Priority: 2, SEEN, OverrideAction: {None: {}}, Statement: {RuleGroupReferenceStatement:
         {"ARN": "arn:aws:wafv2:us-east-1:153427709519:regional/rulegroup/ShieldMitigationRuleGroup/ID"}}},
-      {Name: short, Priority: 3, SEEN, Action: {Block: {}}, Statement: {AndStatement: {Statements: [{GeoMatchStatement: {CountryCodes: [NZ]}}]}}},
+      {Name: short, Priority: 3, SEEN, Action: {Block: {}}, Statement: {AndStatement:
+        {Statements: [{GeoMatchStatement: {CountryCodes: [NZ]}}]}}},
       {Name: spare, Priority: 4, SEEN, Action: {Block: {}}, Statement: {GeoMatchStatement: {CountryCodes: [NZ]}}}]}
 - call: wafv2.PutLoggingConfiguration
   input: {LoggingConfiguration: {ResourceArn: ARN/webacl/old/ID, LogDestinationConfigs: ["arn:aws:s3:::older-logs"]}}

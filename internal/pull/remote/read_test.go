@@ -25,7 +25,8 @@ func TestEveryProtocolIsRead(t *testing.T) {
 	server := testkit.New(t)
 	server.Bucket(testkit.Account, testkit.Region, "logs").KeepVersions()
 	client := remote.New(server.Config(), app.APIs(), []string{
-		"elbv2.DescribeSSLPolicies", "ec2.DescribeSubnets", "wafv2.ListAvailableManagedRuleGroups", "s3.GetBucketVersioning", "lambda.GetFunction",
+		"elbv2.DescribeSSLPolicies", "ec2.DescribeSubnets", "wafv2.ListAvailableManagedRuleGroups",
+		"s3.GetBucketVersioning", "lambda.GetFunction",
 	})
 	read := func(input, output any) {
 		t.Helper()
@@ -66,7 +67,8 @@ func TestNothingButAListedReadIsSent(t *testing.T) {
 }
 
 func TestActionsFollowTheOperations(t *testing.T) {
-	client := new(stub).client("elb.DescribeTags", "elbv2.DescribeTags", "apigateway.GetStages", "s3.ListBuckets", "wafv2.GetWebACLForResource")
+	client := new(stub).client(
+		"elb.DescribeTags", "elbv2.DescribeTags", "apigateway.GetStages", "s3.ListBuckets", "wafv2.GetWebACLForResource")
 	assert.Equal(t, client.Actions(), []string{
 		"apigateway:GET", "elasticloadbalancing:DescribeTags", "s3:ListAllMyBuckets", "wafv2:GetWebACL", "wafv2:GetWebACLForResource",
 	})
