@@ -144,8 +144,8 @@ func (e *execution) aim(cfg *sandbox.Config, endpoint string, health admin.Healt
 // compareState finds what the state has and the server lacks. It must come first, since Terraform may create just that.
 func (e *execution) compareState(ctx context.Context, cfg sandbox.Config, summary *summary) {
 	if others := e.state.otherProviders(); len(others) > 0 { // which would be too late among the last lines
-		e.warn(e.TerraformState + " has resources of providers that the sandbox does not cover, so Terraform can change or delete the real ones: " +
-			listOf(others))
+		e.warn(e.TerraformState + " has resources of providers that the sandbox does not cover, " +
+			"so Terraform can change or delete the real ones: " + listOf(others))
 	}
 	var err error
 	summary.stateFile = e.TerraformState

@@ -12,7 +12,8 @@ import (
 
 func TestWhatIsEvidentlyBase64(t *testing.T) {
 	for _, text := range []string{
-		"/admin", "admin", "POST", "PUT", "DELETE", "XSS", "GET", "bot", "/", "../", ".js", "bin", "nil", "/wp-login.php", "<script", "é", "日本語", "админ",
+		"/admin", "admin", "POST", "PUT", "DELETE", "XSS", "GET", "bot", "/", "../", ".js", "bin", "nil", "/wp-login.php", "<script",
+		"é", "日本語", "админ",
 		"BadBot", "python-requests", "union select", "\r\n", "\x00", "\xac\xed\x00\x05", "${jndi:", "/api/v1/", "403", "10.0.0.1",
 	} {
 		if encoded := base64.StdEncoding.EncodeToString([]byte(text)); !isEvidentlyBase64(encoded) {

@@ -26,7 +26,8 @@ func EncodeInput(input any, escape func(string) string) *yaml.Node {
 
 // olderSpelling matches what YAML 1.1 takes for something other than text, and the library would leave without quotes.
 // Many tools that users edit files with still read that version.
-var olderSpelling = regexp.MustCompile(`^(?:(?i:y|n|yes|no|on|off)|=|<<|[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?|\d{4}-\d\d?-\d\d?(?:[Tt ].*)?)$`)
+var olderSpelling = regexp.MustCompile(`^(?:(?i:y|n|yes|no|on|off)|=|<<|[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?|` +
+	`\d{4}-\d\d?-\d\d?(?:[Tt ].*)?)$`)
 
 // Text returns a node that reads back as that very text.
 func Text(text string) *yaml.Node {
