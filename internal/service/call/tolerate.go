@@ -19,6 +19,7 @@ func (c *Context) Tolerate(check func(*Context)) {
 	trial := *c
 	trial.Fixture = &FixtureStep{Existing: true}
 	check(&trial)
+	c.Ctx = trial.Ctx // or work that check has postponed would be asked for again, without end
 	c.tolerance = tolerance{c.Fixture, trial.Fixture.Waived}
 }
 
