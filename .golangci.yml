@@ -32,11 +32,14 @@ linters:
           files: ["!$test", "!**/internal/testkit/**"]
           deny: [{pkg: github.com/fakelb/fakelb/internal/testkit}]
         app:
-          files: ["!$test", "**/internal/{server,dataplane,companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          files: ["!$test", "**/internal/{server,pull,dataplane,companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
           deny: [{pkg: github.com/fakelb/fakelb/internal/app}]
         server:
-          files: ["!$test", "**/internal/{dataplane,companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          files: ["!$test", "**/internal/{pull,dataplane,companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
           deny: [{pkg: github.com/fakelb/fakelb/internal/server}]
+        pull:
+          files: ["!$test", "**/internal/{dataplane,companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
+          deny: [{pkg: github.com/fakelb/fakelb/internal/pull}]
         dataplane:
           files: ["!$test", "**/internal/{companion,wafv2,elbv2,elb,script,api,service,store,sandbox,aws,errors,base}/**"]
           deny: [{pkg: github.com/fakelb/fakelb/internal/dataplane}]

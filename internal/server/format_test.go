@@ -94,6 +94,7 @@ var readings = map[string][]string{
 	"ec2/vpc-endpoint":            {"ec2.DescribeVpcEndpoints => ${key}"},
 	"ec2/vpc-endpoint-service":    {"ec2.DescribeVpcEndpointServiceConfigurations => ${key}"},
 	"ec2/vpc-flow-log":            {"ec2.DescribeFlowLogs => ${key}"},
+	"ec2/zones":                   {"ec2.DescribeAvailabilityZones => us-east-1-bos-1a"},
 	"ec2/vpn-gateway":             {"ec2.DescribeVpnGateways => ${key}"},
 
 	"apigateway/deployments": {"apigateway.GET /restapis/${api_id}/deployments => ${id}"},
@@ -131,6 +132,8 @@ var readings = map[string][]string{
 	"certificate/uses":        {`acm.DeleteCertificate {"CertificateArn": "${certificate}"} => ResourceInUseException`},
 	"certificate/ledger":      {}, // read by a new listener, in checkFrozen
 	"fixture/applied-calls":   {}, // read by loading source.yaml again
+	"fixture/copies":          {}, // likewise
+	"fixture/quotas":          {"elbv2.DescribeAccountLimits => <Max>5000<"},
 	"upstream/seen":           {}, // read with an upstream, in a test of its own
 }
 

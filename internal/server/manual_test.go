@@ -80,6 +80,6 @@ func TestTheManualsScriptsDoWhatItSays(t *testing.T) {
 }
 
 func TestTheManualsFixtureLoads(t *testing.T) {
-	u := newUser(t, testkit.KnownReferences, withFixture(examplesIn(t, "cli.md")[0]))
+	u := newUser(t, testkit.KnownReferences, withFixture(examplesIn(t, "fixtures.md")[0]))
 	assert.Contains(t, u.admin(http.MethodGet, "state", ""), `"elbv2/targets"`, "certificate/11111111-2222-3333-4444-555555555555")
 }

@@ -18,8 +18,8 @@ func checkImported(c *store.Check, stored any) {
 	case *groupRule:
 		c.Uses(groups, r.GroupID)
 	case *launchTemplate:
-		c.BelongsTo(templateVersions, versionKey(r.ID, r.Default))
-		c.BelongsTo(templateVersions, versionKey(r.ID, r.Latest))
+		c.Uses(templateVersions, versionKey(r.ID, r.Default))
+		c.Uses(templateVersions, versionKey(r.ID, r.Latest))
 	case *templateVersion:
 		c.Key(r.key())
 		c.BelongsTo(launchTemplates, r.TemplateID)
