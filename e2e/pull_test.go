@@ -20,8 +20,12 @@ var pulledTypes = regexp.MustCompile(`^aws_(a?lb|elb|load_balancer|app_cookie|pr
 // rehearsal pulls the server of w and the state of its configuration, and returns a workspace that runs on those copies.
 func (w *workspace) rehearsal(serverFlags ...string) *workspace {
 	w.t.Helper()
-	w.run(binary, "pull", "prod.yaml")
-	w.write("prod.tfstate", w.terraform("state", "pull"))
+	state := w.terraform("state", "pull")
+	w.write("prod.tfstate", state)
+	account := regexp.MustCompile(`"arn": "arn:aws:(?:ec2|wafv2):[\w-]+:(\d{12})`).FindStringSubmatch(state)[1]
+	owner := w.client // which may be the account of a role that the provider assumes
+	owner.env = []string{"AWS_ACCESS_KEY_ID=" + account}
+	owner.run(binary, "pull", "prod.yaml")
 	copied := *w
 	copied.execFlags = append([]string{"--memory", "--fixtures", "prod.yaml", "--terraform-state", "prod.tfstate"}, serverFlags...)
 	return &copied
@@ -63,7 +67,10 @@ func TestARehearsedChangeIsRefusedAndLeavesProductionAlone(t *testing.T) {
 	state, resources := w.read("prod.tfstate"), w.run(binary, "state", "export")
 
 	w.write("health_check_override.tf", `resource "aws_lb_target_group" "app" {
-  health_check { protocol = "TCP" }
+  health_check {
+    protocol = "HTTPS"
+    path     = "/healthz"
+  }
 }`)
 	copied.refused("You cannot change the health check protocol", "apply", "-auto-approve")
 	assert.Equal(t, w.read("prod.tfstate"), state)
