@@ -13,7 +13,7 @@ import (
 func TestEveryRowIsMeasured(t *testing.T) {
 	var out strings.Builder
 	b := &bench{
-		out: &out, moto: "moto_server", nginx: "nginx", groups: 20, accounts: 2, rounds: 1, round: 200 * time.Millisecond,
+		out: &out, moto: "moto_server", groups: 20, accounts: 2, rounds: 1, round: 200 * time.Millisecond,
 		only: regexp.MustCompile(""),
 	}
 	if err := b.run(t.Context()); err != nil {

@@ -62,7 +62,9 @@ func (b *bench) measureProxy() error {
 	b.heading("CPU time for each proxied request", "µs", "÷ bare Go proxy")
 	crowded := fmt.Sprintf("fakelb, with %d other accounts and %d rules", b.groups, rulesOnListener)
 	for i, title := range []string{"Bare Go proxy", "nginx", "fakelb", crowded} {
-		b.row(title, figure(us[i]), figure(us[i]/us[0]))
+		if us[i] > 0 {
+			b.row(title, figure(us[i]), figure(us[i]/us[0]))
+		}
 	}
 	return nil
 }
