@@ -61,7 +61,7 @@ func proxyIsAServer() bool {
 // UnsetServerProxy keeps this process from sending what is meant for other hosts to a server, which passes nothing on.
 func UnsetServerProxy() {
 	if proxyIsAServer() {
-		_ = os.Unsetenv("HTTP_PROXY") // it fails only for a name that is none
+		_ = os.Unsetenv("HTTP_PROXY")                                  // it fails only for a name that is none
 		if os.Getenv("AWS_ENDPOINT_URL_S3") == "http://"+proxy.Alias { // which only that proxy knows
 			_ = os.Unsetenv("AWS_ENDPOINT_URL_S3")
 		}
