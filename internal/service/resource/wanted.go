@@ -77,12 +77,14 @@ func AssignedTime(c *call.Context, name string) time.Time {
 	if text == "" {
 		return c.Now
 	}
-	at, err := time.Parse(time.RFC3339, text)
-	if at = at.UTC(); err != nil || at.Year() < 1970 || at.Year() > 2261 { // as far as Unix time in nanoseconds goes
-		c.RejectAssigned(name, text, "must be a time like 2024-05-01T12:00:00Z")
-		return c.Now
+	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		at, err := time.Parse(layout, strings.Replace(text, " ", "T", 1))
+		if at = at.UTC(); err == nil && at.Year() >= 1970 && at.Year() <= 2261 { // as far as Unix time in nanoseconds goes
+			return at
+		}
 	}
-	return at
+	c.RejectAssigned(name, text, "must be a time like 2024-05-01T12:00:00Z")
+	return c.Now
 }
 
 func isARN(id string) bool {

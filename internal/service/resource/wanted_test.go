@@ -45,7 +45,10 @@ func TestAnIDMustAgreeWithTheName(t *testing.T) {
 }
 
 func TestAnAssignedTime(t *testing.T) {
-	for text, want := range map[string]int64{"": 1000, "1970-01-01T01:00:02.5+01:00": 2500, "yesterday": 0, "0001-01-01T00:00:00Z": 0} {
+	for text, want := range map[string]int64{
+		"": 1000, "1970-01-01T01:00:02.5+01:00": 2500, "yesterday": 0, "0001-01-01T00:00:00Z": 0,
+		"1970-01-01 00:00:02Z": 2000, "1970-01-01T01:00:03+0100": 3000,
+	} {
 		c := given("", map[string]string{"CreatedTime": text})
 		if got := resource.AssignedTime(c, "CreatedTime"); (c.Err() != nil) != (want == 0) || want != 0 && got.UnixMilli() != want {
 			t.Errorf("%q: got %v, %v", text, got, c.Err())
