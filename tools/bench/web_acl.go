@@ -21,9 +21,7 @@ func (b *bench) measureWebACLs() error {
 	if err != nil {
 		return err
 	}
-	api, err := b.start(b.path("fakelb"), func(apiPort string) []string {
-		return []string{"--listen=127.0.0.1:" + apiPort, "--traffic=127.0.0.1:" + port, "--memory"}
-	})
+	api, err := b.startFakelb("--memory", "--traffic=127.0.0.1:"+port)
 	if err != nil {
 		return err
 	}
