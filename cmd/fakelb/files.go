@@ -77,6 +77,7 @@ func inFile(name string, err error) error {
 }
 
 // replaceFile replaces a file, or the one that a link leads to, whole or not at all.
+// atomicwriter will not do: it cannot be told to give up, so it would commit an export that broke off.
 func replaceFile(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe or a device
 		stream, err := os.OpenFile(path, os.O_WRONLY, 0)

@@ -111,7 +111,7 @@ func (c *copier) classicCreationOf(lb *api.LoadBalancerDescription, tags []api.T
 	}
 	for _, d := range lb.ListenerDescriptions {
 		l := opt.Value(d.Listener)
-		if l.SSLCertificateId = opt.NonZero(opt.Value(l.SSLCertificateId)); l.SSLCertificateId != nil {
+		if l.SSLCertificateId = nonEmpty(l.SSLCertificateId); l.SSLCertificateId != nil {
 			c.named.certificates.add(*l.SSLCertificateId)
 			assigned["Policies"] = "none" // in place of today's default, which the source may lack
 		}
@@ -137,7 +137,7 @@ func (c *copier) changedClassicAttributes(a api.LoadBalancerAttributes) (changed
 		changed.ConnectionDraining = a.ConnectionDraining
 	}
 	if log := a.AccessLog; log != nil && *log != (api.AccessLog{}) {
-		log.S3BucketName = opt.NonZero(opt.Value(log.S3BucketName))
+		log.S3BucketName = nonEmpty(log.S3BucketName)
 		changed.AccessLog = log
 		c.named.buckets.add(opt.Value(log.S3BucketName))
 	}

@@ -23,7 +23,7 @@ func classicPoliciesOf(lb *api.LoadBalancerDescription, described []api.PolicyDe
 	lbName := func(p api.LBCookieStickinessPolicy) string { return opt.Value(p.PolicyName) }
 	for _, p := range inOrder(summary.LBCookieStickinessPolicies, lbName) {
 		inputs = append(inputs, &api.CreateLBCookieStickinessPolicyInput{
-			LoadBalancerName: name, PolicyName: opt.Value(p.PolicyName), CookieExpirationPeriod: opt.NonZero(opt.Value(p.CookieExpirationPeriod)),
+			LoadBalancerName: name, PolicyName: opt.Value(p.PolicyName), CookieExpirationPeriod: nonEmpty(p.CookieExpirationPeriod),
 		})
 	}
 	keysFirst := func(p api.PolicyDescription) string {

@@ -70,6 +70,14 @@ func (c *copier) add(to section, call fixture.Call) {
 	c.calls[to] = append(c.calls[to], call)
 }
 
+// addUnder adds calls, if there are any, as a paragraph.
+func (c *copier) addUnder(to section, heading string, calls []fixture.Call) {
+	for _, call := range calls {
+		call.Heading, heading = heading, ""
+		c.add(to, call)
+	}
+}
+
 // leaveOut tells the user of something that the copy lacks.
 func (c *copier) leaveOut(format string, args ...any) {
 	c.leftOut.add(fmt.Sprintf(format, args...))

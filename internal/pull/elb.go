@@ -1,14 +1,11 @@
 package pull
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/fakelb/fakelb/internal/base/list"
-	"github.com/fakelb/fakelb/internal/script/fixture"
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
@@ -72,47 +69,4 @@ func (c *copier) copyQuota(of *rule.Catalog, name, most string) {
 	if err == nil && slices.ContainsFunc(of.Quotas(), differs) {
 		c.quotas[name] = int(limit)
 	}
-}
-
-// addUnder adds calls, if there are any, as a paragraph.
-func (c *copier) addUnder(to section, heading string, calls []fixture.Call) {
-	for _, call := range calls {
-		call.Heading, heading = heading, ""
-		c.add(to, call)
-	}
-}
-
-// assignedOf takes names and values in turn, and leaves out those without a value.
-func assignedOf(pairs ...string) map[string]string {
-	assigned := map[string]string{}
-	for pair := range slices.Chunk(pairs, 2) {
-		if pair[1] != "" {
-			assigned[pair[0]] = pair[1]
-		}
-	}
-	return assigned
-}
-
-func elbTime(t *time.Time) string {
-	if t == nil {
-		return ""
-	}
-	return t.UTC().Truncate(time.Millisecond).Format(time.RFC3339Nano)
-}
-
-// inOrder returns items ordered by key, or nil for none. It keeps one of those that share a key, as two pages of a
-// changing list may.
-func inOrder[T any](items []T, key func(T) string) (ordered []T) {
-	places := make(map[string]int, len(items))
-	for i, item := range items {
-		places[key(item)] = i
-	}
-	for _, k := range slices.Sorted(maps.Keys(places)) {
-		ordered = append(ordered, items[places[k]])
-	}
-	return ordered
-}
-
-func sortedTexts(texts []string) []string {
-	return slices.Sorted(slices.Values(texts))
 }

@@ -109,7 +109,7 @@ func (e *elbv2Copier) copyBalancer(lb *api.LoadBalancer) {
 func (e *elbv2Copier) creationOf(lb *api.LoadBalancer) fixture.Call {
 	in := &api.CreateLoadBalancerInput{
 		Name: opt.Value(lb.LoadBalancerName), Type: lb.Type, Scheme: lb.Scheme, SecurityGroups: sortedTexts(lb.SecurityGroups),
-		CustomerOwnedIpv4Pool: opt.NonZero(opt.Value(lb.CustomerOwnedIpv4Pool)),
+		CustomerOwnedIpv4Pool: nonEmpty(lb.CustomerOwnedIpv4Pool),
 	}
 	if lb.IpAddressType != api.IpAddressTypeIpv4 {
 		in.IpAddressType = lb.IpAddressType

@@ -71,7 +71,7 @@ func (e *elbv2Copier) copyGroup(g *api.TargetGroup) {
 	if matcher := opt.Value(g.Matcher); opt.Value(matcher.HttpCode)+opt.Value(matcher.GrpcCode) == "" {
 		in.Matcher = nil
 	}
-	in.HealthCheckPath = opt.NonZero(opt.Value(g.HealthCheckPath))
+	in.HealthCheckPath = nonEmpty(g.HealthCheckPath)
 	e.tagLater(arn, &in.Tags)
 	e.add(targetGroups, fixture.Call{Heading: "Target group " + name, Input: in, ID: arn})
 

@@ -64,7 +64,7 @@ func (l listenerCopier) creation(rules []api.Rule) fixture.Call {
 	d := l.listener
 	in := &api.CreateListenerInput{
 		LoadBalancerArn: opt.Value(l.lb.LoadBalancerArn), Protocol: d.Protocol, Port: d.Port,
-		SslPolicy: opt.NonZero(opt.Value(d.SslPolicy)), Certificates: l.certificatesOf(d.Certificates),
+		SslPolicy: nonEmpty(d.SslPolicy), Certificates: l.certificatesOf(d.Certificates),
 		DefaultActions: l.actionsOf(d.DefaultActions),
 	}
 	if len(d.AlpnPolicy) > 0 {

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
-
-	"github.com/fakelb/fakelb/internal/base/opt"
 )
 
 var neighbourReads = slices.Concat(acmReads, iamReads, lambdaReads, s3Reads, logsReads, firehoseReads, cognitoReads, stageReads, zoneReads)
@@ -81,23 +78,4 @@ func (c *copier) readTags(neighbour string, input, output any) {
 // readIfAny is read for a setting whose absence is an answer too.
 func (c *copier) readIfAny(input, output any) bool {
 	return c.read(input, output) || c.absent
-}
-
-// assignedTimes returns those that are present as a call's assigned values.
-func assignedTimes(times map[string]*time.Time) map[string]string {
-	assigned := map[string]string{}
-	for name, at := range times {
-		if opt.Value(at).Unix() > 0 {
-			assigned[name] = at.UTC().Format(time.RFC3339Nano)
-		}
-	}
-	return assigned
-}
-
-// tagsIfAny keeps an empty map, which some inputs refuse, out of the file.
-func tagsIfAny(tags map[string]string) map[string]string {
-	if len(tags) == 0 {
-		return nil
-	}
-	return tags
 }

@@ -29,7 +29,7 @@ func (c *copier) copyLogGroup(groupARN string) {
 		Assigned: assignedTimes(map[string]*time.Time{"creationTime": new(time.UnixMilli(opt.Value(g.CreationTime)))}),
 		Input: &logsapi.CreateLogGroupInput{
 			LogGroupName: name, LogGroupClass: g.LogGroupClass, KmsKeyId: g.KmsKeyId, Tags: tagsIfAny(tagged.Tags),
-			DeletionProtectionEnabled: opt.NonZero(opt.Value(g.DeletionProtectionEnabled)),
+			DeletionProtectionEnabled: nonEmpty(g.DeletionProtectionEnabled),
 		},
 	})
 	if g.RetentionInDays != nil {

@@ -3,7 +3,6 @@ package pull
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/fakelb/fakelb/internal/api/ec2api"
 	"github.com/fakelb/fakelb/internal/base/list"
@@ -147,13 +146,11 @@ func (n *networkCopier) put(part networkPart, key string, call fixture.Call) {
 
 func (n *networkCopier) write(to section, parts ...networkPart) {
 	for _, part := range parts {
-		heading := string(part)
+		var calls []fixture.Call
 		for _, key := range slices.Sorted(maps.Keys(n.parts[part])) {
-			for _, call := range n.parts[part][key] {
-				call.Heading, heading = heading, ""
-				n.add(to, call)
-			}
+			calls = append(calls, n.parts[part][key]...)
 		}
+		n.addUnder(to, string(part), calls)
 	}
 }
 
@@ -200,29 +197,6 @@ func ec2Filters(name string, values set) (calls [][]ec2api.Filter) {
 		calls = append(calls, []ec2api.Filter{{Name: &name, Values: chunk}})
 	}
 	return calls
-}
-
-func ec2Time(t *time.Time) string {
-	if t == nil {
-		return ""
-	}
-	return t.UTC().Format(time.RFC3339Nano)
-}
-
-// textUnless returns a member, or none if it has the value that is the default.
-func textUnless(text *string, usual string) *string {
-	if opt.Value(text) == usual {
-		return nil
-	}
-	return opt.NonZero(opt.Value(text))
-}
-
-// flagUnless is textUnless for a flag.
-func flagUnless(flag *bool, usual bool) *bool {
-	if opt.Or(flag, usual) == usual {
-		return nil
-	}
-	return flag
 }
 
 // attributeUnless is flagUnless for the calls that modify an attribute.

@@ -41,7 +41,7 @@ func (n *networkCopier) copyACLEntries(id string, entries []ec2api.NetworkAclEnt
 		default:
 			in := &ec2api.CreateNetworkAclEntryInput{NetworkAclId: id}
 			n.alike(e, in)
-			in.CidrBlock, in.Ipv6CidrBlock = textUnless(in.CidrBlock, ""), textUnless(in.Ipv6CidrBlock, "")
+			in.CidrBlock, in.Ipv6CidrBlock = nonEmpty(in.CidrBlock), nonEmpty(in.Ipv6CidrBlock)
 			n.change(aclsPart, fmt.Sprintf("%s %t %05d", id, egress, number), in)
 		}
 	}

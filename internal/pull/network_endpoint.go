@@ -24,9 +24,9 @@ func (n *networkCopier) copyEndpointServices() {
 			continue
 		}
 		in := &ec2api.CreateVpcEndpointServiceConfigurationInput{
-			NetworkLoadBalancerArns: slices.Sorted(slices.Values(s.NetworkLoadBalancerArns)),
-			GatewayLoadBalancerArns: slices.Sorted(slices.Values(s.GatewayLoadBalancerArns)),
-			AcceptanceRequired:      s.AcceptanceRequired, PrivateDnsName: textUnless(s.PrivateDnsName, ""),
+			NetworkLoadBalancerArns: sortedTexts(s.NetworkLoadBalancerArns),
+			GatewayLoadBalancerArns: sortedTexts(s.GatewayLoadBalancerArns),
+			AcceptanceRequired:      s.AcceptanceRequired, PrivateDnsName: nonEmpty(s.PrivateDnsName),
 			TagSpecifications: ec2Tags("vpc-endpoint-service", s.Tags),
 		}
 		n.alike(s.SupportedIpAddressTypes, &in.SupportedIpAddressTypes)
@@ -65,7 +65,7 @@ func (n *networkCopier) copyEndpoints() {
 	var out ec2api.DescribeVpcEndpointsOutput
 	n.read(&ec2api.DescribeVpcEndpointsInput{MaxResults: new(ec2Page)}, &out)
 	for _, e := range out.VpcEndpoints {
-		id, assigned := opt.Value(e.VpcEndpointId), map[string]string{"CreationTimestamp": ec2Time(e.CreationTimestamp)}
+		id, assigned := opt.Value(e.VpcEndpointId), map[string]string{"CreationTimestamp": timeText(e.CreationTimestamp)}
 		n.heldElsewhere.add(e.NetworkInterfaceIds...)
 		// The model has these states with a capital, and EC2 without.
 		states := map[string]string{
@@ -95,11 +95,11 @@ func (n *networkCopier) copyEndpoints() {
 func (n *networkCopier) endpointInput(e ec2api.VpcEndpoint, assigned map[string]string) *ec2api.CreateVpcEndpointInput {
 	in := &ec2api.CreateVpcEndpointInput{
 		VpcId: opt.Value(e.VpcId), VpcEndpointType: e.VpcEndpointType, ServiceName: e.ServiceName, IpAddressType: e.IpAddressType,
-		ServiceRegion: textUnless(e.ServiceRegion, n.region), PolicyDocument: textUnless(e.PolicyDocument, ""),
+		ServiceRegion: textUnless(e.ServiceRegion, n.region), PolicyDocument: nonEmpty(e.PolicyDocument),
 		PrivateDnsEnabled: flagUnless(e.PrivateDnsEnabled, false), DnsOptions: (*ec2api.DnsOptionsSpecification)(e.DnsOptions),
-		SubnetIds: slices.Sorted(slices.Values(e.SubnetIds)), TagSpecifications: ec2Tags("vpc-endpoint", e.Tags),
+		SubnetIds: sortedTexts(e.SubnetIds), TagSpecifications: ec2Tags("vpc-endpoint", e.Tags),
 	}
-	for _, id := range slices.Sorted(slices.Values(e.RouteTableIds)) {
+	for _, id := range sortedTexts(e.RouteTableIds) {
 		if n.copied[id] {
 			in.RouteTableIds = append(in.RouteTableIds, id)
 		}
@@ -108,9 +108,9 @@ func (n *networkCopier) endpointInput(e ec2api.VpcEndpoint, assigned map[string]
 		in.SecurityGroupIds = append(in.SecurityGroupIds, opt.Value(g.GroupId))
 	}
 	slices.Sort(in.SecurityGroupIds)
-	for _, id := range slices.Sorted(slices.Values(e.NetworkInterfaceIds)) {
+	for _, id := range sortedTexts(e.NetworkInterfaceIds) {
 		if held := n.interfaces[id]; held != nil && held.SubnetId != nil {
-			pin := ec2api.SubnetConfiguration{SubnetId: held.SubnetId, Ipv4: textUnless(held.PrivateIpAddress, "")}
+			pin := ec2api.SubnetConfiguration{SubnetId: held.SubnetId, Ipv4: nonEmpty(held.PrivateIpAddress)}
 			if len(held.Ipv6Addresses) > 0 {
 				pin.Ipv6 = held.Ipv6Addresses[0].Ipv6Address
 			}

@@ -25,6 +25,6 @@ func (n *networkCopier) copyFlowLogs() {
 		if n.alike(l, in); opt.Value(in.LogDestination) != "" { // from which the name of a log group follows
 			in.LogGroupName = nil
 		}
-		n.create(flowLogsPart, opt.Value(l.FlowLogId), in, map[string]string{"CreationTime": ec2Time(l.CreationTime)})
+		n.create(flowLogsPart, opt.Value(l.FlowLogId), in, map[string]string{"CreationTime": timeText(l.CreationTime)})
 	}
 }

@@ -50,7 +50,7 @@ func (n *networkCopier) copyVPNGateways() {
 			continue
 		}
 		n.create(gatewaysPart, id, &ec2api.CreateVpnGatewayInput{
-			Type: ec2api.GatewayTypeIpsec1, AmazonSideAsn: g.AmazonSideAsn, AvailabilityZone: textUnless(g.AvailabilityZone, ""),
+			Type: ec2api.GatewayTypeIpsec1, AmazonSideAsn: g.AmazonSideAsn, AvailabilityZone: nonEmpty(g.AvailabilityZone),
 			TagSpecifications: ec2Tags("vpn-gateway", g.Tags),
 		}, nil)
 		if vpcID != "" {
@@ -79,12 +79,12 @@ func (n *networkCopier) copyNATGateways() {
 			n.leaveOut("The secondary addresses of %s, which fakelb does not emulate.", id)
 		}
 		in := &ec2api.CreateNatGatewayInput{
-			SubnetId: g.SubnetId, PrivateIpAddress: textUnless(primary.PrivateIp, ""), TagSpecifications: ec2Tags("natgateway", g.Tags),
+			SubnetId: g.SubnetId, PrivateIpAddress: nonEmpty(primary.PrivateIp), TagSpecifications: ec2Tags("natgateway", g.Tags),
 		}
-		assigned := map[string]string{"CreateTime": ec2Time(g.CreateTime), "NetworkInterfaceId": opt.Value(primary.NetworkInterfaceId)}
+		assigned := map[string]string{"CreateTime": timeText(g.CreateTime), "NetworkInterfaceId": opt.Value(primary.NetworkInterfaceId)}
 		if g.ConnectivityType == ec2api.ConnectivityTypePrivate {
 			in.ConnectivityType = g.ConnectivityType
-		} else if in.AllocationId = textUnless(primary.AllocationId, ""); in.AllocationId != nil {
+		} else if in.AllocationId = nonEmpty(primary.AllocationId); in.AllocationId != nil {
 			n.named.addresses.add(*in.AllocationId)
 			assigned["AssociationId"] = opt.Value(primary.AssociationId)
 		}

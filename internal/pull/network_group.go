@@ -74,7 +74,7 @@ func rulesIn(permissions []ec2api.IpPermission, egress bool) (rules []ec2api.Sec
 }
 
 func (n *networkCopier) copyGroupRule(groupID string, r ec2api.SecurityGroupRule) {
-	p, description := ec2api.IpPermission{IpProtocol: r.IpProtocol}, textUnless(r.Description, "")
+	p, description := ec2api.IpPermission{IpProtocol: r.IpProtocol}, nonEmpty(r.Description)
 	if opt.Value(r.IpProtocol) != "-1" {
 		p.FromPort, p.ToPort = r.FromPort, r.ToPort
 	}

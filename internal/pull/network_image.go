@@ -30,8 +30,8 @@ func (n *networkCopier) copyImages(instances []*ec2api.Instance) {
 func (n *networkCopier) copyImage(m ec2api.Image) {
 	id := opt.Value(m.ImageId)
 	in := &ec2api.RegisterImageInput{
-		Name: cmp.Or(opt.Value(m.Name), id), Description: textUnless(m.Description, ""), Architecture: m.Architecture,
-		RootDeviceName: textUnless(m.RootDeviceName, ""), TagSpecifications: ec2Tags("image", m.Tags),
+		Name: cmp.Or(opt.Value(m.Name), id), Description: nonEmpty(m.Description), Architecture: m.Architecture,
+		RootDeviceName: nonEmpty(m.RootDeviceName), TagSpecifications: ec2Tags("image", m.Tags),
 	}
 	if owner := n.otherOwner(m.OwnerId); owner != "" {
 		in.ImageLocation = new(owner + "/" + in.Name)

@@ -105,7 +105,7 @@ func (n *networkCopier) readInstanceFacts(instances []*ec2api.Instance) instance
 func (n *networkCopier) copyInstance(i *ec2api.Instance, reservationID string, facts instanceFacts) {
 	id, in := opt.Value(i.InstanceId), n.launchInput(i)
 	assigned := map[string]string{
-		"ReservationId": reservationID, "LaunchTime": ec2Time(i.LaunchTime), "ClientToken": opt.Value(i.ClientToken),
+		"ReservationId": reservationID, "LaunchTime": timeText(i.LaunchTime), "ClientToken": opt.Value(i.ClientToken),
 		"RootDeviceName": opt.Value(i.RootDeviceName), "Architecture": string(i.Architecture),
 	}
 	if index := opt.Value(i.AmiLaunchIndex); index > 0 {
@@ -137,7 +137,7 @@ func (n *networkCopier) copyInstance(i *ec2api.Instance, reservationID string, f
 // launchInput holds the settings that an instance's description has, less those at their defaults.
 func (n *networkCopier) launchInput(i *ec2api.Instance) *ec2api.RunInstancesInput {
 	in := &ec2api.RunInstancesInput{
-		ImageId: i.ImageId, InstanceType: i.InstanceType, MinCount: 1, MaxCount: 1, KeyName: textUnless(i.KeyName, ""),
+		ImageId: i.ImageId, InstanceType: i.InstanceType, MinCount: 1, MaxCount: 1, KeyName: nonEmpty(i.KeyName),
 		EbsOptimized: flagUnless(i.EbsOptimized, false), CpuOptions: (*ec2api.CpuOptionsRequest)(i.CpuOptions),
 		TagSpecifications: ec2Tags("instance", i.Tags),
 	}
@@ -150,7 +150,7 @@ func (n *networkCopier) launchInput(i *ec2api.Instance) *ec2api.RunInstancesInpu
 		in.Monitoring = &ec2api.RunInstancesMonitoringEnabled{Enabled: true}
 	}
 	place := opt.Value(i.Placement)
-	place.AvailabilityZone, place.AvailabilityZoneId, place.GroupName = nil, nil, textUnless(place.GroupName, "")
+	place.AvailabilityZone, place.AvailabilityZoneId, place.GroupName = nil, nil, nonEmpty(place.GroupName)
 	if place != (ec2api.Placement{Tenancy: ec2api.TenancyDefault}) {
 		in.Placement = &place
 	}
@@ -219,10 +219,10 @@ func (n *networkCopier) attachVolumes(
 		}
 		byDevice[device] = &ec2api.EbsBlockDevice{
 			VolumeType: v.VolumeType, VolumeSize: v.Size, Iops: v.Iops, Throughput: v.Throughput, Encrypted: flagUnless(v.Encrypted, false),
-			KmsKeyId: textUnless(v.KmsKeyId, ""), SnapshotId: textUnless(v.SnapshotId, ""),
+			KmsKeyId: nonEmpty(v.KmsKeyId), SnapshotId: nonEmpty(v.SnapshotId),
 			DeleteOnTermination: flagUnless(attached.DeleteOnTermination, true),
 		}
-		withPrefixed(assigned, device, map[string]string{"VolumeId": id, "CreateTime": ec2Time(v.CreateTime)})
+		withPrefixed(assigned, device, map[string]string{"VolumeId": id, "CreateTime": timeText(v.CreateTime)})
 		n.tag(instancesPart, opt.Value(i.InstanceId)+" "+id, id, v.Tags)
 	}
 	for _, device := range slices.Sorted(maps.Keys(byDevice)) {

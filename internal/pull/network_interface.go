@@ -88,19 +88,6 @@ func placementOf(call *fixture.Call) (name string, allocations map[string]string
 	return name, allocations
 }
 
-// withPrefixed adds to assigned the values for one of several things that a call makes.
-func withPrefixed(assigned map[string]string, prefix string, values map[string]string) map[string]string {
-	if assigned == nil {
-		assigned = map[string]string{}
-	}
-	for name, value := range values {
-		if value != "" {
-			assigned[prefix+"."+name] = value
-		}
-	}
-	return assigned
-}
-
 // wantTargetInterfaces asks for the interfaces whose addresses are targets, so that nothing new is given such an address.
 func (n *networkCopier) wantTargetInterfaces() {
 	var targets set
@@ -138,7 +125,7 @@ func (n *networkCopier) copyLooseInterfaces() {
 func (n *networkCopier) copyInterface(e *ec2api.NetworkInterface) {
 	id := opt.Value(e.NetworkInterfaceId)
 	in := &ec2api.CreateNetworkInterfaceInput{
-		SubnetId: opt.Value(e.SubnetId), Description: textUnless(e.Description, ""), PrivateIpAddress: textUnless(e.PrivateIpAddress, ""),
+		SubnetId: opt.Value(e.SubnetId), Description: nonEmpty(e.Description), PrivateIpAddress: nonEmpty(e.PrivateIpAddress),
 		TagSpecifications: ec2Tags("network-interface", e.TagSet),
 	}
 	for _, g := range e.Groups {

@@ -62,7 +62,7 @@ func (n *networkCopier) copyLaunchTemplate(t ec2api.LaunchTemplate, used set) {
 			Input: &ec2api.CreateLaunchTemplateVersionInput{
 				LaunchTemplateId: &id, VersionDescription: v.VersionDescription, LaunchTemplateData: data,
 			},
-			Assigned: map[string]string{"VersionNumber": text, "CreateTime": ec2Time(v.CreateTime)},
+			Assigned: map[string]string{"VersionNumber": text, "CreateTime": timeText(v.CreateTime)},
 		}
 		if number == first {
 			call.ID, call.Input = id, &ec2api.CreateLaunchTemplateInput{

@@ -31,7 +31,7 @@ func (n *networkCopier) copyRouteTables() {
 			n.create(routeTablesPart, id, &ec2api.CreateRouteTableInput{VpcId: *t.VpcId, TagSpecifications: ec2Tags("route-table", t.Tags)}, nil)
 		}
 		for _, a := range t.Associations {
-			in := &ec2api.AssociateRouteTableInput{RouteTableId: id, SubnetId: textUnless(a.SubnetId, ""), GatewayId: textUnless(a.GatewayId, "")}
+			in := &ec2api.AssociateRouteTableInput{RouteTableId: id, SubnetId: nonEmpty(a.SubnetId), GatewayId: nonEmpty(a.GatewayId)}
 			if with := cmp.Or(in.SubnetId, in.GatewayId); with != nil && isSettling(string(opt.Value(a.AssociationState).State)) {
 				n.put(routeTablesPart, id+" "+*with, fixture.Call{Input: in, ID: opt.Value(a.RouteTableAssociationId)})
 			}

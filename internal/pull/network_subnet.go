@@ -36,7 +36,7 @@ func (n *networkCopier) copySubnets(subnets []ec2api.Subnet) {
 			continue
 		}
 		in := &ec2api.CreateSubnetInput{
-			VpcId: *s.VpcId, AvailabilityZone: s.AvailabilityZone, CidrBlock: textUnless(s.CidrBlock, ""), OutpostArn: textUnless(s.OutpostArn, ""),
+			VpcId: *s.VpcId, AvailabilityZone: s.AvailabilityZone, CidrBlock: nonEmpty(s.CidrBlock), OutpostArn: nonEmpty(s.OutpostArn),
 			TagSpecifications: ec2Tags("subnet", s.Tags),
 		}
 		for _, b := range s.Ipv6CidrBlockAssociationSet {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
@@ -122,9 +121,7 @@ func (w *wafCopier) apiKeys() (calls []fixture.Call) {
 			Input: &api.CreateAPIKeyInput{Scope: w.scope, TokenDomains: key.TokenDomains},
 		}
 		assign(&call, "ApplicationIntegrationURL", opt.Value(listed.ApplicationIntegrationURL))
-		if key.CreationTimestamp != nil {
-			assign(&call, "CreationTimestamp", key.CreationTimestamp.UTC().Format(time.RFC3339Nano))
-		}
+		assign(&call, "CreationTimestamp", timeText(key.CreationTimestamp))
 		if version := opt.Or(key.Version, 1); version != 1 {
 			assign(&call, "Version", strconv.Itoa(int(version)))
 		}
@@ -181,20 +178,4 @@ func (w *wafCopier) leaveOutUnread(what string) {
 	if !w.absent {
 		w.leaveOut("%s could not be read.", what)
 	}
-}
-
-// assign gives a call a value that AWS chose, unless that is empty.
-func assign(call *fixture.Call, name, value string) {
-	if value == "" {
-		return
-	}
-	if call.Assigned == nil {
-		call.Assigned = map[string]string{}
-	}
-	call.Assigned[name] = value
-}
-
-// nonEmpty is for a description, which WAF returns empty and does not take so.
-func nonEmpty(text *string) *string {
-	return opt.NonZero(opt.Value(text))
 }

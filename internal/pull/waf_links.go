@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
-	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/script/fixture"
 )
 
@@ -79,7 +78,7 @@ func (w *wafCopier) logging(acl wafSummary) (calls []fixture.Call) {
 		if config.LogType == api.LogTypeWafLogs {
 			config.LogType = ""
 		}
-		config.ManagedByFirewallManager = opt.NonZero(opt.Value(config.ManagedByFirewallManager))
+		config.ManagedByFirewallManager = nonEmpty(config.ManagedByFirewallManager)
 		calls = append(calls, fixture.Call{Input: &api.PutLoggingConfigurationInput{LoggingConfiguration: config}})
 	}
 	return calls

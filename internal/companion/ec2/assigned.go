@@ -2,7 +2,6 @@ package ec2
 
 import (
 	"net/netip"
-	"strconv"
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/aws/accounts"
@@ -42,15 +41,6 @@ func assignedFlag(c *call.Context, name string) bool {
 		c.RejectAssigned(name, text, "must be true or false")
 	}
 	return text == "true"
-}
-
-func assignedNumber(c *call.Context, name string) int32 {
-	text := c.TakeAssigned(name)
-	number, err := strconv.ParseUint(text, 10, 31)
-	if text != "" && err != nil {
-		c.RejectAssigned(name, text, "must be a whole number")
-	}
-	return int32(number)
 }
 
 func assignedIPv4(c *call.Context, name string) string {

@@ -148,7 +148,8 @@ func launch(c *call.Context, in *api.RunInstancesInput, reservationID string, in
 func (i *instance) takeAssigned(c *call.Context) {
 	i.RootDevice = cmp.Or(c.TakeAssigned("RootDeviceName"), i.RootDevice)
 	i.Architecture = cmp.Or(api.ArchitectureValues(c.TakeAssigned("Architecture")), i.Architecture)
-	i.LaunchIndex = cmp.Or(assignedNumber(c, "AmiLaunchIndex"), i.LaunchIndex)
+	index, _ := resource.AssignedCount(c, "AmiLaunchIndex")
+	i.LaunchIndex = cmp.Or(index, i.LaunchIndex)
 	i.ClientToken = cmp.Or(c.TakeAssigned("ClientToken"), i.ClientToken)
 	if i.Spot.ID != "" {
 		i.Spot.ID = cmp.Or(instances.freeKey(c, "spot-instance-request-id", "sir-", c.TakeAssigned("SpotInstanceRequestId")), i.Spot.ID)

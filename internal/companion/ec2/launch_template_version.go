@@ -108,7 +108,8 @@ func (t *launchTemplate) addVersion(c *call.Context, v *templateVersion) {
 	if _, err := base64.StdEncoding.DecodeString(strings.ReplaceAll(opt.Value(v.Data.UserData), " ", "")); err != nil {
 		c.Refuse(malformedUserData)
 	}
-	wanted := int64(assignedNumber(c, "VersionNumber"))
+	number, _ := resource.AssignedCount(c, "VersionNumber")
+	wanted := int64(number)
 	if wanted != 0 && wanted <= t.Issued {
 		c.RejectAssigned("VersionNumber", strconv.FormatInt(wanted, 10), "must be above those that the template has had")
 	}

@@ -96,7 +96,9 @@ func (l *prefixList) takeAssigned(c *call.Context) {
 		l.Version = 0
 		return
 	}
-	l.Owner, l.Version = assignedOwner(c), int64(max(assignedNumber(c, "Version"), 1))
+	l.Owner = assignedOwner(c)
+	version, _ := resource.AssignedCount(c, "Version")
+	l.Version = int64(max(version, 1))
 	l.Modified = c.TakeAssigned("State") == string(api.PrefixListStateModifyComplete)
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/dataplane/doubt"
 	"github.com/fakelb/fakelb/internal/service/certificate"
 	"github.com/fakelb/fakelb/internal/service/view"
@@ -46,12 +47,12 @@ func Verify(auth *view.ClientAuth, chain []*x509.Certificate, now time.Time) (do
 			doubts.Add(Name, "the bundle lacks the root above %.100q, which AWS may want", anchor.Subject)
 		}
 	}
-	for _, list := range auth.Revocations {
-		if list.Issuer == nil {
+	for _, revoked := range auth.Revocations {
+		if revoked.Issuer == nil {
 			doubts.Add(Name, "a revocation list was taken on trust, so it revokes nothing")
 		}
 		for _, c := range chain {
-			if bytes.Equal(c.RawIssuer, list.Issuer) && slices.Contains(list.Serials, c.SerialNumber.Text(16)) {
+			if bytes.Equal(c.RawIssuer, revoked.Issuer) && slices.Contains(revoked.Serials, c.SerialNumber.Text(16)) {
 				return nil, fmt.Errorf("the certificate of %.100q has been revoked", c.Subject)
 			}
 		}
@@ -67,22 +68,18 @@ func pathToBundle(auth *view.ClientAuth, chain []*x509.Certificate, now time.Tim
 	if auth.IgnoresExpiry && now.After(leaf.NotAfter) {
 		leaf.NotAfter = now // its signature covers the raw bytes, which stay as they are
 	}
-	options := x509.VerifyOptions{
-		Roots: Authorities(auth), Intermediates: x509.NewCertPool(), CurrentTime: now, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
-	}
-	for _, c := range chain[1:] {
-		options.Intermediates.AddCert(c)
-	}
-	paths, err := leaf.Verify(options)
+	bundle := certificate.ParseAll([]byte(auth.Authorities))
+	paths, err := leaf.Verify(x509.VerifyOptions{
+		Roots: poolOf(bundle), Intermediates: poolOf(chain[1:]), CurrentTime: now, KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+	})
 	if err != nil {
 		return nil, err
 	}
-	return withIssuers(slices.MaxFunc(paths, func(a, b []*x509.Certificate) int { return len(a) - len(b) }), auth.Authorities), nil
+	return withIssuers(slices.MaxFunc(paths, func(a, b []*x509.Certificate) int { return len(a) - len(b) }), bundle), nil
 }
 
 // withIssuers continues a path that ends at an intermediate of the bundle, as far as the bundle goes.
-func withIssuers(path []*x509.Certificate, bundle string) []*x509.Certificate {
-	authorities := certificate.ParseAll([]byte(bundle))
+func withIssuers(path, authorities []*x509.Certificate) []*x509.Certificate {
 	for {
 		i := slices.IndexFunc(authorities, func(a *x509.Certificate) bool {
 			last := path[len(path)-1]
@@ -97,8 +94,14 @@ func withIssuers(path []*x509.Certificate, bundle string) []*x509.Certificate {
 
 // Authorities returns the certificates of a listener's trust store.
 func Authorities(auth *view.ClientAuth) *x509.CertPool {
+	return poolOf(certificate.ParseAll([]byte(auth.Authorities)))
+}
+
+func poolOf(certificates []*x509.Certificate) *x509.CertPool {
 	pool := x509.NewCertPool()
-	pool.AppendCertsFromPEM([]byte(auth.Authorities))
+	for _, c := range certificates {
+		pool.AddCert(c)
+	}
 	return pool
 }
 
@@ -113,19 +116,12 @@ func matches(f view.IdentityFilter, leaf *x509.Certificate) bool {
 	case "san-dns":
 		values = leaf.DNSNames
 	case "san-uri":
-		values, fold = uriTexts(leaf.URIs), foldOrigin
+		values, fold = list.Map(leaf.URIs, (*url.URL).String), foldOrigin
 	}
 	return slices.ContainsFunc(values, func(value string) bool {
 		rest, ok := strings.CutPrefix(fold(value), fold(f.Value))
 		return ok && (rest == "" || f.Prefix)
 	})
-}
-
-func uriTexts(uris []*url.URL) (texts []string) {
-	for _, u := range uris {
-		texts = append(texts, u.String())
-	}
-	return texts
 }
 
 // foldOrigin puts the scheme and host of a URI, or of the start of one, in lower case.

@@ -76,7 +76,7 @@ func request(ctx context.Context, table *targets.Table, link targets.Link, check
 		header["Content-Type"], header["Te"] = []string{"application/grpc"}, []string{"trailers"}
 	case check.Kind == view.Classic:
 		header = http.Header{"User-Agent": {"ELB-HealthChecker/1.0"}, "Accept": {"*/*"}, "Connection": {"keep-alive"}}
-	case check.Version != "HTTP2" && check.Function.GroupARN == "":
+	case check.Version != "HTTP2" && !check.Function.Applies():
 		header.Set("Connection", "close")
 	}
 	r, err := http.NewRequestWithContext(ctx, method, link.Scheme()+"://target"+check.Path, strings.NewReader(body))
@@ -88,7 +88,7 @@ func request(ctx context.Context, table *targets.Table, link targets.Link, check
 	if transport, err = table.DialHTTP(ctx, link); err != nil { // closed with ctx
 		return err
 	}
-	if check.Function.GroupARN != "" {
+	if check.Function.Applies() {
 		r.Host, transport = "", lambda.Invoker{Function: check.Function, Runtime: transport}
 	}
 	reply, err := transport.RoundTrip(r)

@@ -128,7 +128,7 @@ func (p *Port) groupNow(f *flow) *view.Group {
 }
 
 func (f *flow) isFunction() bool {
-	return f.group.Function.GroupARN != ""
+	return f.group.Function.Applies()
 }
 
 // link says how to reach the flow's target. local is the address at which the client reached fakelb.

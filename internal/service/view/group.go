@@ -46,6 +46,11 @@ type Function struct {
 	Denied bool
 }
 
+// Applies reports whether the group's targets are functions.
+func (f Function) Applies() bool {
+	return f.GroupARN != ""
+}
+
 // OfBalancers reports whether the targets are Application Load Balancers.
 func (g *Group) OfBalancers() bool {
 	return g.TargetType == "alb"
