@@ -39,6 +39,7 @@ type Call struct {
 	Upstream bool `json:"upstream,omitzero"`
 	// Trusted holds the IDs and ARNs that the call took on trust.
 	Trusted []string `json:"trusted,omitzero"`
+	// Changes start with the resource that the call is about.
 	Changes []Change `json:"changes,omitzero"`
 }
 
@@ -54,6 +55,9 @@ type Change struct {
 	Type string `json:"type"`
 	// Resource is its ARN, or whatever else identifies it.
 	Resource string `json:"resource"`
+	// Kind and Name say the same in a few words for people, such as "target" and "10.0.1.21:8080 in api".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
 	// Action is "created", "updated" or "deleted".
 	Action string  `json:"action"`
 	Fields []Field `json:"fields"`

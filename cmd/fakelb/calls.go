@@ -30,14 +30,17 @@ func (c cli) callsCommand() *cobra.Command {
 			return err
 		}
 		return nil
-	}, &cobra.Command{Use: "calls", Short: "Show the call journal", Args: exactly()})
+	}, &cobra.Command{
+		Use: "calls", Short: "Show the journal of recent API calls", Args: exactly(),
+		Long: "For each call it shows the result and the fields that changed. With --json it also shows the input.",
+	})
 	flags := cmd.Flags()
-	flags.BoolVarP(&f.follow, "follow", "f", false, "go on showing calls as they come; with --json, one to a line")
-	flags.BoolVar(&f.Errors, "errors", false, "only calls that failed")
-	flags.StringVar(&f.Service, "service", "", "only calls of the service with this `NAME`, such as elbv2")
-	flags.StringVar(&f.Operation, "operation", "", "only calls of the operation with this `NAME`")
-	flags.StringVar(&f.Since, "since", "", "only calls after this `ID`, or from this RFC 3339 time")
-	flags.BoolVar(&f.changes, "changes", false, "also list the fields of resources that were created or deleted")
+	flags.BoolVarP(&f.follow, "follow", "f", false, "keep printing new calls; with --json, print one call per line")
+	flags.BoolVar(&f.Errors, "errors", false, "show only calls that failed")
+	flags.StringVar(&f.Service, "service", "", "show only calls to the service with this `NAME`, such as elbv2")
+	flags.StringVar(&f.Operation, "operation", "", "show only calls of the operation with this `NAME`, such as CreateRule")
+	flags.StringVar(&f.Since, "since", "", "show only calls after this call `ID`, or from this RFC 3339 time on")
+	flags.BoolVar(&f.changes, "changes", false, "also show the fields of resources that were created or deleted")
 	return cmd
 }
 

@@ -102,7 +102,7 @@ func (r *report) forwarding(f *dataplane.Forwarding) {
 		total += g.Weight
 	}
 	for _, g := range f.TargetGroups {
-		r.line("Target group", "%s, %.3g%% of the traffic", g.Name, 100*float64(g.Weight)/float64(max(total, 1)))
+		r.line("Target group", "%s, %.4g%% of the traffic", g.Name, 100*float64(g.Weight)/float64(max(total, 1)))
 		if len(g.Targets) == 0 {
 			r.line("  target", "none is registered")
 		}

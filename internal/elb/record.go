@@ -16,7 +16,7 @@ import (
 const maxNameLength = 32
 
 var (
-	table         = store.Regional[loadBalancer](&Tables, "elb/load-balancers")
+	table         = store.Regional[loadBalancer](&Tables, "elb/load-balancers").Called("load balancer")
 	loadBalancers = &resource.Kind[loadBalancer]{
 		Table: table, ID: func(lb *loadBalancer) string { return lb.Name }, NotFound: notFound, Key: checkedName,
 	}

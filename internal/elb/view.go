@@ -3,6 +3,7 @@ package elb
 import (
 	"cmp"
 	"crypto/tls"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,11 @@ var ByHost = store.NewCrossIndex(loadBalancers.Table, func(lb *loadBalancer) []s
 // Scopes returns the regions, of all accounts, that have a load balancer.
 func Scopes(s *store.Store) []store.Scope {
 	return loadBalancers.Scopes(s)
+}
+
+// Names yields the load balancers of all accounts.
+func Names(s *store.Store) iter.Seq[view.Named] {
+	return view.Names(s, loadBalancers.Table, func(name string) string { return name })
 }
 
 // View shows one snapshot of a region to the data plane and the console.
@@ -173,6 +179,9 @@ func (v View) instances(lb *loadBalancer) *view.Group {
 
 func (k *condition) view(instanceID string) view.Target {
 	t := view.Target{ID: instanceID, State: view.Unhealthy, Label: k.state, Reason: k.description}
+	if k.reason != healthy.reason {
+		t.Code = k.reason
+	}
 	switch *k {
 	case healthy:
 		t.State, t.Reason = view.Healthy, ""

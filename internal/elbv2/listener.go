@@ -49,7 +49,7 @@ var (
 var (
 	listenerForm = arnForm{noun: "listener", prefix: "listener", typed: true, ids: 2}
 	listeners    = &resource.Kind[listener]{
-		Table: store.Regional[listener](&Tables, "elbv2/listeners"), ID: (*listener).arn,
+		Table: store.Regional[listener](&Tables, "elbv2/listeners").Called("listener"), ID: (*listener).arn,
 		NotFound: listenersNotFound, Malformed: listenerForm.check, OnRemove: releaseListener,
 	}
 

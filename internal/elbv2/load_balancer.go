@@ -62,7 +62,7 @@ var (
 var (
 	loadBalancerForm = arnForm{noun: "load balancer", prefix: "loadbalancer", typed: true, ids: 1}
 	loadBalancers    = &resource.Kind[loadBalancer]{
-		Table: store.Regional[loadBalancer](&Tables, "elbv2/load-balancers"), ID: (*loadBalancer).arn,
+		Table: store.Regional[loadBalancer](&Tables, "elbv2/load-balancers").Called("load balancer"), ID: (*loadBalancer).arn,
 		NotFound: loadBalancersNotFound, Malformed: loadBalancerForm.check,
 	}
 

@@ -57,7 +57,7 @@ var (
 var (
 	ruleForm      = arnForm{noun: "listener rule", prefix: "listener-rule", typed: true, ids: 3}
 	listenerRules = &resource.Kind[listenerRule]{
-		Table: store.Regional[listenerRule](&Tables, "elbv2/rules"), ID: (*listenerRule).arn,
+		Table: store.Regional[listenerRule](&Tables, "elbv2/rules").Called("rule"), ID: (*listenerRule).arn,
 		NotFound: rulesNotFound, Malformed: ruleForm.check,
 	}
 

@@ -55,7 +55,7 @@ var (
 var (
 	groupForm    = arnForm{noun: "target group", prefix: "targetgroup", ids: 1}
 	targetGroups = &resource.Kind[targetGroup]{
-		Table: store.Regional[targetGroup](&Tables, "elbv2/target-groups"), ID: (*targetGroup).arn,
+		Table: store.Regional[targetGroup](&Tables, "elbv2/target-groups").Called("target group"), ID: (*targetGroup).arn,
 		NotFound: groupsNotFound, Malformed: groupForm.check,
 	}
 

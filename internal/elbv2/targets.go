@@ -51,7 +51,7 @@ var (
 )
 
 var (
-	targets = &resource.Kind[target]{Table: store.Regional[target](&Tables, "elbv2/targets"), ID: (*target).key}
+	targets = &resource.Kind[target]{Table: store.Regional[target](&Tables, "elbv2/targets").Called("target"), ID: (*target).key}
 
 	targetsByGroup = store.NewIndex(targets.Table, func(t *target) []string { return []string{t.GroupARN} })
 	targetsByID    = store.NewIndex(targets.Table, func(t *target) []string { return []string{t.ID} })

@@ -49,7 +49,7 @@ var (
 var (
 	trustStoreForm = arnForm{noun: "trust store", prefix: "truststore", ids: 1}
 	trustStores    = &resource.Kind[trustStore]{
-		Table: store.Regional[trustStore](&Tables, "elbv2/trust-stores"), ID: (*trustStore).arn,
+		Table: store.Regional[trustStore](&Tables, "elbv2/trust-stores").Called("trust store"), ID: (*trustStore).arn,
 		NotFound: trustStoresNotFound, Malformed: trustStoreForm.check,
 	}
 

@@ -19,6 +19,11 @@ import (
 // ByHost finds load balancers in all accounts by their view.Hosts. Its keys are ARNs.
 var ByHost = store.NewCrossIndex(loadBalancers.Table, func(lb *loadBalancer) []string { return view.Hosts(lb.Name, lb.DNSName) })
 
+// BalancerNames yields the load balancers of all accounts.
+func BalancerNames(s *store.Store) iter.Seq[view.Named] {
+	return view.Names(s, loadBalancers.Table, view.NameIn)
+}
+
 // View shows one snapshot of a region to the data plane and the console.
 type View struct {
 	s *Service

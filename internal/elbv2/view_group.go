@@ -2,6 +2,7 @@ package elbv2
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"time"
@@ -15,6 +16,11 @@ import (
 // ScopesWithTargets returns the regions, of all accounts, in which a target is registered.
 func ScopesWithTargets(s *store.Store) []store.Scope {
 	return targets.Scopes(s)
+}
+
+// GroupNames yields the target groups of all accounts.
+func GroupNames(s *store.Store) iter.Seq[view.Named] {
+	return view.Names(s, targetGroups.Table, view.NameIn)
 }
 
 // Group returns the target group that has an ARN, or nil.
@@ -104,7 +110,7 @@ func (v View) targets(g *targetGroup) (shown []view.Target) {
 	for _, t := range targetsByGroup.Find(v.c.Tx, g.ARN) {
 		if h, listed := v.s.healthOf(v.c, g, lb, t); listed {
 			shown = append(shown, view.Target{
-				ID: t.ID, Port: t.Port, State: view.State(h.State), Label: string(h.State), Reason: opt.Value(h.Description),
+				ID: t.ID, Port: t.Port, State: view.State(h.State), Label: string(h.State), Code: string(h.Reason), Reason: opt.Value(h.Description),
 			})
 		}
 	}

@@ -3,7 +3,6 @@ package pull
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
@@ -118,9 +117,4 @@ func (e *elbv2Copier) targetsOf(g *api.TargetGroup, described []api.TargetHealth
 		}
 	}
 	return inOrder(targets, func(t api.TargetDescription) string { return fmt.Sprintf("%s %05d", t.Id, opt.Value(t.Port)) })
-}
-
-// nameInARN returns the name of a target group or a trust store.
-func nameInARN(arn string) string {
-	return path.Base(path.Dir(arn))
 }

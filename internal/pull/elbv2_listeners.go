@@ -11,6 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/elbv2"
 	"github.com/fakelb/fakelb/internal/script/fixture"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // certificatesPerCall is how many AddListenerCertificates takes.
@@ -173,7 +174,7 @@ func (l listenerCopier) useGroup(arn string) {
 	const genevePort int32 = 6081
 	if arn != "" && l.usedGroups[arn] == nil {
 		l.usedGroups[arn] = &api.CreateTargetGroupInput{
-			Name: nameInARN(arn), VpcId: l.lb.VpcId,
+			Name: view.NameIn(arn), VpcId: l.lb.VpcId,
 			Protocol: cmp.Or(l.listener.Protocol, api.ProtocolEnumGeneve), Port: cmp.Or(l.listener.Port, new(genevePort)),
 		}
 	}

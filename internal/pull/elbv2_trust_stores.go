@@ -10,6 +10,7 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/elbv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/script/fixture"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // unknownBucket stands for the bucket that a trust store's file came from, if the source does not tell. No bucket can have its name.
@@ -22,7 +23,7 @@ func (e *elbv2Copier) copyTrustStores() {
 	}
 	var stores []api.TrustStore
 	for _, used := range e.usedTrustStores.sorted() { // what is listed replaces these
-		stores = append(stores, api.TrustStore{TrustStoreArn: &used, Name: new(nameInARN(used))})
+		stores = append(stores, api.TrustStore{TrustStoreArn: &used, Name: new(view.NameIn(used))})
 	}
 	for _, ts := range inOrder(append(stores, found.TrustStores...), func(ts api.TrustStore) string { return opt.Value(ts.TrustStoreArn) }) {
 		storeARN := opt.Value(ts.TrustStoreArn)

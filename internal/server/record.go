@@ -14,7 +14,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/engine"
 )
 
-// How much of a client's own text the log and the journal keep.
+// How much of a client's own text the log and the journal keep. The journal has a refusal whole, as it has the input.
 const (
 	maxRecordedName    = 100
 	maxRecordedMessage = 2000
@@ -58,7 +58,7 @@ func (x *exchange) entry(took time.Duration) journal.Entry {
 		entry.Operation, entry.Input = clip(x.operation, maxRecordedName), []byte("{}")
 	}
 	if x.refusal != nil {
-		message := clip(secret.Scrub(x.refusal.Message, x.secrets), maxRecordedMessage)
+		message := strings.Clone(secret.Scrub(x.refusal.Message, x.secrets))
 		entry.Error, entry.Rule = &journal.Error{Code: string(x.refusal.Code), Message: message}, x.refusal.Rule
 	}
 	for _, id := range x.Trusted {
@@ -99,7 +99,7 @@ func (s *Server) logCall(ctx context.Context, x *exchange, e *journal.Entry, too
 		extra = append(extra, slog.String("trusted", clip(strings.Join(e.Trusted, ","), maxRecordedMessage)))
 	}
 	if e.Error != nil {
-		extra = append(extra, slog.String("code", e.Error.Code), slog.String("error", e.Error.Message))
+		extra = append(extra, slog.String("code", e.Error.Code), slog.String("error", clip(e.Error.Message, maxRecordedMessage)))
 	}
 	if e.Rule != "" {
 		extra = append(extra, slog.String("rule", e.Rule))

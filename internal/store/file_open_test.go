@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -172,6 +173,9 @@ func TestALargeFileIsSearchedWithoutLoadingAnAccount(t *testing.T) {
 	for _, wantLoaded := range []bool{false, true} {
 		if got := pets.Scopes(s); len(got) != 2 || got[0].at("") != abroad.at("") || got[1].at("") != home.at("") {
 			t.Errorf("the scopes are %v", got)
+		}
+		if got := slices.Collect(pets.Locations(s)); !slices.Equal(got[1:], []Location{home.at("ballast"), home.at("rex")}) {
+			t.Errorf("the locations are %v", got)
 		}
 		if _, loaded := s.inMemory(home.Account); loaded != wantLoaded {
 			t.Errorf("loaded is %t", loaded)

@@ -16,6 +16,16 @@ func (s *Store) FieldTypes() map[string]reflect.Type {
 	return all
 }
 
+// Unnamed returns the tables of resources that are not Called anything.
+func (s *Store) Unnamed() (names []string) {
+	for _, t := range s.tables {
+		if t.noun == "" && !t.bookkeeping {
+			names = append(names, t.name)
+		}
+	}
+	return names
+}
+
 // Export is PrepareExport, decoded.
 func (s *Store) Export(account string) (export *Export, err error) {
 	text, err := s.PrepareExport(account)

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"maps"
 	"slices"
 )
@@ -80,6 +81,30 @@ func (t Table[T]) Scopes(s *Store) (scopes []Scope) {
 		}
 	}
 	return scopes
+}
+
+// Locations yields those of the records of the regional table t, in order. Like Scopes, it locks and loads no account.
+func (t *table) Locations(s *Store) iter.Seq[Location] {
+	return func(yield func(Location) bool) {
+		ids, _ := s.Accounts() // those that a damaged file still names
+		wanted := true
+		for _, id := range ids {
+			visit := func(region, key string) bool {
+				wanted = wanted && yield(Location{id, region, key})
+				return wanted
+			}
+			regions, inMemory := s.inMemory(id)
+			if !inMemory {
+				s.file.scanTable(id, t.name, func(k recordKey, _ []byte) bool { return visit(k.region, k.key) })
+			}
+			for _, name := range slices.Sorted(maps.Keys(regions)) {
+				regions[name].tree(&t.slot).Scan(func(key string, _ any) bool { return visit(name, key) })
+			}
+			if !wanted {
+				return
+			}
+		}
+	}
 }
 
 // Counts returns the number of records in each table, as far as damage lets them be read. It locks and loads no account.

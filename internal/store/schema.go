@@ -34,6 +34,7 @@ type table struct {
 	fields       func() *fields
 	indexes      []*index
 	crossIndexes []*CrossIndex
+	noun         string
 	// bookkeeping marks a table whose records are no resources.
 	bookkeeping bool
 }
@@ -53,6 +54,18 @@ func Regional[T any](s *Schema, name string) Table[T] {
 // Global declares a table that all regions of an account share. The name is part of the file format.
 func Global[T any](s *Schema, name string) Table[T] {
 	return Table[T]{s.declare(slot{name: name, global: true}, reflect.TypeFor[T]())}
+}
+
+// Called says what users call one of t's records, such as "target group", and returns t. The journal shows the changes
+// of such tables alone.
+func (t Table[T]) Called(noun string) Table[T] {
+	t.noun = noun
+	return t
+}
+
+// Noun returns what t is Called.
+func (t *table) Noun() string {
+	return t.noun
 }
 
 // Bookkeeping marks t as holding what a user would not count as resources, such as tombstones, and returns it.

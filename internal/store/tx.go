@@ -33,6 +33,8 @@ type Tx struct {
 type Change struct {
 	Region, Table, Key string
 	Before, After      any
+	// Noun is what the table is Called, if anything.
+	Noun string
 }
 
 type recordID struct {
@@ -78,7 +80,7 @@ func (tx *Tx) write(t *table, key string, record any) {
 		tx.positions = map[recordID]int{}
 	}
 	tx.positions[id] = len(tx.changes)
-	tx.changes = append(tx.changes, Change{Region: regionName, Table: t.name, Key: key, Before: before, After: record})
+	tx.changes = append(tx.changes, Change{Region: regionName, Table: t.name, Key: key, Before: before, After: record, Noun: t.noun})
 }
 
 func (tx *Tx) draftOf(t *table) (d *draft, regionName string) {

@@ -23,7 +23,7 @@ import (
 const apiKeyPrefix = "ZmFrZWxi"
 
 var (
-	apiKeys         = &resource.Kind[apiKey]{Table: store.Regional[apiKey](&Tables, "wafv2/api-keys")}
+	apiKeys         = &resource.Kind[apiKey]{Table: store.Regional[apiKey](&Tables, "wafv2/api-keys").Called("API key")}
 	domainsInAPIKey = Rules.AddQuota("wafv2-token-domains-in-api-key", 5)
 
 	foreignAPIKey = Rules.AddFixed(invalid(badFormat, noField, "%s", rule.Rule{
@@ -38,6 +38,10 @@ type apiKey struct {
 	// Only a fixture gives these. Without them, the version is 1 and the URL one of fakelb's.
 	Version        *int32 `json:"version,omitzero"`
 	IntegrationURL string `json:"integration_url,omitzero"`
+}
+
+func (k *apiKey) ShortName() string {
+	return "for " + strings.Join(k.TokenDomains, ", ")
 }
 
 func (s *Service) CreateAPIKey(c *call.Context, in *api.CreateAPIKeyInput) (*api.CreateAPIKeyOutput, error) {

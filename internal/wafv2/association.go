@@ -3,6 +3,7 @@ package wafv2
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
@@ -11,11 +12,12 @@ import (
 	"github.com/fakelb/fakelb/internal/service/neighbour"
 	"github.com/fakelb/fakelb/internal/service/resource"
 	"github.com/fakelb/fakelb/internal/service/rule"
+	"github.com/fakelb/fakelb/internal/service/view"
 	"github.com/fakelb/fakelb/internal/store"
 )
 
 var (
-	associations          = store.Regional[association](&Tables, "wafv2/associations")
+	associations          = store.Regional[association](&Tables, "wafv2/associations").Called("web ACL association")
 	associationsByWebACL  = store.NewIndex(associations, func(a *association) []string { return []string{a.WebACLARN, a.typeTerm()} })
 	loadBalancersOfWebACL = Rules.AddQuota("wafv2-load-balancers-of-web-acl", 100)
 
@@ -40,6 +42,14 @@ type association struct {
 	WebACLARN   string `json:"web_acl_arn"`
 	// OnTrust is true of a load balancer that never was here, which only a disabled rule lets in.
 	OnTrust bool `json:"on_trust,omitzero"`
+}
+
+func (a *association) ShortName() string {
+	resource := a.ResourceARN
+	if strings.Contains(resource, ":loadbalancer/") {
+		resource = view.NameIn(resource)
+	}
+	return locate(a.WebACLARN).name + " with " + resource
 }
 
 func (s *Service) AssociateWebACL(c *call.Context, in *api.AssociateWebACLInput) (*api.AssociateWebACLOutput, error) {

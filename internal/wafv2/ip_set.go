@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	ipSets           = newTable("ipset", "wafv2/ip-sets", (*ipSet).common, Rules.AddQuota("wafv2-ip-sets", 100))
+	ipSets           = newTable("ipset", "wafv2/ip-sets", "IP set", (*ipSet).common, Rules.AddQuota("wafv2-ip-sets", 100))
 	addressesInIPSet = Rules.AddQuota("wafv2-addresses-in-ip-set", 10_000)
 
 	badAddress = Rules.Add(invalid(badFormat, "IP_ADDRESS", "%s", rule.Rule{

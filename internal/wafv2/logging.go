@@ -17,7 +17,7 @@ import (
 
 var (
 	loggingConfigs = &resource.Kind[loggingConfig]{
-		Table: store.Regional[loggingConfig](&Tables, "wafv2/logging-configurations"), NotFound: notFound,
+		Table: store.Regional[loggingConfig](&Tables, "wafv2/logging-configurations").Called("logging configuration"), NotFound: notFound,
 		ID: func(config *loggingConfig) string { return loggingKey(config.Owner, locate(config.WebACLARN)) },
 	}
 
@@ -44,6 +44,10 @@ type loggingConfig struct {
 	Filter       *api.LoggingFilter `json:"filter,omitzero"`
 	// ByFirewallManager is true only of one that exists on AWS.
 	ByFirewallManager bool `json:"by_firewall_manager,omitzero"`
+}
+
+func (config *loggingConfig) ShortName() string {
+	return "of " + locate(config.WebACLARN).name
 }
 
 func (s *Service) PutLoggingConfiguration(

@@ -13,7 +13,7 @@ import (
 const regexSetField = "REGEX_PATTERN_SET"
 
 var (
-	regexSets = newTable("regexpatternset", "wafv2/regex-pattern-sets", (*regexSet).common,
+	regexSets = newTable("regexpatternset", "wafv2/regex-pattern-sets", "regex pattern set", (*regexSet).common,
 		Rules.AddQuota("wafv2-regex-pattern-sets", 10))
 	patternsInSet = Rules.AddQuota("wafv2-patterns-in-regex-pattern-set", 10)
 )

@@ -8,7 +8,8 @@ import (
 )
 
 var (
-	ruleGroups           = newTable("rulegroup", "wafv2/rule-groups", (*ruleGroup).common, Rules.AddQuota("wafv2-rule-groups", 100))
+	ruleGroups = newTable("rulegroup", "wafv2/rule-groups", "rule group", (*ruleGroup).common,
+		Rules.AddQuota("wafv2-rule-groups", 100))
 	capacityOfRuleGroup  = Rules.AddQuota("wafv2-capacity-of-rule-group", 5000)
 	rateRulesInRuleGroup = Rules.AddQuota("wafv2-rate-based-rules-in-rule-group", 4)
 

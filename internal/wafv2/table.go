@@ -27,9 +27,9 @@ type table[T any] struct {
 	byID    store.Index[T]
 }
 
-func newTable[T any](name, tableName string, entityOf func(*T) *entity, quota *rule.Quota) *table[T] {
+func newTable[T any](name, tableName, called string, entityOf func(*T) *entity, quota *rule.Quota) *table[T] {
 	kind := resource.Kind[T]{
-		Table: store.Regional[T](&Tables, tableName), ID: func(r *T) string { return entityOf(r).ARN },
+		Table: store.Regional[T](&Tables, tableName).Called(called), ID: func(r *T) string { return entityOf(r).ARN },
 		NotFound: notFound,
 		Key:      func(_ *call.Context, arn string) string { return locate(arn).key() }, Exact: true,
 		Malformed: func(c *call.Context, arn string) {

@@ -1,6 +1,8 @@
 package wafv2
 
 import (
+	"iter"
+	"path"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -8,6 +10,8 @@ import (
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/service/call"
+	"github.com/fakelb/fakelb/internal/service/view"
+	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/wafv2/pcre"
 	"github.com/fakelb/fakelb/internal/wafv2/statement"
 )
@@ -22,6 +26,11 @@ type View struct {
 // NewView returns the view of c's snapshot.
 func NewView(c *call.Context) View {
 	return View{c}
+}
+
+// WebACLNames yields the web ACLs of all accounts.
+func WebACLNames(s *store.Store) iter.Seq[view.Named] {
+	return view.Names(s, webACLs.Table, path.Base)
 }
 
 // RulesView is a rule group, or that much of a web ACL.

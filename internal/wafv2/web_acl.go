@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	webACLs           = newTable("webacl", "wafv2/web-acls", (*webACL).common, Rules.AddQuota("wafv2-web-acls", 100))
+	webACLs           = newTable("webacl", "wafv2/web-acls", "web ACL", (*webACL).common, Rules.AddQuota("wafv2-web-acls", 100))
 	capacityOfWebACL  = Rules.AddQuota("wafv2-capacity-of-web-acl", 5000)
 	rateRulesInWebACL = Rules.AddQuota("wafv2-rate-based-rules-in-web-acl", 10)
 	domainsInWebACL   = Rules.AddQuota("wafv2-token-domains-in-web-acl", 10)

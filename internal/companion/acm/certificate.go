@@ -1,6 +1,7 @@
 package acm
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -15,7 +16,8 @@ import (
 
 var (
 	certificates = &resource.Kind[record]{
-		Table: store.Regional[record](&Tables, "acm/certificates"), ID: func(r *record) string { return r.ARN }, NotFound: notFound,
+		Table: store.Regional[record](&Tables, "acm/certificates").Called("certificate"),
+		ID:    func(r *record) string { return r.ARN }, NotFound: notFound,
 		OnRemove: func(c *call.Context, r *record) { certificate.Retire(c, r.ARN) },
 	}
 
@@ -68,6 +70,10 @@ type record struct {
 	Export            api.CertificateExport                        `json:"export"`
 	IdempotencyToken  string                                       `json:"idempotency_token,omitzero"`
 	Tags              resource.Tags                                `json:"tags,omitzero"`
+}
+
+func (r *record) ShortName() string {
+	return cmp.Or(cmp.Or(r.Names...), r.ARN)
 }
 
 func (r *record) create(c *call.Context, tags []api.Tag) {

@@ -14,7 +14,7 @@ import (
 )
 
 var deployments = &resource.Kind[deployment]{
-	Table: store.Regional[deployment](&Tables, "apigateway/deployments"), NotFound: deploymentNotFound,
+	Table: store.Regional[deployment](&Tables, "apigateway/deployments").Called("deployment"), NotFound: deploymentNotFound,
 	ID: func(d *deployment) string { return childKey(d.APIID, d.ID) },
 }
 

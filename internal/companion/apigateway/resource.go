@@ -18,7 +18,7 @@ const maxPathLength = 2048
 
 var (
 	resources = &resource.Kind[pathResource]{
-		Table: store.Regional[pathResource](&Tables, "apigateway/resources"), NotFound: resourceNotFound,
+		Table: store.Regional[pathResource](&Tables, "apigateway/resources").Called("resource"), NotFound: resourceNotFound,
 		ID: func(r *pathResource) string { return childKey(r.APIID, r.ID) },
 	}
 	resourcesByPath = store.NewIndex(resources.Table, func(r *pathResource) []string { return []string{r.APIID + r.Path} })
@@ -68,6 +68,10 @@ type pathResource struct {
 	ParentID string                `json:"parent_id,omitzero"`
 	Path     string                `json:"path"`
 	Methods  map[string]api.Method `json:"methods,omitzero"`
+}
+
+func (r *pathResource) ShortName() string {
+	return r.Path
 }
 
 func (*Service) CreateResource(c *call.Context, in *api.CreateResourceInput) (*api.CreateResourceOutput, error) {

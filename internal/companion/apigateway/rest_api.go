@@ -21,7 +21,8 @@ import (
 const maxCompressionSize = 10 << 20
 
 var restAPIs = &resource.Kind[restAPI]{
-	Table: store.Regional[restAPI](&Tables, "apigateway/rest-apis"), ID: func(a *restAPI) string { return a.ID }, NotFound: apiNotFound,
+	Table: store.Regional[restAPI](&Tables, "apigateway/rest-apis").Called("REST API"),
+	ID:    func(a *restAPI) string { return a.ID }, NotFound: apiNotFound,
 	// AWS's message names the account too.
 	Malformed: func(c *call.Context, apiID string) { c.Refuse(apiNotFound, c.Account+":"+apiID) },
 	OnRemove: func(c *call.Context, a *restAPI) {

@@ -25,7 +25,8 @@ const (
 
 var (
 	stages = &resource.Kind[stage]{
-		Table: store.Regional[stage](&Tables, "apigateway/stages"), ID: func(s *stage) string { return childKey(s.APIID, s.Name) },
+		Table:    store.Regional[stage](&Tables, "apigateway/stages").Called("stage"),
+		ID:       func(s *stage) string { return childKey(s.APIID, s.Name) },
 		NotFound: stageNotFound, OnRemove: func(c *call.Context, s *stage) { wafv2.EndAssociation(c, s.arn(c)) },
 	}
 	stagesByDeployment = store.NewIndex(stages.Table, (*stage).deploymentKeys)

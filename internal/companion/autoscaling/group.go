@@ -17,7 +17,8 @@ import (
 )
 
 var groups = &resource.Kind[group]{
-	Table: store.Regional[group](&Tables, "autoscaling/groups"), ID: func(g *group) string { return g.Name }, NotFound: groupNotFound,
+	Table: store.Regional[group](&Tables, "autoscaling/groups").Called("Auto Scaling group"),
+	ID:    func(g *group) string { return g.Name }, NotFound: groupNotFound,
 }
 
 var (

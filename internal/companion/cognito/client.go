@@ -22,7 +22,8 @@ const (
 )
 
 var clients = &resource.Kind[client]{
-	Table: store.Regional[client](&Tables, "cognito/clients"), ID: func(cl *client) string { return clientKey(cl.PoolID, cl.ID) },
+	Table:    store.Regional[client](&Tables, "cognito/clients").Called("user pool client"),
+	ID:       func(cl *client) string { return clientKey(cl.PoolID, cl.ID) },
 	NotFound: clientNotFound,
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 var domains = &resource.Kind[domain]{
-	Table: store.Regional[domain](&Tables, "cognito/domains"), ID: func(d *domain) string { return d.Name },
+	Table: store.Regional[domain](&Tables, "cognito/domains").Called("user pool domain"), ID: func(d *domain) string { return d.Name },
 	NotFound: domainNotFound, Duplicate: duplicateDomain,
 }
 

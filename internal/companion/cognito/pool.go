@@ -19,7 +19,8 @@ import (
 )
 
 var pools = &resource.Kind[pool]{
-	Table: store.Regional[pool](&Tables, "cognito/pools"), ID: func(p *pool) string { return p.ID }, NotFound: poolNotFound,
+	Table: store.Regional[pool](&Tables, "cognito/pools").Called("user pool"),
+	ID:    func(p *pool) string { return p.ID }, NotFound: poolNotFound,
 	OnRemove: func(c *call.Context, p *pool) {
 		all := clients.AllUnder(c, clientKey(p.ID, ""), nil)
 		clients.Remove(c, all...)

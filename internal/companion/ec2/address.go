@@ -12,7 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-var addresses = newTable[address](
+var addresses = newTable[address]("Elastic IP address",
 	naming{
 		resourceType: "elastic-ip", noun: "allocation", prefix: "eipalloc-", notFoundCode: "InvalidAllocationID.NotFound", trustable: true,
 		quotedIn: recordings + "test_release_attached_ec2",

@@ -17,7 +17,7 @@ const (
 	noDHCPOptions = "default"
 )
 
-var dhcpOptionSets = newTable[dhcpOptions](
+var dhcpOptionSets = newTable[dhcpOptions]("DHCP options",
 	naming{resourceType: "dhcp-options", noun: "dhcpOption", prefix: dhcpOptionsPrefix, notFoundCode: "InvalidDhcpOptionID.NotFound"},
 	filters{
 		"dhcp-options-id": "DhcpOptionsId", "owner-id": "OwnerId", "key": "DhcpConfigurations.Key", "value": "DhcpConfigurations.Values.Value",

@@ -6,7 +6,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/call"
 )
 
-var egressGateways = newTable[egressGateway](
+var egressGateways = newTable[egressGateway]("egress-only internet gateway",
 	naming{resourceType: "egress-only-internet-gateway", noun: "eigw", prefix: "eigw-", notFoundCode: "InvalidGatewayID.NotFound"},
 	filters{"egress-only-internet-gateway-id": "EgressOnlyInternetGatewayId", "attachment.vpc-id": "Attachments.VpcId"})
 

@@ -26,7 +26,7 @@ const (
 
 const fullAccess = `{"Version":"2008-10-17","Statement":[{"Effect":"Allow","Principal":"*","Action":"*","Resource":"*"}]}`
 
-var endpoints = newTable[endpoint](
+var endpoints = newTable[endpoint]("VPC endpoint",
 	naming{
 		resourceType: "vpc-endpoint", noun: "Vpc Endpoint", prefix: "vpce-", notFoundCode: "InvalidVpcEndpointId.NotFound",
 		notFoundMessage: "The Vpc Endpoint Id '%s' does not exist", trustable: true,

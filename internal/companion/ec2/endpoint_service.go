@@ -14,7 +14,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-var endpointServices = newTable[endpointService](
+var endpointServices = newTable[endpointService]("VPC endpoint service",
 	naming{
 		resourceType: "vpc-endpoint-service", noun: "Vpc Endpoint Service", prefix: "vpce-svc-",
 		notFoundCode: "InvalidVpcEndpointServiceId.NotFound", notFoundMessage: "The Vpc Endpoint Service Id '%s' does not exist", trustable: true,

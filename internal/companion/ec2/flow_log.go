@@ -17,7 +17,7 @@ import (
 const defaultLogFormat = "${version} ${account-id} ${interface-id} ${srcaddr} ${dstaddr} ${srcport} ${dstport} ${protocol} " +
 	"${packets} ${bytes} ${start} ${end} ${action} ${log-status}"
 
-var flowLogs = newTable[flowLog](
+var flowLogs = newTable[flowLog]("flow log",
 	naming{resourceType: "vpc-flow-log", noun: "flow log", prefix: "fl-", notFoundCode: "InvalidFlowLogId.NotFound"},
 	filters{
 		"flow-log-id": "FlowLogId", "resource-id": "ResourceId", "traffic-type": "TrafficType", "log-group-name": "LogGroupName",

@@ -20,7 +20,7 @@ const (
 	maxPort     = 65535
 )
 
-var groupRules = newTable[groupRule](
+var groupRules = newTable[groupRule]("security group rule",
 	naming{
 		resourceType: "security-group-rule", noun: "security group rule", prefix: "sgr-",
 		notFoundCode: "InvalidSecurityGroupRuleId.NotFound",

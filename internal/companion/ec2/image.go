@@ -25,7 +25,7 @@ const (
 	linux, linuxUsage = "Linux/UNIX", "RunInstances"
 )
 
-var images = newTable[image](
+var images = newTable[image]("image",
 	naming{
 		resourceType: "image", noun: "image", prefix: imagePrefix, notFoundCode: "InvalidAMIID.NotFound",
 		notFoundMessage: "The image id '[%s]' does not exist", trustable: true,

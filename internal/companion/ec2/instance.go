@@ -12,7 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-var instances = newTable[instance](
+var instances = newTable[instance]("instance",
 	naming{
 		resourceType: "instance", noun: "instance", prefix: "i-", notFoundCode: "InvalidInstanceID.NotFound", trustable: true,
 		quotedIn: "https://github.com/hashicorp/terraform/issues/30144",

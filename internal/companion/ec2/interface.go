@@ -17,7 +17,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-var interfaces = newTable[networkInterface](
+var interfaces = newTable[networkInterface]("network interface",
 	naming{
 		resourceType: "network-interface", noun: "networkInterface", prefix: "eni-", notFoundCode: "InvalidNetworkInterfaceID.NotFound",
 		quotedIn: recordings + "test_network_interface_delete",

@@ -7,7 +7,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-var internetGateways = newTable[internetGateway](
+var internetGateways = newTable[internetGateway]("internet gateway",
 	naming{
 		resourceType: "internet-gateway", noun: "internetGateway", prefix: "igw-", notFoundCode: "InvalidInternetGatewayID.NotFound",
 		quotedIn: recordings + "test_query_manager_get",

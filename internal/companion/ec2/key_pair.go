@@ -28,7 +28,7 @@ import (
 
 const maxKeyName, maxPublicKey, rsaBits = 255, 16 << 10, 2048
 
-var keyPairs = newTable[keyPair](
+var keyPairs = newTable[keyPair]("key pair",
 	naming{
 		resourceType: "key-pair", noun: "key pair", prefix: "key-", notFoundCode: "InvalidKeyPair.NotFound",
 		notFoundMessage: "The key pair '%s' does not exist",

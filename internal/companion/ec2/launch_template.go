@@ -11,7 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-var launchTemplates = newTable[launchTemplate](
+var launchTemplates = newTable[launchTemplate]("launch template",
 	naming{
 		resourceType: "launch-template", noun: "launch template", prefix: "lt-", notFoundCode: "InvalidLaunchTemplateId.NotFound",
 		notFoundMessage: "The specified launch template, with template ID %s, does not exist.",

@@ -23,7 +23,7 @@ import (
 const latestVersion, defaultVersion = "$Latest", "$Default"
 
 var (
-	templateVersions        = store.Regional[templateVersion](&Tables, "ec2/launch-template-version")
+	templateVersions        = store.Regional[templateVersion](&Tables, "ec2/launch-template-version").Called("launch template version")
 	templateVersionsByToken = store.NewIndex(templateVersions, func(v *templateVersion) []string { return []string{v.ClientToken} })
 )
 
@@ -63,6 +63,10 @@ type templateVersion struct {
 	CreatedAt   time.Time                     `json:"created_at"`
 	Data        api.RequestLaunchTemplateData `json:"data"`
 	ClientToken string                        `json:"client_token,omitzero"`
+}
+
+func (v *templateVersion) ShortName() string {
+	return fmt.Sprint(v.Number, " of ", v.TemplateID)
 }
 
 // versionKey orders the versions of a template by number.

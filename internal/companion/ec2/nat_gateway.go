@@ -11,7 +11,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/resource"
 )
 
-var natGateways = newTable[natGateway](
+var natGateways = newTable[natGateway]("NAT gateway",
 	naming{
 		resourceType: "natgateway", noun: "NAT gateway", prefix: "nat-", notFoundCode: "NatGatewayNotFound",
 		notFoundMessage: "NAT gateway %s was not found", quotedIn: "https://github.com/gruntwork-io/cloud-nuke/pull/325",

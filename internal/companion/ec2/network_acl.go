@@ -16,7 +16,7 @@ const allowAllEntry, denyAllEntry = 100, 32767
 
 const aclAssociationPrefix = "aclassoc-"
 
-var networkACLs = newTable[networkACL](
+var networkACLs = newTable[networkACL]("network ACL",
 	naming{resourceType: "network-acl", noun: "network ACL", prefix: "acl-", notFoundCode: "InvalidNetworkAclID.NotFound"},
 	filters{
 		"network-acl-id": "NetworkAclId", "vpc-id": "VpcId", "owner-id": "OwnerId", "default": "IsDefault",

@@ -20,7 +20,7 @@ const (
 	maxPrefixListEntries   = 1000
 )
 
-var prefixLists = newTable[prefixList](
+var prefixLists = newTable[prefixList]("prefix list",
 	naming{
 		resourceType: "prefix-list", noun: "prefix list", prefix: prefixListPrefix, notFoundCode: "InvalidPrefixListID.NotFound",
 		trustable: true,

@@ -12,7 +12,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-var routeTables = newTable[routeTable](
+var routeTables = newTable[routeTable]("route table",
 	naming{
 		resourceType: "route-table", noun: "routeTable", prefix: "rtb-", notFoundCode: "InvalidRouteTableID.NotFound",
 		quotedIn: "https://github.com/C2Devel/terraform-examples/issues/8",

@@ -17,7 +17,7 @@ const (
 	maxGroupName     = 255
 )
 
-var groups = newTable[securityGroup](
+var groups = newTable[securityGroup]("security group",
 	naming{
 		resourceType: "security-group", noun: "security group", prefix: "sg-", notFoundCode: "InvalidGroup.NotFound", trustable: true,
 		notFoundMessage: "The security group '%s' does not exist", quotedIn: recordings + "test_security_group_delete",

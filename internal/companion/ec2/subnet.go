@@ -16,7 +16,7 @@ import (
 // AWS keeps the first four addresses of a subnet, and the last.
 const reservedAtStart, reservedAddresses = 4, 5
 
-var subnets = newTable[subnet](
+var subnets = newTable[subnet]("subnet",
 	naming{
 		resourceType: "subnet", noun: "subnet", prefix: "subnet-", notFoundCode: "InvalidSubnetID.NotFound", trustable: true,
 		quotedIn: recordings + "test_ecs_service_subnet",

@@ -21,8 +21,8 @@ type table[T any] struct {
 func newTable[T any, P interface {
 	*T
 	record
-}](n naming, f filters) *table[T] {
-	base, records := newAnyTable(n, f), store.Regional[T](&Tables, "ec2/"+n.resourceType)
+}](called string, n naming, f filters) *table[T] {
+	base, records := newAnyTable(n, f), store.Regional[T](&Tables, "ec2/"+n.resourceType).Called(called)
 	index := store.NewIndex(records, func(r *T) []string { return P(r).keys().terms() })
 	base.empty = P(new(T))
 	base.stored = func(c *call.Context, id string) (record, bool) {

@@ -47,7 +47,7 @@ var tagging = resource.Tagging[api.Tag]{
 }
 
 // resourceTags holds the tags of every kind of resource, by its ID.
-var resourceTags = store.Regional[tagged](&Tables, "ec2/tags").Bookkeeping()
+var resourceTags = store.Regional[tagged](&Tables, "ec2/tags").Called("tags").Bookkeeping()
 
 type tagged struct {
 	ResourceType string        `json:"resource_type"`

@@ -14,7 +14,7 @@ import (
 
 const defaultVolumeSize = 8
 
-var volumes = newTable[volume](
+var volumes = newTable[volume]("volume",
 	naming{
 		resourceType: "volume", noun: "volume", prefix: "vol-", notFoundCode: "InvalidVolume.NotFound",
 		notFoundMessage: "The volume '%s' does not exist.", quotedIn: recordings + "test_ebs_force_delete",

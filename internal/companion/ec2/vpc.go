@@ -14,7 +14,7 @@ import (
 	"github.com/fakelb/fakelb/internal/service/rule"
 )
 
-var vpcs = newTable[vpc](
+var vpcs = newTable[vpc]("VPC",
 	naming{
 		resourceType: "vpc", noun: "vpc", prefix: "vpc-", notFoundCode: "InvalidVpcID.NotFound", trustable: true,
 		quotedIn: "https://github.com/hashicorp/terraform-aws-consul/issues/29",

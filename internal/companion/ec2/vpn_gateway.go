@@ -9,7 +9,7 @@ import (
 
 const defaultAmazonASN = 64512
 
-var vpnGateways = newTable[vpnGateway](
+var vpnGateways = newTable[vpnGateway]("VPN gateway",
 	naming{resourceType: "vpn-gateway", noun: "vpnGateway", prefix: "vgw-", notFoundCode: "InvalidVpnGatewayID.NotFound", trustable: true},
 	filters{
 		"vpn-gateway-id": "VpnGatewayId", "state": "State", "type": "Type", "amazon-side-asn": "AmazonSideAsn",

@@ -14,7 +14,7 @@ import (
 )
 
 // ownZones holds, by name, all zones of an account that has opted in to some, or whose zones a fixture has named.
-var ownZones = store.Regional[ownZone](&Tables, "ec2/zones").Bookkeeping()
+var ownZones = store.Regional[ownZone](&Tables, "ec2/zones").Called("zone").Bookkeeping()
 
 type ownZone struct {
 	ID string `json:"id"`

@@ -17,7 +17,8 @@ const defaultCluster = "default"
 
 // clusters are found by name and by ARN.
 var clusters = &resource.Kind[cluster]{
-	Table: store.Regional[cluster](&Tables, "ecs/clusters"), ID: func(k *cluster) string { return k.Name }, NotFound: clusterNotFound,
+	Table: store.Regional[cluster](&Tables, "ecs/clusters").Called("cluster"),
+	ID:    func(k *cluster) string { return k.Name }, NotFound: clusterNotFound,
 	Key: func(c *call.Context, id string) string { return cmp.Or(pathOf(c, "cluster", id), defaultCluster) },
 }
 

@@ -21,7 +21,7 @@ const maxTasks, maxDescribed = 5000, 10
 var (
 	// services are found by ARN and as CLUSTER/NAME.
 	services = &resource.Kind[ecsService]{
-		Table: store.Regional[ecsService](&Tables, "ecs/services"), ID: (*ecsService).path, NotFound: serviceNotFound,
+		Table: store.Regional[ecsService](&Tables, "ecs/services").Called("service"), ID: (*ecsService).path, NotFound: serviceNotFound,
 		Key: func(c *call.Context, id string) string { return pathOf(c, "service", id) },
 	}
 	activeServices = store.NewIndex(services.Table, func(v *ecsService) []string {

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	tasks = &resource.Kind[task]{Table: store.Regional[task](&Tables, "ecs/tasks"), ID: func(t *task) string { return t.ID }}
+	tasks = &resource.Kind[task]{Table: store.Regional[task](&Tables, "ecs/tasks").Called("task"), ID: func(t *task) string { return t.ID }}
 
 	tasksByService = store.NewIndex(tasks.Table, func(t *task) []string { return []string{t.Service} })
 	tasksByAddress = store.NewIndex(tasks.Table, func(t *task) []string { return []string{t.IPv4Address} })

@@ -22,7 +22,8 @@ const maxDefinitionSize = 64 << 10
 var (
 	// definitions are found by ARN and as FAMILY:REVISION. None is ever removed, and only a fixture can skip a revision.
 	definitions = &resource.Kind[taskDefinition]{
-		Table: store.Regional[taskDefinition](&Tables, "ecs/task-definitions"), ID: func(d *taskDefinition) string { return d.ARN },
+		Table:    store.Regional[taskDefinition](&Tables, "ecs/task-definitions").Called("task definition"),
+		ID:       func(d *taskDefinition) string { return d.ARN },
 		NotFound: definitionNotFound,
 		Key: func(c *call.Context, id string) string {
 			family, revision, _ := strings.Cut(pathOf(c, "task-definition", id), ":")
@@ -57,6 +58,10 @@ type taskDefinition struct {
 	Revision int32  `json:"revision"`
 	// Document has all that the fields above do not say. The journal leaves out its containers' "environment", by that name.
 	Document api.TaskDefinition `json:"document"`
+}
+
+func (d *taskDefinition) ShortName() string {
+	return fmt.Sprint(d.Family, ":", d.Revision)
 }
 
 // definitionKey orders by family, and then by the revision's number.

@@ -16,7 +16,8 @@ import (
 )
 
 var streams = &resource.Kind[stream]{
-	Table: store.Regional[stream](&Tables, "firehose/streams"), ID: func(s *stream) string { return s.Name }, NotFound: notFound,
+	Table: store.Regional[stream](&Tables, "firehose/streams").Called("delivery stream"),
+	ID:    func(s *stream) string { return s.Name }, NotFound: notFound,
 	// AWS's message names the account too.
 	Malformed: func(c *call.Context, name string) { c.Refuse(notFound, name+" under account "+c.Account) },
 	OnRemove:  func(c *call.Context, s *stream) { neighbour.Retire(c, arnOf(c, s.Name)) },

@@ -15,7 +15,8 @@ import (
 
 var (
 	profiles = &resource.Kind[profile]{
-		Table: store.Global[profile](&Tables, "iam/instance-profiles"), ID: func(p *profile) string { return p.Name }, Key: nameKey,
+		Table: store.Global[profile](&Tables, "iam/instance-profiles").Called("instance profile"),
+		ID:    func(p *profile) string { return p.Name }, Key: nameKey,
 		NotFound: Rules.AddFixed(rule.Rule{
 			ID: "iam.instance-profile.not-found", Code: api.ErrNoSuchEntity, Evidence: rule.Observed,
 			Source:  "https://github.com/cloud-custodian/cloud-custodian/blob/df800e9/tests/data/placebo/test_force_delete_role/iam.DeleteInstanceProfile_2.json",

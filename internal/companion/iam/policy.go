@@ -19,7 +19,7 @@ import (
 
 // policies holds an account's own managed policies. Clients know them by ARN, but it is the name that must be unique.
 var policies = &resource.Kind[policy]{
-	Table: store.Global[policy](&Tables, "iam/policies"), ID: func(p *policy) string { return p.ARN },
+	Table: store.Global[policy](&Tables, "iam/policies").Called("policy"), ID: func(p *policy) string { return p.ARN },
 	Key: func(c *call.Context, policyARN string) string { return nameKey(c, path.Base(policyARN)) }, Exact: true,
 	NotFound: Rules.AddFixed(rule.Rule{
 		ID: "iam.policy.not-found", Code: api.ErrNoSuchEntity, Evidence: rule.Observed, Source: snapshots + "test_iam.snapshot.json",

@@ -17,7 +17,7 @@ import (
 const defaultSessionSeconds = 3600
 
 var roles = &resource.Kind[role]{
-	Table: store.Global[role](&Tables, "iam/roles"), ID: func(r *role) string { return r.Name }, Key: nameKey,
+	Table: store.Global[role](&Tables, "iam/roles").Called("role"), ID: func(r *role) string { return r.Name }, Key: nameKey,
 	NotFound: Rules.AddFixed(rule.Rule{
 		ID: "iam.role.not-found", Code: api.ErrNoSuchEntity, Evidence: rule.Observed,
 		Source:  "https://github.com/cloud-custodian/cloud-custodian/blob/df800e9/tests/data/placebo/test_aws_lambda_check_permission_deleted_role/iam.GetRole_1.json",

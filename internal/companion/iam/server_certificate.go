@@ -15,7 +15,8 @@ import (
 )
 
 var certificates = &resource.Kind[record]{
-	Table: store.Global[record](&Tables, "iam/server-certificates"), ID: func(r *record) string { return r.Name },
+	Table:    store.Global[record](&Tables, "iam/server-certificates").Called("server certificate"),
+	ID:       func(r *record) string { return r.Name },
 	NotFound: notFound, Duplicate: duplicate, Key: nameKey,
 	OnRemove: func(c *call.Context, r *record) { certificate.Retire(c, r.ARN) },
 }

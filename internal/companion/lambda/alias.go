@@ -11,7 +11,7 @@ import (
 )
 
 var aliases = &resource.Kind[alias]{
-	Table: store.Regional[alias](&Tables, "lambda/aliases"), ID: func(a *alias) string { return a.ARN },
+	Table: store.Regional[alias](&Tables, "lambda/aliases").Called("alias"), ID: func(a *alias) string { return a.ARN },
 	Key: func(_ *call.Context, arn string) string { return nameIn(arn) + ":" + qualifierIn(arn) }, Exact: true,
 	NotFound: Rules.AddFixed(rule.Rule{
 		ID: "lambda.alias.not-found", Code: api.ErrResourceNotFoundException, Evidence: rule.Observed,

@@ -24,7 +24,8 @@ const (
 )
 
 var functions = &resource.Kind[function]{
-	Table: store.Regional[function](&Tables, "lambda/functions"), ID: func(f *function) string { return f.ARN }, NotFound: notFound,
+	Table: store.Regional[function](&Tables, "lambda/functions").Called("function"),
+	ID:    func(f *function) string { return f.ARN }, NotFound: notFound,
 	Key: func(_ *call.Context, arn string) string { return nameIn(arn) }, Exact: true,
 	OnRemove: func(c *call.Context, f *function) {
 		aliases.Remove(c, f.aliases(c)...)

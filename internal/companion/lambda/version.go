@@ -16,7 +16,8 @@ import (
 )
 
 var versions = &resource.Kind[version]{
-	Table: store.Regional[version](&Tables, "lambda/versions"), ID: func(v *version) string { return v.ARN }, NotFound: notFound,
+	Table: store.Regional[version](&Tables, "lambda/versions").Called("version"),
+	ID:    func(v *version) string { return v.ARN }, NotFound: notFound,
 	Key: versionKey, Exact: true,
 }
 

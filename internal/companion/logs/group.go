@@ -20,7 +20,7 @@ const defaultPageSize = 50
 
 // groups are found by name or by ARN.
 var groups = &resource.Kind[group]{
-	Table: store.Regional[group](&Tables, "logs/groups"), ID: func(g *group) string { return g.Name }, Key: nameIn,
+	Table: store.Regional[group](&Tables, "logs/groups").Called("log group"), ID: func(g *group) string { return g.Name }, Key: nameIn,
 	NotFound: notFound, Duplicate: duplicate,
 	OnRemove: func(c *call.Context, g *group) { neighbour.Retire(c, arnOf(c, g.Name)) },
 }

@@ -24,7 +24,8 @@ const (
 
 // accountPolicies have names. The policy of one log group has none, and is part of that group's record.
 var accountPolicies = &resource.Kind[policy]{
-	Table: store.Regional[policy](&Tables, "logs/policies"), ID: func(p *policy) string { return p.Name }, NotFound: policyNotFound,
+	Table: store.Regional[policy](&Tables, "logs/policies").Called("resource policy"),
+	ID:    func(p *policy) string { return p.Name }, NotFound: policyNotFound,
 }
 
 var (

@@ -15,7 +15,9 @@ import (
 const maxRecordSetsPerPage = 300
 
 var (
-	recordSets = &resource.Kind[recordSet]{Table: store.Global[recordSet](&Tables, "route53/record-sets"), ID: (*recordSet).key}
+	recordSets = &resource.Kind[recordSet]{
+		Table: store.Global[recordSet](&Tables, "route53/record-sets").Called("record set"), ID: (*recordSet).key,
+	}
 
 	recordSetsByZone = store.NewIndex(recordSets.Table, func(r *recordSet) []string { return []string{r.ZoneID} })
 )
@@ -29,6 +31,10 @@ type recordSet struct {
 	ZoneID string `json:"zone_id"`
 	// Set is as it was sent, but with canonical names.
 	Set api.ResourceRecordSet `json:"set"`
+}
+
+func (r *recordSet) ShortName() string {
+	return r.Set.Name + " " + string(r.Set.Type)
 }
 
 func (z *zone) recordSet(sent api.ResourceRecordSet) *recordSet {

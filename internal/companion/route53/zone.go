@@ -21,7 +21,7 @@ const zonePrefix = "/hostedzone/"
 
 var (
 	zones = &resource.Kind[zone]{
-		Table: store.Global[zone](&Tables, "route53/zones"), ID: func(z *zone) string { return z.ID },
+		Table: store.Global[zone](&Tables, "route53/zones").Called("hosted zone"), ID: func(z *zone) string { return z.ID },
 		Key: func(_ *call.Context, id string) string { return strings.TrimPrefix(id, zonePrefix) },
 		NotFound: Rules.AddFixed(rule.Rule{
 			ID: "route53.zone.not-found", Code: api.ErrNoSuchHostedZone, Evidence: rule.Observed, Source: snapshots + "test_route53.snapshot.json",

@@ -22,7 +22,7 @@ import (
 const firstRegion = "us-east-1"
 
 var buckets = &resource.Kind[bucket]{
-	Table: store.Global[bucket](&Tables, "s3/buckets"), ID: func(b *bucket) string { return b.Name },
+	Table: store.Global[bucket](&Tables, "s3/buckets").Called("bucket"), ID: func(b *bucket) string { return b.Name },
 	NotFound: noSuchBucket, Duplicate: alreadyOwned,
 	OnRemove: func(c *call.Context, b *bucket) {
 		for o := b.firstObject(c); o != nil && c.Err() == nil; o = b.firstObject(c) {

@@ -27,7 +27,7 @@ const (
 
 var (
 	// objects are keyed by their paths.
-	objects = store.Global[object](&Tables, "s3/objects")
+	objects = store.Global[object](&Tables, "s3/objects").Called("object")
 	// contents are kept apart from objects, so that they are written once. Their keys are "BUCKET/KEY?VERSION".
 	contents = store.Global[content](&Tables, "s3/contents").Bookkeeping()
 )

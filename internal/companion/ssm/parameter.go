@@ -23,7 +23,8 @@ const (
 
 // parameters are found by ARN, and by name with or without its first slash.
 var parameters = &resource.Kind[parameter]{
-	Table: store.Regional[parameter](&Tables, "ssm/parameters"), ID: func(p *parameter) string { return p.Name }, NotFound: notFound,
+	Table: store.Regional[parameter](&Tables, "ssm/parameters").Called("parameter"),
+	ID:    func(p *parameter) string { return p.Name }, NotFound: notFound,
 	Key: func(c *call.Context, id string) string {
 		return strings.TrimPrefix(strings.TrimPrefix(id, arnOf(c, "")), "/")
 	},

@@ -21,7 +21,7 @@ func serveConsole(w http.ResponseWriter, r *http.Request) {
 
 func (b *Backend) getPicture(r *http.Request, account string) (any, error) {
 	query := r.URL.Query()
-	q := console.Query{Account: account, Region: query.Get("region"), Find: query.Get("find")}
+	q := console.Query{Account: account, Region: query.Get("region"), Find: query.Get("find"), Balancer: query.Get("balancer")}
 	if q.Region != "" && !regions.IsName(q.Region) {
 		return nil, fmt.Errorf("%.40q is not a region", q.Region)
 	}

@@ -2,7 +2,7 @@ package console
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 
 	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/dataplane/lookup"
@@ -12,6 +12,7 @@ import (
 // BalancerCard is a load balancer of any kind.
 type BalancerCard struct {
 	Name    string    `json:"name"`
+	ARN     string    `json:"arn"`
 	Kind    view.Kind `json:"type"`
 	DNSName string    `json:"dns_name,omitzero"`
 	Scheme  string    `json:"scheme,omitzero"`
@@ -37,16 +38,16 @@ type ListenerCard struct {
 const classicGroup = "instances"
 
 func drawBalancer(s *lookup.Snapshot, b view.Balancer) BalancerCard {
-	card := BalancerCard{Name: b.Name, Kind: b.Kind, DNSName: b.DNSName, Scheme: b.Scheme, State: b.State, Zones: b.Zones}
+	card := BalancerCard{Name: b.Name, ARN: b.ARN, Kind: b.Kind, DNSName: b.DNSName, Scheme: b.Scheme, State: b.State, Zones: b.Zones}
 	if acl := s.WAF.WebACLOf(b.ARN); acl != nil {
 		card.WebACL = new(drawWebACL(acl))
 	}
-	room, groupARNs := maxRules, []string{}
-	card.Listeners = first(maxListeners, s.Endpoints(b.Ref), func(at view.Endpoint) ListenerCard {
-		drawn, arns := drawListener(s, s.Listener(b.Ref, at), room)
-		room, groupARNs = room-len(drawn.Rules.Items), append(groupARNs, arns...)
+	var groupARNs []string
+	card.Listeners = all(list.Map(s.Endpoints(b.Ref), func(at view.Endpoint) ListenerCard {
+		drawn, arns := drawListener(s, s.Listener(b.Ref, at))
+		groupARNs = append(groupARNs, arns...)
 		return drawn
-	})
+	}))
 	if b.Kind == view.Classic {
 		card.Groups = []GroupCard{drawGroup(s.ELB.Instances(b.Ref))}
 		card.Groups[0].Name = classicGroup
@@ -60,34 +61,47 @@ func drawBalancer(s *lookup.Snapshot, b view.Balancer) BalancerCard {
 	return card
 }
 
-// drawListener draws up to limit rules, besides the default one, and returns the groups that those forward to.
-func drawListener(s *lookup.Snapshot, l *view.Listener, limit int) (card ListenerCard, groupARNs []string) {
-	card = ListenerCard{Endpoint: cmp.Or(endpoint(l.Protocol, l.Port), "All traffic"), SSLPolicy: l.SSLPolicy}
+// drawListener also returns the groups that the listener's rules forward to.
+func drawListener(s *lookup.Snapshot, l *view.Listener) (card ListenerCard, groupARNs []string) {
+	card = ListenerCard{Endpoint: cmp.Or(l.String(), "All traffic"), SSLPolicy: l.SSLPolicy}
 	if l.Balancer.Kind == view.Classic {
-		card.Default.Steps = []Phrase{phrase("connect to", endpoint(l.Backend.Protocol, l.Backend.Port))}
+		card.Default.Steps = []Phrase{phrase("connect to", l.Backend.String())}
 		card.Default.Forward = []Share{{classicGroup, 100}}
 		return card, nil
 	}
-	card.Rules.Items = []Rule{}
 	for rule := range s.ELBv2.Rules(l.ARN) {
-		switch {
-		case rule.Priority == 0:
+		if rule.Priority == 0 {
 			card.Default = drawRule(rule)
-		case len(card.Rules.Items) < limit:
+		} else {
 			card.Rules.Items = append(card.Rules.Items, drawRule(rule))
-		default:
-			card.Rules.More++
-			continue
 		}
 		groupARNs = append(groupARNs, rule.GroupARNs()...)
 	}
 	return card, groupARNs
 }
 
-// endpoint joins a protocol to its port, if there is one.
-func endpoint(protocol view.Protocol, port int32) string {
-	if port == 0 {
-		return string(protocol)
+// shortened cuts b's lists to what one page holds, and leaves out the groups that only the rules which were cut lead to.
+func (b BalancerCard) shortened(find search) BalancerCard {
+	if b.WebACL != nil {
+		*b.WebACL = b.WebACL.shortened(find)
 	}
-	return fmt.Sprintf("%s:%d", protocol, port)
+	b.Listeners.cut(maxListeners, find.inListener)
+	room, reached := maxRules, map[string]bool{classicGroup: b.Kind == view.Classic}
+	for i := range b.Listeners.Items {
+		l := &b.Listeners.Items[i]
+		limit := room
+		if find != "" { // earlier listeners must not crowd out what was looked for
+			limit = max(room, min(list.Count(l.Rules.Items, find.inRule), maxRules))
+		}
+		l.Rules.cut(limit, find.inRule)
+		room = max(room-len(l.Rules.Items), 0)
+		for _, rule := range append(slices.Clip(l.Rules.Items), l.Default) {
+			for _, share := range rule.Forward {
+				reached[share.Group] = true
+			}
+		}
+	}
+	b.Groups = slices.DeleteFunc(b.Groups, func(g GroupCard) bool { return !reached[g.Name] && (find == "" || !find.inGroup(g)) })
+	b.Groups = list.Map(b.Groups, func(g GroupCard) GroupCard { return g.shortened(find) })
+	return b
 }

@@ -93,3 +93,18 @@ func TestThePageLeadsToEveryFileAndNoOther(t *testing.T) {
 		}
 	}
 }
+
+func TestARedirectToThePageKeepsTheView(t *testing.T) {
+	s := testkit.New(t)
+	const query = "account=111122223333&find=a%26b"
+	for _, path := range []string{"/", "/_fakelb"} {
+		request := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+path+"?"+query, nil))(t)
+		request.Header.Set("Accept", "text/html")
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		response.Body.Close()
+		shows(t, path, response.Request.URL.RequestURI(), "/_fakelb/?"+query)
+	}
+}

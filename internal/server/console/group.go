@@ -1,10 +1,7 @@
 package console
 
 import (
-	"net"
-	"strconv"
-	"strings"
-
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/service/view"
 )
 
@@ -13,46 +10,46 @@ type GroupCard struct {
 	Name string `json:"name"`
 	// Facts are short, as in "HTTP:80" and "check /health".
 	Facts []string `json:"facts"`
-	// Healthy counts among all targets, also those left out.
-	Healthy int `json:"healthy"`
+	// Checked says that the group has health checks.
+	Checked bool `json:"checked"`
+	// States counts the targets in each state, also those left out.
+	States map[view.State]int `json:"states"`
 	// Targets start with those that are not healthy.
 	Targets Some[Target] `json:"targets"`
 }
 
 // Target is a registered target, with its health in its API's words.
 type Target struct {
-	ID     string `json:"id"`
-	State  string `json:"state"`
+	ID    string `json:"id"`
+	State string `json:"state"`
+	// Code is a reason code, such as "Target.Timeout", and Reason its description.
+	Code   string `json:"code,omitzero"`
 	Reason string `json:"reason,omitzero"`
+	// Candidate says that the target may get new traffic.
+	Candidate bool `json:"candidate,omitzero"`
 }
 
 func drawGroup(g *view.Group) GroupCard {
-	facts := []string{endpoint(g.Protocol, g.Port), g.TargetType}
+	facts := []string{view.Endpoint{Protocol: g.Protocol, Port: g.Port}.String(), g.TargetType}
 	if g.Check.Enabled {
 		facts = append(facts, "check "+g.Check.Summary)
 	}
-	var healthy, others []view.Target
+	card := GroupCard{Name: g.Name, Facts: phrase("", facts...).Values, Checked: g.Check.Enabled, States: map[view.State]int{}}
+	candidates := list.Set(g.Candidates())
+	var healthy, others []Target
 	for _, t := range g.Targets {
-		if t.State == view.Healthy || t.Label == "InService" { // as a Classic instance still is while it drains
-			healthy = append(healthy, t)
+		card.States[t.State]++
+		if drawn := (Target{t.Name(), t.Label, t.Code, t.Reason, candidates[t]}); t.State == view.Healthy {
+			healthy = append(healthy, drawn)
 		} else {
-			others = append(others, t)
+			others = append(others, drawn)
 		}
 	}
-	targets := first(maxTargets, append(others, healthy...), func(t view.Target) Target { return Target{targetName(t), t.Label, t.Reason} })
-	return GroupCard{Name: g.Name, Facts: phrase("", facts...).Values, Healthy: len(healthy), Targets: targets}
+	card.Targets = all(append(others, healthy...))
+	return card
 }
 
-func targetName(t view.Target) string {
-	name := t.ID
-	if _, function, ok := strings.Cut(name, ":function:"); ok {
-		return function
-	}
-	if strings.HasPrefix(name, "arn:") {
-		name = nameIn(name)
-	}
-	if t.Port == 0 {
-		return name
-	}
-	return net.JoinHostPort(name, strconv.Itoa(int(t.Port)))
+func (g GroupCard) shortened(find search) GroupCard {
+	g.Targets.cut(maxTargets, find.inTarget)
+	return g
 }

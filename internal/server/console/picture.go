@@ -1,15 +1,12 @@
 package console
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/fakelb/fakelb/internal/dataplane/lookup"
 	"github.com/fakelb/fakelb/internal/service/view"
-	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/wafv2"
 )
 
@@ -22,14 +19,17 @@ const (
 	maxTargets       = 8   // of one group
 	maxWebACLRules   = 12
 	maxUnattached    = 12 // of each kind
+	maxElsewhere     = 12
 )
 
 // Query says what to draw.
 type Query struct {
-	// Account and Region default to the first that has been written to, and is not damaged.
+	// Account and Region default to the first with a load balancer, or else to the first that has been written to.
 	Account, Region string
-	// Find selects the resources whose name or DNS name holds it, in any case.
+	// Find selects the resources that show this text, in any case.
 	Find string
+	// Balancer is the ARN of a load balancer to draw alone, with none of its lists cut.
+	Balancer string
 	// Page counts from 1. One out of range stands for the nearest.
 	Page int
 }
@@ -42,6 +42,11 @@ type Picture struct {
 	Accounts Some[string] `json:"accounts"`
 	Regions  []string     `json:"regions,omitzero"`
 
+	// Find is the text that was looked for, in lower case.
+	Find string `json:"find,omitzero"`
+	// Elsewhere has what that finds in other accounts and regions. Without it, it has their load balancers, if there are none here.
+	Elsewhere Some[view.Named] `json:"elsewhere,omitzero"`
+
 	Balancers []BalancerCard `json:"balancers,omitzero"`
 	// Found counts the load balancers on all Pages.
 	Found int `json:"found"`
@@ -53,66 +58,67 @@ type Picture struct {
 	UnattachedWebACLs Some[WebACLCard] `json:"unattached_web_acls,omitzero"`
 }
 
-// Some is the start of a list.
-type Some[T any] struct {
-	Items []T `json:"items"`
-	// More counts the items left out.
-	More int `json:"more"`
-}
-
 // Draw reads a picture from one snapshot. It changes nothing.
 func Draw(ctx context.Context, reader *lookup.Reader, q Query) (*Picture, error) {
 	p, err := locate(reader.Engine.Store, q)
-	if err != nil || !slices.Contains(p.Regions, p.Region) {
-		return p, err
-	}
-	s, err := reader.Snapshot(ctx, p.Account, p.Region)
 	if err != nil {
 		return nil, err
 	}
-	unwanted := func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(q.Find)) }
-
-	found := append(s.ELBv2.Balancers(), s.ELB.Balancers()...)
-	found = slices.DeleteFunc(found, func(b view.Balancer) bool { return unwanted(b.Name) && unwanted(b.DNSName) })
-	slices.SortStableFunc(found, func(a, b view.Balancer) int { return strings.Compare(a.Name, b.Name) })
-	p.Found, p.Pages = len(found), max(1, (len(found)+balancersPerPage-1)/balancersPerPage)
-	p.Page = min(max(q.Page, 1), p.Pages)
-	found = found[(p.Page-1)*balancersPerPage:]
-	p.Balancers = first(balancersPerPage, found, func(b view.Balancer) BalancerCard { return drawBalancer(s, b) }).Items
-
-	groups := slices.DeleteFunc(s.ELBv2.UnusedGroups(), func(arn string) bool { return unwanted(nameIn(arn)) })
-	p.UnattachedGroups = first(maxUnattached, groups, func(arn string) GroupCard { return drawGroup(s.ELBv2.Group(arn)) })
-	acls := slices.DeleteFunc(s.WAF.UnusedWebACLs(), func(acl *wafv2.WebACLView) bool { return unwanted(acl.Name) })
-	p.UnattachedWebACLs = first(maxUnattached, acls, drawWebACL)
-	return p, s.Err()
-}
-
-// locate returns an empty picture of the account and region that q means. It loads no account after that one.
-func locate(s *store.Store, q Query) (*Picture, error) {
-	accounts, err := s.Accounts()
-	if err != nil {
-		return nil, err
-	}
-	p := &Picture{Accounts: first(maxAccounts, accounts, itself), Page: 1, Pages: 1}
-	if q.Account != "" {
-		accounts = []string{q.Account}
-	}
-	for _, p.Account = range accounts {
-		if p.Regions, err = s.Regions(p.Account); !errors.Is(err, store.ErrDamaged) {
-			break
+	find := searchFor(q.Find)
+	p.Find = string(find)
+	if slices.Contains(p.Regions, p.Region) {
+		s, err := reader.Snapshot(ctx, p.Account, p.Region)
+		if err != nil {
+			return nil, err
+		}
+		if q.Balancer != "" {
+			p.drawOne(s, q.Balancer)
+		} else {
+			p.drawPage(s, find, q.Page)
+			p.drawUnattached(s, find)
+		}
+		if err := s.Err(); err != nil {
+			return nil, err
 		}
 	}
-	p.Region = cmp.Or(q.Region, cmp.Or(p.Regions...))
-	return p, err
-}
-
-// first draws up to limit items, so the rest cost nothing.
-func first[From, To any](limit int, all []From, draw func(From) To) Some[To] {
-	some := Some[To]{Items: make([]To, min(limit, len(all))), More: max(len(all)-limit, 0)}
-	for i := range some.Items {
-		some.Items[i] = draw(all[i])
+	if find != "" || p.Found == 0 {
+		p.Elsewhere = elsewhere(reader.Engine.Store, p, find)
 	}
-	return some
+	return p, nil
 }
 
-func itself[T any](v T) T { return v }
+func balancersOf(s *lookup.Snapshot) []view.Balancer {
+	balancers := append(s.ELBv2.Balancers(), s.ELB.Balancers()...)
+	slices.SortStableFunc(balancers, func(a, b view.Balancer) int { return strings.Compare(a.Name, b.Name) })
+	return balancers
+}
+
+func (p *Picture) drawOne(s *lookup.Snapshot, arn string) {
+	for _, b := range balancersOf(s) {
+		if b.ARN == arn {
+			p.Balancers, p.Found = []BalancerCard{drawBalancer(s, b)}, 1
+		}
+	}
+}
+
+func (p *Picture) drawPage(s *lookup.Snapshot, find search, page int) {
+	found := balancersOf(s)
+	if find != "" {
+		found = slices.DeleteFunc(found, func(b view.Balancer) bool { return !find.inBalancer(drawBalancer(s, b)) })
+	}
+	p.Found, p.Pages = len(found), max(1, (len(found)+balancersPerPage-1)/balancersPerPage)
+	p.Page = min(max(page, 1), p.Pages)
+	p.Balancers = first(balancersPerPage, found[(p.Page-1)*balancersPerPage:], func(b view.Balancer) BalancerCard {
+		return drawBalancer(s, b).shortened(find)
+	}).Items
+}
+
+func (p *Picture) drawUnattached(s *lookup.Snapshot, find search) {
+	groups, acls := s.ELBv2.UnusedGroups(), s.WAF.UnusedWebACLs()
+	if find != "" {
+		groups = slices.DeleteFunc(groups, func(arn string) bool { return !find.inGroup(drawGroup(s.ELBv2.Group(arn))) })
+		acls = slices.DeleteFunc(acls, func(acl *wafv2.WebACLView) bool { return !find.inWebACL(drawWebACL(acl)) })
+	}
+	p.UnattachedGroups = first(maxUnattached, groups, func(arn string) GroupCard { return drawGroup(s.ELBv2.Group(arn)).shortened(find) })
+	p.UnattachedWebACLs = first(maxUnattached, acls, func(acl *wafv2.WebACLView) WebACLCard { return drawWebACL(acl).shortened(find) })
+}

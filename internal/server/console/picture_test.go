@@ -85,14 +85,16 @@ func TestAShopIsDrawnFromWebACLToTargets(t *testing.T) {
 		"{100 [{host [old.example.com]} {method [POST PUT]}] [{respond 410 [<h1>We have moved</h1>]}] []} "+
 		"{0 [] [] [{storefront 100}]}]")
 	shows(t, "its groups", len(alb.Groups), "3")
-	shows(t, "its first group", alb.Groups[0], "{api-blue [HTTP:8080 ip check /healthz] 2 "+
-		"{[{10.0.2.22:8080 unhealthy Request timed out} {10.0.1.21:8080 healthy } {10.0.2.21:8080 healthy }] 0}}")
+	shows(t, "its first group", alb.Groups[0], "{api-blue [HTTP:8080 ip check /healthz] true map[healthy:2 unhealthy:1] {["+
+		"{10.0.2.22:8080 unhealthy Target.Timeout Request timed out false} "+
+		"{10.0.1.21:8080 healthy   true} {10.0.2.21:8080 healthy   true}] 0}}")
 
 	classic := p.Balancers[1]
 	shows(t, "the Classic one", []any{classic.Name, classic.Kind, classic.Scheme}, "[warehouse classic internal]")
 	shows(t, "its listeners", classic.Listeners.Items, "[{HTTP:80  {[] 0} {0 [] [{connect to [HTTP:8080]}] [{instances 100}]}}]")
 	instances := classic.Groups[0].Targets.Items
-	shows(t, "its instances", []any{instances[0].State, instances[1]}, "[OutOfService {i-07d2a9be514c8f3e2 InService }]")
+	shows(t, "its instances", []any{instances[0].State, instances[0].Code, instances[1]},
+		"[OutOfService Instance {i-07d2a9be514c8f3e2 InService   true}]")
 }
 
 func TestRulesInWords(t *testing.T) {
@@ -158,7 +160,7 @@ func TestWhatBelongsToNoLoadBalancer(t *testing.T) {
 	shows(t, "web ACLs", p.UnattachedWebACLs, "{[{spare {[] 0} block} {cdn {[] 0} block}] 0}")
 	shows(t, "groups", len(p.UnattachedGroups.Items), "1")
 	g := p.UnattachedGroups.Items[0]
-	shows(t, "the group", []any{g.Name, g.Facts, g.Targets.Items[0].ID}, "[resize [lambda] f]")
+	shows(t, "the group", []any{g.Name, g.Facts, g.Checked, g.Targets.Items[0].ID}, "[resize [lambda] false f]")
 
 	p = draw(t, s, "find=CDN")
 	shows(t, "a search", []any{names(p), p.UnattachedGroups, p.UnattachedWebACLs}, "[[] {[] 0} {[{cdn {[] 0} block}] 0}]")
@@ -213,6 +215,16 @@ func TestLongListsAreCutAndCounted(t *testing.T) {
 	p := draw(t, s, "")
 	rules, blue := p.Balancers[0].Listeners.Items[1].Rules, p.Balancers[0].Groups[0]
 	shows(t, "rules", []int{len(rules.Items), rules.More}, "[100 13]")
-	shows(t, "targets", []any{len(blue.Targets.Items), blue.Targets.More, blue.Healthy, blue.Targets.Items[0].ID}, "[8 25 32 10.0.2.99:30]")
+	shows(t, "targets", []any{len(blue.Targets.Items), blue.Targets.More, blue.States, blue.Targets.Items[0].ID},
+		"[8 25 map[healthy:32 unhealthy:1] 10.0.2.99:30]")
 	shows(t, "unattached groups", []int{len(p.UnattachedGroups.Items), p.UnattachedGroups.More}, "[12 8]")
+
+	alone := draw(t, s, "balancer="+p.Balancers[0].ARN)
+	rules, blue = alone.Balancers[0].Listeners.Items[1].Rules, alone.Balancers[0].Groups[0]
+	shows(t, "one alone", []any{names(alone), len(rules.Items), rules.More, len(blue.Targets.Items), blue.Targets.More}, "[[shop] 113 0 33 0]")
+
+	rules = draw(t, s, "find=/110").Balancers[0].Listeners.Items[1].Rules
+	shows(t, "the last rule, if it is looked for", []any{len(rules.Items), rules.More, rules.Items[99].Priority}, "[100 13 20110]")
+	blue = draw(t, s, "find=10.0.2.99:9").Balancers[0].Groups[0]
+	shows(t, "a late target, if it is looked for", []any{blue.Targets.More, blue.Targets.Items[7].ID}, "[25 10.0.2.99:9]")
 }

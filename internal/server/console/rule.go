@@ -8,6 +8,7 @@ import (
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/dataplane/routing"
 	"github.com/fakelb/fakelb/internal/elbv2"
+	"github.com/fakelb/fakelb/internal/service/view"
 )
 
 // Rule is a listener's rule in a few words. It holds only members that are picked here, so never a client secret.
@@ -120,7 +121,7 @@ func sharesOf(a api.Action) (shares []Share) {
 		total += opt.Or(g.Weight, 1)
 	}
 	for _, g := range groups {
-		shares = append(shares, Share{nameIn(opt.Value(g.TargetGroupArn)), 100 * float64(opt.Or(g.Weight, 1)) / float64(max(total, 1))})
+		shares = append(shares, Share{view.NameIn(opt.Value(g.TargetGroupArn)), 100 * float64(opt.Or(g.Weight, 1)) / float64(max(total, 1))})
 	}
 	return shares
 }
@@ -134,10 +135,4 @@ func phrase(label string, values ...string) Phrase {
 		}
 	}
 	return p
-}
-
-// nameIn reads an ARN that ends in NAME/ID.
-func nameIn(arn string) string {
-	parts := strings.Split(arn, "/")
-	return parts[max(len(parts)-2, 0)]
 }

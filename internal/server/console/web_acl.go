@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	api "github.com/fakelb/fakelb/internal/api/wafv2api"
+	"github.com/fakelb/fakelb/internal/base/list"
 	"github.com/fakelb/fakelb/internal/base/opt"
 	"github.com/fakelb/fakelb/internal/wafv2"
 )
@@ -29,9 +30,14 @@ func drawWebACL(acl *wafv2.WebACLView) WebACLCard {
 	rules = slices.Concat(acl.Before.Rules, rules, acl.After.Rules)
 	return WebACLCard{
 		Name:    acl.Name,
-		Rules:   first(maxWebACLRules, rules, func(r api.Rule) WebACLRule { return WebACLRule{r.Name, webACLAction(r)} }),
+		Rules:   all(list.Map(rules, func(r api.Rule) WebACLRule { return WebACLRule{r.Name, webACLAction(r)} })),
 		Default: webACLAction(api.Rule{Action: &api.RuleAction{Allow: acl.DefaultAction.Allow, Block: acl.DefaultAction.Block}}),
 	}
+}
+
+func (acl WebACLCard) shortened(find search) WebACLCard {
+	acl.Rules.cut(maxWebACLRules, find.inWebACLRule)
+	return acl
 }
 
 func webACLAction(r api.Rule) string {

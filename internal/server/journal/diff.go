@@ -20,6 +20,9 @@ type Change struct {
 	Type string `json:"type"`
 	// Resource is its ARN, or whatever else identifies it.
 	Resource string `json:"resource"`
+	// Kind and Name say the same in a few words, such as "target" and "10.0.1.21:8080 in api".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
 	// Action is "created", "updated" or "deleted".
 	Action string  `json:"action"`
 	Fields []Field `json:"fields"`
@@ -46,7 +49,7 @@ var identities = []string{"Name", "name", "arn", "id", "Key", "port", "load_bala
 func (w write) change() (Change, bool) {
 	oldJSON, newJSON, secretReplaced := w.encode()
 	before, after := decodeRecord(oldJSON), decodeRecord(newJSON)
-	c := Change{Type: w.table, Action: "updated", Fields: []Field{}}
+	c := Change{Type: w.table, Kind: w.noun, Action: "updated", Fields: []Field{}}
 	switch {
 	case w.before == nil:
 		c.Action = "created"
@@ -58,9 +61,12 @@ func (w write) change() (Change, bool) {
 			delete(after, name)
 		}
 	}
-	oldARN, _ := before["arn"].(string)
-	newARN, _ := after["arn"].(string)
-	c.Resource = cmp.Or(newARN, oldARN, w.key)
+	text := func(member string) string {
+		old, _ := before[member].(string)
+		latest, _ := after[member].(string)
+		return cmp.Or(latest, old)
+	}
+	c.Resource, c.Name = cmp.Or(text("arn"), w.key), cmp.Or(w.shortName, text("name"), w.key)
 	c.compareObjects("", before, after)
 	if secretReplaced {
 		c.report(secretPath, secret.Placeholder, secret.Placeholder)

@@ -29,6 +29,7 @@ type Entry struct {
 	Upstream bool `json:"upstream,omitzero"`
 	// Trusted holds the IDs and ARNs that the call took on trust.
 	Trusted []string `json:"trusted,omitzero"`
+	// Changes start with the resource that the call is about.
 	Changes []Change `json:"changes,omitzero"`
 }
 

@@ -36,7 +36,7 @@ func TestInputsErrorsAndRecordsAllCountTowardsTheBytes(t *testing.T) {
 	for name, add := range map[string]func(*Journal){
 		"input":  func(j *Journal) { j.Add(Entry{Input: []byte(large)}, nil) },
 		"error":  func(j *Journal) { j.Add(Entry{Error: &Error{Message: large}}, nil) },
-		"record": func(j *Journal) { j.Add(Entry{}, []store.Change{{Before: large, After: large}}) },
+		"record": func(j *Journal) { j.Add(Entry{}, []store.Change{{Noun: "toy", Before: large, After: large}}) },
 	} {
 		var j Journal
 		for round := range 2 { // clearing gives the room back
@@ -71,7 +71,7 @@ func TestWhatChanged(t *testing.T) {
 		{"replaced secret", `{"ClientSecret":"old"}`, `{"ClientSecret":"new"}`, []string{`(secret) "(redacted)">"(redacted)"`}},
 	} {
 		var j Journal
-		j.Add(Entry{}, []store.Change{{Before: json.RawMessage(tc.before), After: json.RawMessage(tc.after)}})
+		j.Add(Entry{}, []store.Change{{Noun: "toy", Before: json.RawMessage(tc.before), After: json.RawMessage(tc.after)}})
 		changes := j.List(Filter{}).Calls[0].Changes
 		var got []string
 		for _, change := range changes {
@@ -87,7 +87,9 @@ func TestWhatChanged(t *testing.T) {
 
 func TestAResourceGoesByItsARNOrElseItsKey(t *testing.T) {
 	var j Journal
-	j.Add(Entry{}, []store.Change{{Key: "a", After: json.RawMessage(`{"arn":"arn:a"}`)}, {Key: "b", Before: struct{}{}}})
+	j.Add(Entry{}, []store.Change{
+		{Noun: "toy", Key: "a", After: json.RawMessage(`{"arn":"arn:a"}`)}, {Noun: "toy", Key: "b", Before: struct{}{}},
+	})
 	var got []string
 	for _, change := range j.List(Filter{}).Calls[0].Changes {
 		got = append(got, change.Action+" "+change.Resource)
@@ -99,7 +101,7 @@ func TestAResourceGoesByItsARNOrElseItsKey(t *testing.T) {
 
 func TestNoSecretIsKeptEvenUnread(t *testing.T) {
 	type client struct{ ClientSecret string }
-	r := newRecord(Entry{}, []store.Change{{Before: &client{"first"}, After: &client{"second"}}})
+	r := newRecord(Entry{}, []store.Change{{Noun: "toy", Before: &client{"first"}, After: &client{"second"}}})
 	if kept := fmt.Sprintf("%s %s", r.writes[0].before, r.writes[0].after); strings.Count(kept, "(redacted)") != 2 {
 		t.Errorf("the journal keeps %s", kept)
 	}

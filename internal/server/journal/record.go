@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 // What a record and a write take beside their texts, in bytes.
 const (
 	recordOverhead = 320
-	writeOverhead  = 96
+	writeOverhead  = 128
 )
 
 // record is an Entry whose Changes are yet to be worked out. Few entries are ever read, so that waits for a reader.
@@ -25,30 +26,42 @@ type record struct {
 // write has the two states of a stored record, each nil if there was none. The store never changes a record, so
 // keeping it is cheaper than encoding it.
 type write struct {
-	table, key    string
-	before, after any
+	table, key      string
+	noun, shortName string
+	before, after   any
 	// secretReplaced stands for a change that cannot be seen once both are redacted.
 	secretReplaced bool
 }
 
+// shortNamer is a stored record that has no member "name", and a key that would tell a reader little.
+type shortNamer interface {
+	ShortName() string
+}
+
 func newRecord(e Entry, changes []store.Change) *record {
-	r := &record{Entry: e, writes: make([]write, len(changes)), size: recordOverhead + len(e.Service) + len(e.Operation) + len(e.Input)}
+	r := &record{Entry: e, writes: make([]write, 0, len(changes)), size: recordOverhead + len(e.Service) + len(e.Operation) + len(e.Input)}
 	if e.Error != nil {
 		r.size += len(e.Error.Message)
 	}
 	for _, id := range e.Trusted {
 		r.size += len(id)
 	}
-	for i, c := range changes {
+	for _, c := range changes {
+		if c.Noun == "" { // fakelb's own bookkeeping
+			continue
+		}
 		w, size := newWrite(c)
-		r.writes[i], r.size = w, r.size+writeOverhead+len(w.key)+size
+		r.writes, r.size = append(r.writes, w), r.size+writeOverhead+len(w.key)+len(w.shortName)+size
 	}
 	return r
 }
 
 // newWrite encodes at once a record that may hold a secret, so that the journal keeps none.
 func newWrite(c store.Change) (w write, size int) {
-	w = write{table: c.Table, key: c.Key, before: c.Before, after: c.After}
+	w = write{table: c.Table, key: c.Key, noun: c.Noun, before: c.Before, after: c.After}
+	if named, ok := cmp.Or(c.After, c.Before).(shortNamer); ok {
+		w.shortName = named.ShortName()
+	}
 	if !secret.CanBeIn(c.Before) && !secret.CanBeIn(c.After) {
 		// The call that wrote a state shares it with the call that replaced it, or else with the store.
 		return w, (store.SizeOf(c.Before) + store.SizeOf(c.After)) / 2
@@ -83,5 +96,6 @@ func (r *record) entry() Entry {
 			e.Changes = append(e.Changes, change)
 		}
 	}
+	putMainFirst(&e)
 	return e
 }

@@ -3,7 +3,7 @@
 // A service declares each Kind as data, and its handlers are then a line or two:
 //
 //	var queues = &resource.Kind[queue]{
-//		Table: store.Regional[queue](&Tables, "sqs/queues"), ID: func(q *queue) string { return q.Name },
+//		Table: store.Regional[queue](&Tables, "sqs/queues").Called("queue"), ID: func(q *queue) string { return q.Name },
 //		NotFound: queueNotFound, Duplicate: duplicateQueue,
 //	}
 //

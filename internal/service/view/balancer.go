@@ -6,6 +6,7 @@ package view
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 )
@@ -50,6 +51,11 @@ func Hosts(name, dnsName string) []string {
 	return []string{strings.ToLower(dnsName), strings.ToLower(name) + ".localhost"}
 }
 
+// NameIn reads an ARN that ends in NAME/ID, as that of an ELBv2 load balancer, a target group or a web ACL does.
+func NameIn(arn string) string {
+	return path.Base(path.Dir(arn))
+}
+
 // Protocol is that of a listener, a target group or a health check, in upper case.
 type Protocol string
 
@@ -67,6 +73,9 @@ type Endpoint struct {
 }
 
 func (e Endpoint) String() string {
+	if e.Port == 0 {
+		return string(e.Protocol)
+	}
 	return fmt.Sprint(e.Protocol, ":", e.Port)
 }
 

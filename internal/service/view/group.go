@@ -1,7 +1,10 @@
 package view
 
 import (
+	"net"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/fakelb/fakelb/internal/base/list"
@@ -100,8 +103,23 @@ type Target struct {
 	ID    string
 	Port  int32
 	State State
-	// Label and Reason are the state and its cause in the words of the target's own API, such as "InService".
-	Label, Reason string
+	// Label, Code and Reason are the state, its reason code and its description in the words of the target's own API.
+	Label, Code, Reason string
+}
+
+// Name returns the target in a few words: a function or a load balancer by its name, and with the port if there is one.
+func (t Target) Name() string {
+	name := t.ID
+	if _, function, ok := strings.Cut(name, ":function:"); ok {
+		return function
+	}
+	if strings.HasPrefix(name, "arn:") {
+		name = NameIn(name)
+	}
+	if t.Port == 0 {
+		return name
+	}
+	return net.JoinHostPort(name, strconv.Itoa(int(t.Port)))
 }
 
 // InRotation reports whether the target may get new traffic at all.

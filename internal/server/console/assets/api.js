@@ -1,11 +1,25 @@
-// Refusal is the server's answer to a request that it cannot serve.
-export class Refusal extends Error {}
+// Requests to fakelb's own routes. None of them changes anything.
 
-// get reads one of fakelb's routes. The console sends no other kind of request.
-export async function get(path, parameters = {}) {
-  const response = await fetch(`${path}?${queryOf(parameters)}`, { cache: "no-store" });
+// Refusal is the server's answer to a request that it cannot serve.
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+// A connection that died in silence would otherwise stop the page for good.
+const giveUpMilliseconds = 30_000;
+
+// get reads a route. With a question, it posts that as JSON.
+export async function get(path, parameters = {}, question = undefined) {
+  const response = await fetch(`${path}?${queryOf(parameters)}`, {
+    cache: "no-store",
+    signal: AbortSignal.timeout(giveUpMilliseconds),
+    ...(question && { method: "POST", body: JSON.stringify(question) }),
+  });
   const body = await response.json();
-  if (!response.ok) throw new Refusal(body.error);
+  if (!response.ok) throw new Refusal(body.error, response.status);
   return body;
 }
 

@@ -23,14 +23,17 @@ export function fill(container, ...children) {
   if (key) container.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-export const number = (n) => n.toLocaleString("en");
+export function button(label, action) {
+  const element = withAttributes(el("button.plain", label), { type: "button" });
+  element.addEventListener("click", action);
+  return element;
+}
 
-export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
-
-export const shorten = (text, limit) => (text.length > limit ? `${text.slice(0, limit)}…` : text);
-
-// more tells of what a list leaves out, if anything.
-export const more = (n, noun) => n > 0 && el("p.more", `and ${count(n, `more ${noun}`)}`);
+// folded shows the brief form of something, and a button that puts the result of whole() in its place.
+export function folded(selector, brief, label, whole) {
+  const element = el(selector, brief, " ", button(label, () => element.replaceWith(...[whole()].flat(Infinity).filter(Boolean))));
+  return element;
+}
 
 // ifChanged wraps a function of JSON data, so that a poll which brings nothing new leaves selections and focus alone.
 export function ifChanged(show) {

@@ -1,31 +1,39 @@
 // The controls, and the loop that keeps the page up to date.
 
-import { get, queryOf, Refusal } from "./api.js";
-import { byID, count, el, fill, ifChanged, withAttributes } from "./dom.js";
+import { currentPlace, currentView, go, onMove, pin } from "./address.js";
+import { get, Refusal } from "./api.js";
+import { byID, el, fill, ifChanged, withAttributes } from "./dom.js";
 import { showFaults } from "./faults.js";
-import { refreshCalls } from "./journal.js";
+import { refreshCalls, showPlaceOfCalls } from "./journal.js";
 import { showPicture, showRefusal } from "./picture.js";
+import { ask, showQuestion, suggestURL } from "./question.js";
+import { isPaused, watch } from "./status.js";
+import { count } from "./text.js";
 
 const pollMilliseconds = 1500;
 
-// The query is kept in the address, so that a view can be reloaded and linked to.
-const query = Object.fromEntries(new URLSearchParams(location.search));
 let picture;
 let latestRequest = 0;
-let paused = false;
 
 async function refreshPicture() {
   const request = ++latestRequest;
+  const { account, region, find, page, balancer, url } = currentView();
   try {
-    const reply = await get("console/picture", query);
+    const answer = url && (await ask());
+    const asked = answer?.explanation?.load_balancer;
+    const reply = await get("console/picture",
+      asked ? { account: asked.account, region: asked.region, balancer: asked.arn } : { account, region, find, page, balancer });
     if (request !== latestRequest) return;
     picture = reply;
+    pin({ account: picture.account, region: picture.region });
     showScopes({ account: picture.account, accounts: picture.accounts, region: picture.region, regions: picture.regions });
     showPager();
-    showPicture({ ...picture, accounts: undefined, find: query.find });
+    suggestURL(picture.balancers);
+    showPicture({ ...picture, accounts: undefined, alone: Boolean(asked || balancer), answer });
+    showPlaceOfCalls();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    showRefusal(error.message);
+    if (request === latestRequest) showRefusal(error.message);
   }
 }
 
@@ -51,19 +59,15 @@ function showPager() {
   byID("next").ariaDisabled = picture.page === picture.pages;
 }
 
-function showStatus(text, tone) {
-  if (byID("status").textContent !== text) fill(byID("status"), el(`span.state.${tone}`, text));
+function turnPage(by) {
+  const page = picture.page + by;
+  if (page >= 1 && page <= picture.pages) go({ ...currentPlace(), find: currentView().find, page });
 }
 
-function showFailure(error) {
-  console.error(error);
-  showStatus("No answer from the server", "bad");
-}
-
-function navigate(change) {
-  Object.assign(query, { page: "" }, change);
-  history.replaceState(null, "", `?${queryOf(query)}`);
-  refreshPicture().catch(showFailure);
+function showFields() {
+  const { find = "" } = currentView();
+  if (byID("find").value.trim() !== find) byID("find").value = find;
+  showQuestion();
 }
 
 async function refresh() {
@@ -71,29 +75,29 @@ async function refresh() {
   byID("server").textContent = `${health.version} · ${health.rules} rules`;
   showFaults(faults);
   await refreshCalls();
-  if (!paused) showStatus("Live", "good");
 }
 
 async function poll() {
-  if (!paused && !document.hidden) await refresh().catch(showFailure);
+  if (!isPaused() && !document.hidden) await watch(refresh());
   setTimeout(poll, pollMilliseconds);
 }
 
-byID("account").addEventListener("change", (event) => navigate({ account: event.target.value, region: "" }));
-byID("region").addEventListener("change", (event) => navigate({ account: picture.account, region: event.target.value }));
-byID("find").value = query.find ?? "";
-byID("find").addEventListener("input", (event) => navigate({ find: event.target.value.trim() }));
-byID("previous").addEventListener("click", () => navigate({ page: Math.max(picture.page - 1, 1) }));
-byID("next").addEventListener("click", () => navigate({ page: Math.min(picture.page + 1, picture.pages) }));
-byID("pause").addEventListener("click", (event) => {
-  paused = !paused;
-  event.target.textContent = paused ? "Resume" : "Pause";
-  showStatus(paused ? "Paused" : "Resuming", "idle");
+onMove(async () => {
+  showFields();
+  await watch(refreshPicture());
+  byID("main").scrollTo(0, 0);
 });
+byID("account").addEventListener("change", (event) => go({ account: event.target.value, find: currentView().find }));
+byID("region").addEventListener("change", (event) => go({ ...currentPlace(), region: event.target.value, find: currentView().find }));
+byID("find").addEventListener("input", (event) =>
+  go({ ...currentPlace(), find: event.target.value.trim() }, { replace: "find" in currentView() }));
+byID("previous").addEventListener("click", () => turnPage(-1));
+byID("next").addEventListener("click", () => turnPage(1));
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input[type=search]")) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input:not([type=radio]), textarea")) return;
   event.preventDefault();
   byID("find").focus();
 });
 
+showFields();
 poll();
