@@ -3,20 +3,19 @@
 package e2e
 
 import (
-	"cmp"
 	"context"
-	"html"
+	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
+	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	"github.com/chromedp/chromedp"
 
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -24,102 +23,182 @@ import (
 // markup would add an element, and ask the server for an image, if the console ever parsed it.
 const markup = `<img id="parsed" src="/parsed.png"><b>bold & plain</b>`
 
-func TestConsoleShowsAConfigurationAndItsCalls(t *testing.T) {
-	faults := filepath.Join(t.TempDir(), "faults.yaml")
-	script := "faults: [{name: 'busy " + markup + "', match: {operation: CreateRule}, times: 1, error: {code: Throttling}}]"
-	if err := os.WriteFile(faults, []byte(script), 0o600); err != nil {
+// shop is a server with fixtures/shop.yaml, and a client in that account.
+type shop struct {
+	*testkit.Process
+	t       *testing.T
+	api     *elbv2.Client
+	console string
+	// lb and https are the Application Load Balancer and its listener with rules.
+	lb    types.LoadBalancer
+	https *string
+}
+
+func serveShop(t *testing.T, flags ...string) *shop {
+	t.Helper()
+	s := &shop{Process: serve(t, append([]string{"--fixtures", "../fixtures/shop.yaml"}, flags...)...), t: t}
+	s.api, s.console = elbv2.NewFromConfig(s.config(testkit.Account)), s.URL+"/_fakelb/"
+	s.lb = testkit.OK(s.api.DescribeLoadBalancers(t.Context(), &elbv2.DescribeLoadBalancersInput{}))(t).LoadBalancers[0]
+	listeners := testkit.OK(s.api.DescribeListeners(t.Context(), &elbv2.DescribeListenersInput{LoadBalancerArn: s.lb.LoadBalancerArn}))(t)
+	for _, l := range listeners.Listeners {
+		if l.Protocol == types.ProtocolEnumHttps {
+			s.https = l.ListenerArn
+		}
+	}
+	return s
+}
+
+func (s *shop) config(accessKey string) aws.Config {
+	return aws.Config{
+		BaseEndpoint: &s.URL, Region: testkit.Region, Retryer: func() aws.Retryer { return aws.NopRetryer{} },
+		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
+			return aws.Credentials{AccessKeyID: accessKey, SecretAccessKey: "test"}, nil
+		}),
+	}
+}
+
+func (s *shop) group(name string) *string {
+	found := testkit.OK(s.api.DescribeTargetGroups(s.t.Context(), &elbv2.DescribeTargetGroupsInput{Names: []string{name}}))(s.t)
+	return found.TargetGroups[0].TargetGroupArn
+}
+
+// createGroup names a VPC that does not exist.
+func (s *shop) createGroup(accessKey, name string) {
+	testkit.OK(elbv2.NewFromConfig(s.config(accessKey)).CreateTargetGroup(s.t.Context(), &elbv2.CreateTargetGroupInput{
+		Name: &name, Protocol: types.ProtocolEnumHttp, Port: aws.Int32(80), VpcId: new("vpc-0f9e8d7c"),
+	}))(s.t)
+}
+
+func (s *shop) createClassic(name string) {
+	testkit.OK(elb.NewFromConfig(s.config(testkit.Account)).CreateLoadBalancer(s.t.Context(), &elb.CreateLoadBalancerInput{
+		LoadBalancerName: &name, AvailabilityZones: []string{"us-east-1a"},
+		Listeners: []elbtypes.Listener{{Protocol: new("TCP"), LoadBalancerPort: 80, InstancePort: aws.Int32(80)}},
+	}))(s.t)
+}
+
+func (s *shop) createRule(priority int32, action types.Action) error {
+	return testkit.Err(s.api.CreateRule(s.t.Context(), &elbv2.CreateRuleInput{
+		ListenerArn: s.https, Priority: &priority, Actions: []types.Action{action},
+		Conditions: []types.RuleCondition{{Field: new("path-pattern"), Values: []string{"/sale"}}},
+	}))
+}
+
+func respond(body string) types.Action {
+	return types.Action{Type: types.ActionTypeEnumFixedResponse, FixedResponseConfig: &types.FixedResponseActionConfig{
+		StatusCode: new("200"), ContentType: new("text/html"), MessageBody: &body,
+	}}
+}
+
+func faultScript(t *testing.T, fault string) string {
+	path := filepath.Join(t.TempDir(), "faults.yaml")
+	if err := os.WriteFile(path, []byte("faults: ["+fault+"]"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	server := serve(t, "--fixtures", "../fixtures/shop.yaml", "--faults", faults)
-	api := elbv2.New(elbv2.Options{
-		BaseEndpoint: &server.URL, Region: testkit.Region, Retryer: aws.NopRetryer{},
-		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-			return aws.Credentials{AccessKeyID: testkit.Account, SecretAccessKey: "test"}, nil
-		}),
-	})
-	shop := testkit.OK(api.DescribeLoadBalancers(t.Context(), &elbv2.DescribeLoadBalancersInput{}))(t).LoadBalancers[0]
-	listeners := testkit.OK(api.DescribeListeners(t.Context(), &elbv2.DescribeListenersInput{LoadBalancerArn: shop.LoadBalancerArn}))(t)
+	return path
+}
+
+func TestConsoleShowsAConfigurationAndItsCalls(t *testing.T) {
+	t.Parallel()
+	busy := "{name: 'busy " + markup + "', match: {operation: CreateRule}, times: 1, error: {code: Throttling}}"
+	s := serveShop(t, "--faults", "aws-throttling", "--faults", faultScript(t, busy))
 	for _, want := range []string{"Throttling", "", "PriorityInUse"} {
-		_, err := api.CreateRule(t.Context(), &elbv2.CreateRuleInput{
-			ListenerArn: listeners.Listeners[0].ListenerArn, Priority: aws.Int32(7),
-			Conditions: []types.RuleCondition{{Field: new("path-pattern"), Values: []string{"/sale"}}},
-			Actions: []types.Action{{Type: types.ActionTypeEnumFixedResponse, FixedResponseConfig: &types.FixedResponseActionConfig{
-				StatusCode: new("200"), ContentType: new("text/html"), MessageBody: new(markup),
-			}}},
-		})
-		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		if err := s.createRule(7, respond(markup)); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Fatalf("CreateRule: got %v, want %q", err, want)
 		}
 	}
 
-	p := render(t, server.URL+"/_fakelb/")
-	p.shows("Live", "Web ACL shop-edge", "rate-limit block", "application load balancer shop active", *shop.DNSName,
-		"Listener HTTPS:443", "10 path /api/* /graphql forward to api-blue 90% forward to api-green 10%",
-		"api-blue 3/3 healthy", "10.0.1.21:8080 healthy", "classic load balancer warehouse", "i-07d2a9be514c8f3e2 InService")
-	p.shows("CreateRule 400 Throttling", "CreateRule 200 created", "CreateRule 400 PriorityInUse", "rule elbv2.")
-	p.shows("respond 200 "+markup, "busy "+markup+" 1 hit", "fault busy "+markup)
-	if strings.Contains(p.dom, `<img id="parsed"`) || strings.Contains(p.dom, "<h1>We have moved") {
-		t.Error("a user's markup became an element")
-	}
+	p := browse(t, laptop, s.console)
+	p.shows("#status", "Live")
+	p.shows("#picture", "WEB ACL shop-edge", "rate-limit block", "APPLICATION LOAD BALANCER shop active", *s.lb.DNSName,
+		"LISTENER HTTPS:443", "10 path /api/* /graphql forward to api-blue 90% forward to api-green 10%", "respond 200 "+markup,
+		"api-blue 3/3 healthy", "10.0.1.21:8080 healthy", "CLASSIC LOAD BALANCER warehouse", "i-07d2a9be514c8f3e2 InService")
+	p.shows("#calls", "CreateRule 400 Throttling", "CreateRule 200 created rule 7 of shop", "CreateRule 400 PriorityInUse", "rule elbv2.",
+		"fault busy "+markup)
+	p.equals(`document.querySelectorAll("#parsed, main h1").length`, "0")
 	// One from the web ACL, three to listeners, and five to groups.
-	if wires := strings.Count(p.dom, ` d="M`); wires != 9 {
-		t.Errorf("%d wires are drawn, want 9", wires)
+	p.equals(`document.querySelectorAll(".wires path[d^=M]").length`, "9")
+
+	// A long script hides neither the fault that fired nor the calls.
+	p.shows(".faults", "19. busy "+markup+" 1 hit", "18 faults with no hits")
+	p.inSight("#faults .fault")
+	p.inSight("#calls .call")
+}
+
+func TestConsoleShowsSmallSharesAndUncheckedGroups(t *testing.T) {
+	t.Parallel()
+	s := serveShop(t)
+	testkit.OK(s.api.CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{Name: new("resize"), TargetType: "lambda"}))(t)
+	testkit.OK(s.api.RegisterTargets(t.Context(), &elbv2.RegisterTargetsInput{
+		TargetGroupArn: s.group("resize"), Targets: []types.TargetDescription{{Id: new("arn:aws:lambda:us-east-1:111122223333:function:f")}},
+	}))(t)
+	var forward types.ForwardActionConfig
+	for name, weight := range map[string]int32{"api-blue": 1, "api-green": 999, "storefront": 999, "resize": 999} {
+		forward.TargetGroups = append(forward.TargetGroups, types.TargetGroupTuple{TargetGroupArn: s.group(name), Weight: &weight})
+	}
+	if err := s.createRule(8, types.Action{Type: types.ActionTypeEnumForward, ForwardConfig: &forward}); err != nil {
+		t.Fatal(err)
 	}
 
-	p = render(t, server.URL+"/_fakelb/?find=wareh")
-	if p.shows("load balancer warehouse"); strings.Contains(p.text, "load balancer shop") {
-		t.Error("the search did not leave the shop out")
-	}
+	p := browse(t, laptop, s.console)
+	p.shows("#picture", "api-blue 0.033%", "f unavailable Target.HealthCheckDisabled")
+	p.shows(".group[data-id=resize] .chip.idle", "checks off")
+	p.shows("#trusted", "arn:aws:lambda:us-east-1:111122223333:function:f RegisterTargets")
 }
 
 func TestConsoleExplainsAnEmptyView(t *testing.T) {
+	t.Parallel()
 	server := serve(t)
-	render(t, server.URL).shows("No load balancers yet", "fakelb env --endpoint "+server.URL, "None are armed", "No calls yet")
-	render(t, server.URL+"/_fakelb/?account=me").shows("This view cannot be shown", `account "me" is not 12 digits`)
+	p := browse(t, laptop, server.URL)
+	p.shows("body", "No load balancers yet", "fakelb exec --endpoint "+server.URL+" -- terraform", "None are armed", "No calls yet")
+	p.do(chromedp.Navigate(server.URL + "/_fakelb/?account=444455556666&region=eu-west-1"))
+	p.shows("#picture", "fakelb exec --endpoint "+server.URL+" --account 444455556666 --region eu-west-1 -- terraform")
+	p.do(chromedp.Navigate(server.URL + "/_fakelb/?account=me"))
+	p.shows("#picture", "This view cannot be shown", `account "me" is not 12 digits`)
 }
 
-// page is what a browser made of a URL.
-type page struct {
-	t *testing.T
-	// dom is the markup of the document, and text its text, with one space for each run of tags and spaces.
-	dom, text string
+func TestConsoleKeepsItsViewInTheAddress(t *testing.T) {
+	t.Parallel()
+	s := serveShop(t)
+	const place = "?account=111122223333&region=us-east-1"
+	p := browse(t, laptop, s.console)
+	p.equals("location.search", place)
+
+	s.createGroup("test", "api-stray")
+	p.shows("#account", "000000000000")
+	p.shows("#calls", "created target group api-stray", "in 000000000000 · us-east-1")
+	p.equals(textOf(".balancer h3"), "shop | warehouse")
+	p.equals("location.search", place)
+
+	p.enter("#find", "api-")
+	p.equals(textOf(".balancer h3"), "shop")
+	p.equals(textOf(".group .found"), "api-blue | api-green")
+	p.shows("#elsewhere", "target group api-stray 000000000000 · us-east-1")
+	p.click("#elsewhere a")
+	p.shows("#unattached", "api-stray")
+	p.equals("location.search", "?account=000000000000&region=us-east-1&find=api-")
+	p.eval("history.back()")
+	p.equals(textOf(".balancer h3"), "shop")
+
+	p.do(chromedp.Navigate(s.URL + "/_fakelb?account=000000000000"))
+	p.shows("#picture", "There are none for account 000000000000 in us-east-1")
+	p.equals("location.search", "?account=000000000000&region=us-east-1")
 }
 
-// render loads a page in headless Chromium, which is $CHROMIUM or on the PATH, and gives its scripts a few seconds.
-func render(t *testing.T, url string) page {
-	t.Helper()
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--user-data-dir=" + t.TempDir(), "--enable-logging=stderr", "--virtual-time-budget=4000", "--dump-dom",
+func TestConsoleOnATablet(t *testing.T) {
+	t.Parallel()
+	s := serveShop(t)
+	for i := range 16 {
+		s.createClassic(fmt.Sprintf("checkout-production-internal-%03d", i))
 	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // Chromium does not start as root without it
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	var log strings.Builder
-	chromium := exec.CommandContext(ctx, cmp.Or(os.Getenv("CHROMIUM"), "chromium"), append(args, url)...)
-	chromium.Stderr, chromium.WaitDelay = &log, 10*time.Second
-	dom, err := chromium.Output()
-	if err != nil {
-		t.Fatalf("Chromium: %v\n%s", err, &log)
-	}
-	// An exception, or anything that the Content-Security-Policy stopped, goes to the browser's console.
-	for line := range strings.Lines(log.String()) {
-		if strings.Contains(line, ":CONSOLE") {
-			t.Errorf("the page logged: %s", line)
-		}
-	}
-	text := regexp.MustCompile(`(?:<(?:"[^"]*"|[^">])*>|\s)+`).ReplaceAllString(string(dom), " ")
-	return page{t, string(dom), html.UnescapeString(text)}
-}
+	p := browse(t, tablet, s.console)
+	p.shows("#pages", "Page 1 of 2")
+	p.eval(`document.getElementById("pager").scrollIntoView()`)
+	p.inSight("#status")
+	p.inSight("#calls .call")
 
-func (p page) shows(texts ...string) {
-	p.t.Helper()
-	for _, want := range texts {
-		if !strings.Contains(p.text, want) {
-			p.t.Errorf("the page lacks %q; it shows:\n%s", want, p.text)
-		}
-	}
+	p.click("#next")
+	p.shows("#pages", "Page 2 of 2")
+	p.inSight(".balancer")
+	p.equals(`[...document.querySelectorAll("html, main, .card, .card header, .card li")].filter((e) => e.scrollWidth > e.clientWidth)`, "")
+	p.equals(`[...document.querySelectorAll(".card h3 .name")].filter((e) => e.offsetHeight > 25)`, "")
 }

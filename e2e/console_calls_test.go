@@ -1,0 +1,97 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	"github.com/aws/aws-sdk-go-v2/service/wafv2"
+	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
+
+	"github.com/fakelb/fakelb/internal/testkit"
+)
+
+func TestConsoleSaysWhatACallChanged(t *testing.T) {
+	t.Parallel()
+	s := serveShop(t)
+	waf := wafv2.NewFromConfig(s.config(testkit.Account))
+	testkit.OK(waf.DisassociateWebACL(t.Context(), &wafv2.DisassociateWebACLInput{ResourceArn: s.lb.LoadBalancerArn}))(t)
+	testkit.OK(s.api.DeregisterTargets(t.Context(), &elbv2.DeregisterTargetsInput{
+		TargetGroupArn: s.group("api-blue"), Targets: []types.TargetDescription{{Id: new("10.0.1.21")}},
+	}))(t)
+	s.createClassic("legacy")
+	s.createGroup(testkit.Account, "reports")
+	testkit.Refused(t, s.createRule(10, respond("")), "elbv2.rule.priority-in-use", "PriorityInUse: Priority '10' is currently in use")
+
+	p := browse(t, laptop, s.console)
+	p.shows("#calls", "DisassociateWebACL 200 deleted web ACL association shop-edge with shop",
+		"DeregisterTargets 200 deleted target 10.0.1.21:8080 in api-blue", "CreateLoadBalancer 200 created load balancer legacy and",
+		"created target group reports taken on trust: vpc-0f9e8d7c")
+	for filter, want := range map[string]string{
+		"api-blue":         "elbv2 DeregisterTargets | elbv2 DescribeTargetGroups",
+		"LEGACY":           "elb CreateLoadBalancer",
+		"currently in use": "elbv2 CreateRule",
+		"trust":            "elbv2 CreateTargetGroup",
+	} {
+		p.enter("#call-filter", filter)
+		p.equals(textOf(".operation"), want)
+	}
+}
+
+func TestConsoleShowsLongTextsInFull(t *testing.T) {
+	t.Parallel()
+	s := serveShop(t)
+	waf := wafv2.NewFromConfig(s.config(testkit.Account))
+	visible, start := &waftypes.VisibilityConfig{MetricName: new("m")}, strings.Repeat("/é", 60)
+	rules := func(search string) []waftypes.Rule {
+		return []waftypes.Rule{{
+			Name: new("r"), VisibilityConfig: visible, Action: &waftypes.RuleAction{Block: &waftypes.BlockAction{}},
+			Statement: &waftypes.Statement{ByteMatchStatement: &waftypes.ByteMatchStatement{
+				SearchString: []byte(search), FieldToMatch: &waftypes.FieldToMatch{UriPath: &waftypes.UriPath{}},
+				PositionalConstraint: "EXACTLY", TextTransformations: []waftypes.TextTransformation{{Type: "NONE"}},
+			}},
+		}}
+	}
+	group := testkit.OK(waf.CreateRuleGroup(t.Context(), &wafv2.CreateRuleGroupInput{
+		Name: new("g"), Scope: "REGIONAL", Capacity: new(int64(10)), VisibilityConfig: visible, Rules: rules(start + "/old"),
+	}))(t).Summary
+	testkit.OK(waf.UpdateRuleGroup(t.Context(), &wafv2.UpdateRuleGroupInput{
+		Name: group.Name, Id: group.Id, LockToken: group.LockToken, Scope: "REGIONAL", VisibilityConfig: visible, Rules: rules(start + "/new"),
+	}))(t)
+	arn := "arn:aws:elasticloadbalancing:" + strings.Repeat("x", 3000) + "END"
+	_, err := s.api.DescribeRules(t.Context(), &elbv2.DescribeRulesInput{ListenerArn: &arn})
+	testkit.Refused(t, err, "elbv2.arn.invalid", "ValidationError: '"+arn+"' is not a valid listener ARN")
+
+	p := browse(t, laptop, s.console)
+	p.shows(".refused .gist", "xxxEND' is not a valid listener ARN")
+	p.click(".refused summary")
+	p.equals(textOf(".message"), "ValidationError '"+arn+"' is not a valid listener ARN")
+	p.equals(`document.querySelector(".particulars a[target]")?.href`, "https://github.com/aws/aws-cli/issues/3673")
+
+	p.enter("#call-filter", "UpdateRuleGroup")
+	p.click("#calls summary")
+	p.equals(textOf(".fields mark"), "old | new")
+	p.click(".fields ins button")
+	p.equals(textOf(".fields ins"), `"`+start+`/new"`)
+	p.shows(".particulars pre", `"SearchString": "`+start+`/new"`)
+}
+
+func TestConsoleHoldsNewCallsBackWhileOneIsOpen(t *testing.T) {
+	t.Parallel()
+	s := serveShop(t)
+	p := browse(t, laptop, s.console)
+	p.click("#calls summary")
+	p.shows(".particulars", "Call 2")
+	for i := range 110 {
+		s.createGroup(testkit.Account, fmt.Sprint("group-", i))
+	}
+	p.equals(textOf("#new-calls"), "110 new")
+	p.inSight(".particulars")
+
+	p.click("#new-calls")
+	p.shows("#calls > :first-child", "created target group group-109")
+}

@@ -1,0 +1,43 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+func TestConsoleLightsUpTheWayOfARequest(t *testing.T) {
+	t.Parallel()
+	s := serveShop(t)
+	const field, way = "[name=url]", `[...document.querySelectorAll(".on-way[data-id]")].map((e) => e.dataset.id)`
+	p := browse(t, laptop, s.console+"?account=444455556666")
+
+	p.enter(field, "https://shop.localhost/api/cart")
+	p.shows("#answer", "forwarded to api-blue (90%) or api-green (10%)", "what fakelb could not evaluate")
+	p.equals(way, "shop-edge,shop,HTTPS:443,10,api-blue,api-green")
+	p.equals(`document.querySelectorAll("path.on-way").length`, "4")
+	p.equals("location.search", "?account=111122223333&url=https%3A%2F%2Fshop.localhost%2Fapi%2Fcart&region=us-east-1")
+
+	p.enter(field, "https://shop.localhost/?file=../../etc/passwd")
+	p.shows("#answer", "status 403: BLOCK by its rule aws-common/GenericLFI_QUERYARGUMENTS")
+	p.equals(way, "shop-edge,aws-common")
+
+	p.enter(field, "warehouse.localhost")
+	p.equals(way, "warehouse,HTTP:80,default,instances")
+
+	// The user's own domain, and a header that must stay out of the address.
+	p.click(".back a")
+	p.equals(textOf(".balancer h3"), "shop | warehouse")
+	p.click("#question-more summary")
+	p.enter("[name=headers]", "X-Canary: always")
+	p.enter(field, "https://www.example.com/")
+	p.shows("#answer", `no load balancer is called "www.example.com"`)
+	p.click("#answer a")
+	p.shows("#answer", "forwarded to api-green", "Target gets www.example.com/")
+	p.shows(".rule[data-id='10'] .why", `Skipped: path "/" does not match`)
+	p.equals(`location.search.includes("always")`, "false")
+	p.do(chromedp.Reload())
+	p.equals(way, "shop-edge,shop,HTTPS:443,20,api-green")
+}

@@ -1,0 +1,28 @@
+//go:build e2e && unix
+
+package e2e
+
+import (
+	"syscall"
+	"testing"
+)
+
+func TestConsoleSaysWhenTheServerHangs(t *testing.T) {
+	t.Parallel()
+	s := serveShop(t)
+	signal := func(signal syscall.Signal) {
+		if err := syscall.Kill(s.PID(), signal); err != nil {
+			t.Error(err)
+		}
+	}
+	p := browse(t, tablet, s.console)
+	p.shows("#status", "Live")
+
+	signal(syscall.SIGSTOP)
+	defer signal(syscall.SIGCONT)
+	p.shows("#status", "No answer since")
+	p.inSight("#status")
+
+	signal(syscall.SIGCONT)
+	p.shows("#status", "Live")
+}
