@@ -15,7 +15,7 @@ func TestConsoleLightsUpTheWayOfARequest(t *testing.T) {
 	p := browse(t, laptop, s.console+"?account=444455556666")
 
 	p.enter(field, "https://shop.localhost/api/cart")
-	p.shows("#answer", "forwarded to api-blue (90%) or api-green (10%)", "what fakelb could not evaluate")
+	p.shows("#answer", "forwarded to api-blue (90%) or api-green (10%)", "Not evaluated (9), so AWS may decide otherwise")
 	p.equals(way, "shop-edge,shop,HTTPS:443,10,api-blue,api-green")
 	p.equals(`document.querySelectorAll("path.on-way").length`, "4")
 	p.equals("location.search", "?account=111122223333&url=https%3A%2F%2Fshop.localhost%2Fapi%2Fcart&region=us-east-1")

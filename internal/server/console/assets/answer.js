@@ -62,7 +62,7 @@ function notEvaluated({ not_evaluated: own = [], web_acl: acl }) {
   const doubts = [...own.map((d) => [d.what, d.reason]), ...(acl?.not_evaluated ?? []).map((d) => [webACLRuleName(d), d.reason])];
   if (doubts.length === 0) return null;
   const details = el("details.warn",
-    el("summary", `AWS may decide otherwise, by what fakelb could not evaluate (${doubts.length})`),
+    el("summary", `Not evaluated (${doubts.length}), so AWS may decide otherwise`),
     el("ul", doubts.map(([what, reason]) => el("li", el("code", what), `: ${reason}`))));
   details.open = doubts.length <= 3;
   return details;

@@ -21,9 +21,9 @@ export const showPicture = ifChanged((picture) => {
 
   fill(byID("answer"), picture.answer && answer(picture.answer, balancers));
   fill(byID("picture"),
+    alone && el("p.back", link({ account, region }, "Show all load balancers")),
     diagrams.length === 0 && !(find && spare) && nothing(picture),
-    diagrams,
-    alone && el("p.back", link({ account, region }, "Show all load balancers")));
+    diagrams);
   fill(byID("unattached"), spare);
   fill(byID("elsewhere"), elsewhere(picture));
   for (const text of find ? byID("main").querySelectorAll(".name, .card code") : []) {
