@@ -25,9 +25,9 @@ type remote struct {
 func (c cli) clientCommand(run func(ctx context.Context, r remote, args []string) error, cmd *cobra.Command) *cobra.Command {
 	var account accountID
 	endpoint := endpointFlag(cmd.Flags())
-	cmd.Flags().Var(&account, "account", "act on this account alone (default $AWS_ACCESS_KEY_ID if it is one, else all)")
-	allAccounts := cmd.Flags().Bool("all-accounts", false, "act on every account, whatever $AWS_ACCESS_KEY_ID is")
-	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.Flags().Var(&account, "account", "act only on this AWS account (default: $AWS_ACCESS_KEY_ID if it has 12 digits, else all accounts)")
+	allAccounts := cmd.Flags().Bool("all-accounts", false, "act on all accounts, even if $AWS_ACCESS_KEY_ID names one")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON instead of text")
 	cmd.MarkFlagsMutuallyExclusive("account", "all-accounts")
 
 	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
@@ -41,7 +41,7 @@ func (c cli) clientCommand(run func(ctx context.Context, r remote, args []string
 }
 
 func endpointFlag(flags *pflag.FlagSet) *string {
-	return flags.String("endpoint", "", "the server's `URL` (default $AWS_ENDPOINT_URL, else http://"+defaultAddress+")")
+	return flags.String("endpoint", "", "the server's `URL` (default: $AWS_ENDPOINT_URL, else $FAKELB_LISTEN, else http://"+defaultAddress+")")
 }
 
 // clientOf returns a client for all of a server's accounts. With no endpoint it falls back on where a server in this

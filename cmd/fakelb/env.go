@@ -18,12 +18,14 @@ const failedForEval = "false"
 func (c cli) envCommand() *cobra.Command {
 	var identity identityFlags
 	cmd := &cobra.Command{
-		Use: "env", Short: "Print the variables that point AWS clients at the server, for eval", Args: exactly(),
+		Use: "env", Short: "Print the environment variables that point AWS clients at a running server", Args: exactly(),
+		Long:    "Use them for the AWS CLI and the SDKs. Run Terraform with fakelb exec instead, which protects your real state.",
+		Example: `  eval "$(fakelb env || echo false)"`,
 		PreRunE: func(*cobra.Command, []string) error { return identity.check() },
 	}
 	endpoint := endpointFlag(cmd.Flags())
 	identity.declare(cmd.Flags())
-	asJSON := cmd.Flags().Bool("json", false, "print JSON, with null for a variable to unset")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON, in which null means that the variable must be unset")
 	cmd.RunE = c.action(func(ctx context.Context, _ []string) error {
 		home, server := identity.named(), clientOf(*endpoint)
 		if home.Account == "" || home.Region == "" {

@@ -30,13 +30,16 @@ type execution struct {
 func (c cli) execCommand() *cobra.Command {
 	e := &execution{cli: c, serverFlags: serverFlags{Listen: "127.0.0.1:0", LogLevel: slog.LevelWarn}}
 	cmd := &cobra.Command{
-		Use: "exec -- COMMAND...", Short: "Run a command in a sandbox, against a server of its own", Args: atLeast("COMMAND"),
+		Use: "exec [flags] -- COMMAND...", Short: "Run a command, such as Terraform, against fakelb instead of AWS", Args: atLeast("COMMAND"),
+		Long: "It starts a server, gives the command fake AWS credentials, and exits with the command's exit code. Terraform and\n" +
+			"OpenTofu get a separate local state in .fakelb/. Terraform providers other than AWS's still act on real resources.",
+		Example: "  fakelb exec -- terraform apply\n  fakelb exec --memory -- aws elbv2 describe-load-balancers",
 		PreRunE: e.check, RunE: c.action(e.execute),
 	}
 	flags := cmd.Flags()
 	e.identityFlags.declare(flags)
 	e.sandboxFlags.declare(flags)
-	flags.StringVar(&e.Endpoint, "endpoint", "", "use the running server at this `URL`, in place of starting one")
+	flags.StringVar(&e.Endpoint, "endpoint", "", "use the running server at this `URL` instead of starting one")
 	e.serverFlags.declare(flags)
 	flags.SetInterspersed(false) // the flags after the command are its own
 	return cmd

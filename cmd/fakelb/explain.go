@@ -22,23 +22,25 @@ func (c cli) explainCommand() *cobra.Command {
 		q.URL = args[0]
 		return r.explain(ctx, q)
 	}, &cobra.Command{
-		Use: "explain URL", Short: "Say what a load balancer and its web ACL would do with a request",
-		Long: "URL has the load balancer's DNS name or NAME.localhost, the listener's port and a path.", Args: exactly("URL"),
+		Use: "explain URL", Short: "Show how a load balancer and its web ACL would handle a request", Args: exactly("URL"),
+		Long: "The URL's host is the load balancer's DNS name, or its name followed by .localhost. The URL's port selects the\n" +
+			"listener. Nothing is sent to a target.",
+		Example: "  fakelb explain https://shop.localhost/api/cart -H 'Host: shop.example.com'",
 	})
 	flags := cmd.Flags()
-	flags.StringVarP(&q.Method, "method", "X", "", "the `METHOD` (default GET, or POST with a body)")
-	flags.StringArrayVarP(&q.Headers, "header", "H", nil, "a header, as `'NAME: VALUE'`; repeatable; 'User-Agent:' leaves that one out")
-	flags.StringVarP(&q.Body, "data", "d", "", "the `BODY`, or @FILE, or @- for standard input")
-	flags.StringVar(&q.SourceIP, "source-ip", "", "the client's `IP` address (default 127.0.0.1)")
-	flags.StringVar(&q.Country, "country", "", "the `CODE` of the client's country, as in US or US-OR, for the web ACL")
-	flags.Func("asn", "the `NUMBER` of the client's autonomous system, for the web ACL", func(text string) error {
+	flags.StringVarP(&q.Method, "method", "X", "", "the HTTP `METHOD` (default: GET, or POST with --data)")
+	flags.StringArrayVarP(&q.Headers, "header", "H", nil, "a request header, as `'NAME: VALUE'`; repeatable; 'User-Agent:' omits that header")
+	flags.StringVarP(&q.Body, "data", "d", "", "the request `BODY`, or @FILE, or @- for standard input")
+	flags.StringVar(&q.SourceIP, "source-ip", "", "the client's `IP` address (default: 127.0.0.1)")
+	flags.StringVar(&q.Country, "country", "", "the client's country `CODE`, such as US or US-OR, for WAF geo match rules")
+	flags.Func("asn", "the client's autonomous system `NUMBER`, for WAF rules", func(text string) error {
 		asn, err := strconv.ParseInt(text, 10, 64)
 		q.ASN = &asn
 		return err
 	})
-	flags.StringVar(&q.JA3, "ja3", "", "the client's JA3 `FINGERPRINT`, for the web ACL")
-	flags.StringVar(&q.JA4, "ja4", "", "the client's JA4 `FINGERPRINT`, for the web ACL")
-	flags.StringVar(&q.ClientCertificate, "cert", "", "the PEM `FILE` of the client's certificate and its chain, for mutual TLS")
+	flags.StringVar(&q.JA3, "ja3", "", "the client's JA3 `FINGERPRINT`, for WAF rules")
+	flags.StringVar(&q.JA4, "ja4", "", "the client's JA4 `FINGERPRINT`, for WAF rules")
+	flags.StringVar(&q.ClientCertificate, "cert", "", "a PEM `FILE` with the client certificate and its chain, for mutual TLS")
 	return cmd
 }
 

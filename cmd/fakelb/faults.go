@@ -16,25 +16,32 @@ import (
 )
 
 func (c cli) faultsCommand() *cobra.Command {
-	faults := &cobra.Command{Use: "faults", Short: "Script faults on a running server", Args: exactly(), RunE: needsSubcommand}
-	aboutFile := "FILE is a script, - for standard input, or one of " + builtInScripts() + "."
+	faults := &cobra.Command{
+		Use: "faults", Short: "Inject errors, delays and stale reads into API calls", Args: exactly(), RunE: needsSubcommand,
+		Long: "A fault script says which calls go wrong, and how. A fault that is loaded into a server is called armed.\n" +
+			"The format of a script is in docs/faults.md.",
+	}
+	aboutFile := "FILE is a fault script in YAML or JSON, - for standard input, or the name of a built-in script:\n" + builtInScripts() + "."
 
 	var keep bool
 	set := c.clientCommand(func(ctx context.Context, r remote, args []string) error { return r.setFaults(ctx, args[0], keep) },
-		&cobra.Command{Use: "set FILE", Short: "Arm a script in place of the present faults", Long: aboutFile, Args: exactly("FILE")})
-	set.Flags().BoolVar(&keep, "append", false, "keep the present faults, and arm these after them")
+		&cobra.Command{Use: "set FILE", Short: "Load a fault script, replacing the armed faults", Long: aboutFile, Args: exactly("FILE")})
+	set.Flags().BoolVar(&keep, "append", false, "keep the armed faults, and add these after them")
 
-	check := &cobra.Command{Use: "check FILE", Short: "Validate a script, without a server", Long: aboutFile, Args: exactly("FILE")}
-	asJSON := check.Flags().Bool("json", false, "print the faults as they were read, in JSON")
+	check := &cobra.Command{Use: "check FILE", Short: "Validate a fault script, without a server", Long: aboutFile, Args: exactly("FILE")}
+	asJSON := check.Flags().Bool("json", false, "print the parsed faults as JSON")
 	check.RunE = c.action(func(_ context.Context, args []string) error { return c.checkFaults(args[0], *asJSON) })
 
 	faults.AddCommand(set, check,
 		c.clientCommand(func(ctx context.Context, r remote, _ []string) error { return r.printFaults(r.Faults(ctx)) },
-			&cobra.Command{Use: "list", Short: "List the armed faults with their hits", Args: exactly()}),
+			&cobra.Command{Use: "list", Short: "List the armed faults, and how often each matched and fired", Args: exactly()}),
 		c.clientCommand(func(ctx context.Context, r remote, _ []string) error { return r.printFaults(r.ClearFaults(ctx)) },
-			&cobra.Command{Use: "clear", Short: "Disarm the faults", Args: exactly()}),
-		c.clientCommand(verifyFaults,
-			&cobra.Command{Use: "verify", Short: "Fail if no fault is armed, or one never fired or was not used up", Args: exactly()}),
+			&cobra.Command{Use: "clear", Short: "Remove the armed faults", Args: exactly()}),
+		c.clientCommand(verifyFaults, &cobra.Command{
+			Use: "verify", Short: "Check that the faults fired as scripted", Args: exactly(),
+			Long: "The exit code is 1 if no fault is armed, or if a fault never fired or fired less often than its times or sequence\n" +
+				"asks for. A fault with probability, throttle, stale or pass need not fire, unless it has times.",
+		}),
 	)
 	return faults
 }

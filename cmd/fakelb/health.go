@@ -14,7 +14,10 @@ import (
 const healthTimeout = 3 * time.Second
 
 func (c cli) healthCommand() *cobra.Command {
-	return c.clientCommand(showHealth, &cobra.Command{Use: "health", Short: "Exit with 0 if the server answers", Args: exactly()})
+	return c.clientCommand(showHealth, &cobra.Command{
+		Use: "health", Short: "Check that the server is running", Args: exactly(),
+		Long: "The exit code is 0 if the server answers within 3 seconds, and 1 if it does not.",
+	})
 }
 
 func showHealth(ctx context.Context, r remote, _ []string) error {

@@ -22,9 +22,11 @@ type identityFlags struct {
 
 func (f *identityFlags) declare(flags *pflag.FlagSet) {
 	flags.Var(&f.Account, "account",
-		"the account, 12 digits (default $AWS_ACCESS_KEY_ID if it is one, else the fixtures', else "+accounts.Default+")")
+		"the AWS account for clients to use (default: $AWS_ACCESS_KEY_ID if it has\n"+
+			"12 digits, else the fixture file's account, else "+accounts.Default+")")
 	flags.StringVar(&f.Region, "region", "",
-		"the region's `NAME` (default $AWS_REGION or $AWS_DEFAULT_REGION, else the fixtures', else "+regions.Default+")")
+		"the `NAME` of the AWS region for clients to use (default: $AWS_REGION or\n"+
+			"$AWS_DEFAULT_REGION, else the fixture file's region, else "+regions.Default+")")
 }
 
 func (f *identityFlags) check() error {

@@ -67,6 +67,10 @@ func (c cli) run(ctx context.Context, args []string) exitStatus {
 func (c cli) rootCommand() *cobra.Command {
 	root := c.serveCommand()
 	root.Use, root.Short = "fakelb", "A local server that answers as AWS's ELBv2, Classic ELB and WAFv2 APIs do"
+	root.Long = "Without a command, fakelb runs the server. The manual is in the docs folder of the source and of each release."
+	root.Example = `  fakelb exec -- terraform apply      # run Terraform against fakelb instead of AWS
+  fakelb --memory                     # run a server until you press Ctrl-C
+  fakelb calls --errors               # show the API calls that failed on that server`
 	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, version.String()
 	root.SetOut(c.out)
 	root.SetErr(c.err)
@@ -80,7 +84,7 @@ func (c cli) rootCommand() *cobra.Command {
 
 // arrangeHelp lists flags as they were declared, and starts each command's details with its summary.
 func arrangeHelp(cmd *cobra.Command) {
-	cmd.Flags().SortFlags, cmd.Long = false, cmd.Short+". "+cmd.Long
+	cmd.Flags().SortFlags, cmd.Long = false, cmd.Short+".\n\n"+cmd.Long
 	for _, child := range cmd.Commands() {
 		arrangeHelp(child)
 	}

@@ -223,7 +223,7 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 }
 
 func TestHelpAndVersionNeedNoServer(t *testing.T) {
-	fakelb(t, "--help").prints("serve Run the server", "faults Script faults")
+	fakelb(t, "--help").prints("serve Run the server", "faults Inject errors")
 	fakelb(t, "serve", "--help").prints("--listen ADDR", "127.0.0.1:4566", "$FAKELB_RULES", "eventual-consistency")
 	fakelb(t, "version").prints("fakelb " + version.String())
 	fakelb(t, "--version").prints(version.String())

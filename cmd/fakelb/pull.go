@@ -31,8 +31,9 @@ func (c cli) pullCommand() *cobra.Command {
 	var f pullFlags
 	cmd := &cobra.Command{
 		Use: "pull [FILE]", Short: "Copy an AWS account's load balancers and web ACLs into a fixture file", Args: atMost(1),
-		Long: "It only reads, and finds credentials,\nregion and endpoint as the AWS CLI does. Without FILE it writes to standard output.\n\n" +
-			"The exit status is 3 if the file is written, but is incomplete because reads were denied or failed.",
+		Long: "It makes only read-only calls, and finds its credentials, region and endpoint as the AWS CLI does. Without FILE it\n" +
+			"writes to standard output. To load the file, pass it to fakelb exec or fakelb serve with --fixtures.\n\n" +
+			"The exit code is 3 if the file was written but is incomplete, because some reads were denied or failed.",
 		RunE: c.action(func(ctx context.Context, args []string) error {
 			if f.policy {
 				return c.printPullPolicy()
@@ -41,16 +42,16 @@ func (c cli) pullCommand() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.Func("profile", "the AWS profile's `NAME` (default $AWS_PROFILE)", setUnlessEmpty(&f.profile))
-	flags.Func("region", "the region's `NAME` (default $AWS_REGION, else the profile's)", setUnlessEmpty(&f.region))
-	flags.Func("name", "only the load balancers and web ACLs whose name matches this `GLOB`; repeatable, and one must match", f.choice.AddName)
-	flags.Func("tag", "only those that have this tag, as `KEY=VALUE`; repeatable, and all must match", f.choice.AddTag)
-	flags.BoolVar(&f.policy, "policy", false, "print the IAM policy that a pull needs, and read nothing")
+	flags.Func("profile", "the `NAME` of the AWS profile to use (default: $AWS_PROFILE)", setUnlessEmpty(&f.profile))
+	flags.Func("region", "the `NAME` of the region to copy (default: $AWS_REGION, else the profile's region)", setUnlessEmpty(&f.region))
+	flags.Func("name", "copy only the load balancers and web ACLs whose names match this `GLOB`; repeatable", f.choice.AddName)
+	flags.Func("tag", "copy only those that have this tag, as `KEY=VALUE`; if repeated, they must have every tag", f.choice.AddTag)
+	flags.BoolVar(&f.policy, "policy", false, "print the IAM policy that pull needs, and exit")
 
 	usualHelp := cmd.HelpFunc()
 	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
 		usualHelp(cmd, args)
-		fmt.Fprintf(c.out, "\nIAM actions:\n  %s\n", strings.Join(pull.Actions(app.APIs()), "\n  "))
+		fmt.Fprintf(c.out, "\nIAM permissions that pull needs:\n  %s\n", strings.Join(pull.Actions(app.APIs()), "\n  "))
 	})
 	return cmd
 }

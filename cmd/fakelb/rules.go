@@ -17,10 +17,10 @@ import (
 
 func (c cli) rulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "rules [ID]", Short: "List the rules by which calls are refused",
-		Long: "ID is a rule's, or the start of several, such as elbv2.listener.", Args: atMost(1),
+		Use: "rules [ID]", Short: "List the validation rules by which fakelb refuses API calls", Args: atMost(1),
+		Long: "Give a rule's ID to see its details, or a prefix such as elbv2.listener to list only those rules. No server is needed.",
 	}
-	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON instead of text")
 	cmd.RunE = c.action(func(_ context.Context, args []string) error { return c.listRules(cmp.Or(args...), *asJSON) })
 	return cmd
 }

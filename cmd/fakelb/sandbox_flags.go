@@ -24,14 +24,14 @@ type sandboxFlags struct {
 
 func (f *sandboxFlags) declare(flags *pflag.FlagSet) {
 	f.Profile = map[string]string{}
-	flags.Func("profile", "the account of an AWS profile, as `NAME=ACCOUNT`; repeatable", f.addProfiles)
-	flags.Func("terraform-state", "start the sandbox's Terraform state as a copy of this `FILE`", func(path string) error {
+	flags.Func("profile", "give an AWS profile an account ID, as `NAME=ACCOUNT`; repeatable", f.addProfiles)
+	flags.Func("terraform-state", "give Terraform a copy of this state `FILE` to start from", func(path string) error {
 		if f.TerraformState = path; path == "" {
 			return errors.New("needs a file")
 		}
 		return nil
 	})
-	flags.BoolVar(&f.RealWaits, "real-waits", false, "leave the Terraform AWS provider's sleeps in")
+	flags.BoolVar(&f.RealWaits, "real-waits", false, "keep the Terraform AWS provider's fixed waits, such as 60 s for an aws_lb")
 }
 
 func (f *sandboxFlags) addProfiles(settings string) error {

@@ -20,7 +20,8 @@ const defaultAddress = "127.0.0.1:4566"
 func (c cli) serveCommand() *cobra.Command {
 	f := &serverFlags{Listen: defaultAddress, LogLevel: slog.LevelInfo}
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Run the server; this is the default", Args: exactly(),
+		Use: "serve", Short: "Run the server (the default command)", Args: exactly(),
+		Long:    "It prints the environment variables that AWS clients need, and runs until you press Ctrl-C or it gets SIGTERM.",
 		PreRunE: func(*cobra.Command, []string) error { return f.check() },
 		RunE:    c.action(func(ctx context.Context, _ []string) error { return c.serve(ctx, f) }),
 	}

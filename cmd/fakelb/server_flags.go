@@ -44,26 +44,28 @@ type serverFlags struct {
 func (f *serverFlags) declare(into *pflag.FlagSet) {
 	flags := pflag.NewFlagSet("server", pflag.ContinueOnError)
 	flags.SortFlags = false
-	flags.StringVar(&f.Listen, "listen", f.Listen, "the `ADDR` to listen on; port 0 picks a free one")
-	flags.StringSliceVar(&f.AllowHost, "allow-host", nil, "also answer to this public `NAME` in the Host header")
-	flags.StringVar(&f.Data, "data", "fakelb.db", "the database `FILE`")
-	flags.BoolVar(&f.Memory, "memory", false, "keep nothing on disk")
+	flags.StringVar(&f.Listen, "listen", f.Listen, "listen on this `ADDR`; port 0 picks a free port")
+	flags.StringSliceVar(&f.AllowHost, "allow-host", nil, "accept this public host `NAME` in the Host header; repeatable")
+	flags.StringVar(&f.Data, "data", "fakelb.db", "keep the resources in this database `FILE`")
+	flags.BoolVar(&f.Memory, "memory", false, "keep the resources in memory only, and ignore --data")
 	flags.Var(oneOf(&f.Rules, rule.Names(rule.Sets())...), "rules",
-		"current is AWS today; standard adds two of the NLB health check limits that it lifted in November 2022, and strict all of them")
-	flags.StringSliceVar(&f.DisableRule, "disable-rule", nil, "switch off the rule with this `ID`")
+		"the validation rule set: current is AWS today; standard adds two NLB health\n"+
+			"check restrictions that AWS removed in November 2022; strict adds all of them")
+	flags.StringSliceVar(&f.DisableRule, "disable-rule", nil, "turn off the validation rule with this `ID` (see fakelb rules); repeatable")
 	flags.Var(oneOf(&f.References, "any", "known"), "references",
-		"any takes unseen subnets, groups and certificates on trust; known refuses them")
-	flags.Var(oneOf(&f.Timing, "instant", "aws"), "timing", "aws gives provisioning, health checks and draining their real durations")
-	flags.Func("quota", "change a quota, as `NAME=N`", f.addQuotas)
-	flags.StringSliceVar(&f.Fixtures, "fixtures", nil, "a `FILE` of resources that exist at start")
-	flags.StringSliceVar(&f.Faults, "faults", nil, "a fault script's `FILE`, or one of "+builtInScripts())
-	flags.StringVar(&f.Upstream, "upstream", "", "the `URL` of another emulator, for the services other than ELB and WAF")
-	flags.StringSliceVar(&f.UpstreamOnly, "upstream-only", nil, "send only this `SERVICE` to --upstream, and keep the rest here")
-	flags.StringVar(&f.Traffic, "traffic", "", "carry real traffic through the load balancers, on this `ADDR`")
-	flags.StringSliceVar(&f.Target, "target", nil, "where a registered target really listens, as `ID[:PORT]=HOST:PORT`")
-	flags.TextVar(&f.LogLevel, "log-level", f.LogLevel, "the least `LEVEL` to log: debug, info, warn or error")
+		"any accepts IDs of subnets, security groups, certificates and the like\nthat fakelb has never seen; known refuses them")
+	flags.Var(oneOf(&f.Timing, "instant", "aws"), "timing",
+		"aws makes provisioning, first health checks and draining take realistic time")
+	flags.Func("quota", "change a service quota, as `NAME=N` (see docs/quotas.md); repeatable", f.addQuotas)
+	flags.StringSliceVar(&f.Fixtures, "fixtures", nil, "create the resources in this fixture `FILE` at startup; repeatable")
+	flags.StringSliceVar(&f.Faults, "faults", nil, "load this fault script `FILE`, or a built-in script\n("+builtInScripts()+"); repeatable")
+	flags.StringVar(&f.Upstream, "upstream", "", "forward calls for services other than ELB and WAF to the emulator at this `URL`")
+	flags.StringSliceVar(&f.UpstreamOnly, "upstream-only", nil, "forward only this `SERVICE` to --upstream; repeatable")
+	flags.StringVar(&f.Traffic, "traffic", "", "serve real traffic through the load balancers on this `ADDR`")
+	flags.StringSliceVar(&f.Target, "target", nil, "map a registered target to a backend, as `ID[:PORT]=HOST:PORT`; repeatable")
+	flags.TextVar(&f.LogLevel, "log-level", f.LogLevel, "the lowest `LEVEL` to log: debug, info, warn or error")
 	flags.Var(oneOf(&f.LogFormat, "text", "json"), "log-format", "the format of the log")
-	flags.VisitAll(func(flag *pflag.Flag) { flag.Usage += " ($" + variableOf(flag) + ")" })
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Usage += "\n[$" + variableOf(flag) + "]" })
 	into.AddFlagSet(flags)
 	f.declared = flags
 }

@@ -19,17 +19,17 @@ func (c cli) stateCommand() *cobra.Command {
 	reset := c.clientCommand(func(ctx context.Context, r remote, _ []string) error {
 		return r.printReplaced(r.Reset(ctx, toFixtures))
 	},
-		&cobra.Command{Use: "reset", Short: "Delete the resources", Args: exactly()})
-	reset.Flags().BoolVar(&toFixtures, "fixtures", false, "read the server's fixture files again, and leave just their resources")
+		&cobra.Command{Use: "reset", Short: "Delete all resources, of one account or of all accounts", Args: exactly()})
+	reset.Flags().BoolVar(&toFixtures, "fixtures", false, "then read the server's fixture files again, and create their resources")
 
-	state := &cobra.Command{Use: "state", Short: "Save, restore or clear state", Args: exactly(), RunE: needsSubcommand}
+	state := &cobra.Command{Use: "state", Short: "Export, import or reset the server's resources", Args: exactly(), RunE: needsSubcommand}
 	state.AddCommand(
 		c.clientCommand(exportState, &cobra.Command{
-			Use: "export [FILE]", Short: "Write the state as JSON, to a file or to standard output", Args: atMost(1),
+			Use: "export [FILE]", Short: "Save the resources as JSON, to a file or to standard output", Args: atMost(1),
 		}),
 		c.clientCommand(importState, &cobra.Command{
-			Use: "import FILE", Short: "Replace the state with an export: all of it or none", Long: "FILE is an export, or - for standard input.",
-			Args: exactly("FILE"),
+			Use: "import FILE", Short: "Replace the resources with those in an export", Args: exactly("FILE"),
+			Long: "FILE is the output of fakelb state export, or - for standard input. If the import fails, nothing changes.",
 		}),
 		reset,
 	)

@@ -15,15 +15,17 @@ import (
 
 func (c cli) targetsCommand() *cobra.Command {
 	cmd := c.clientCommand(listTargets,
-		&cobra.Command{Use: "targets", Short: "Say where targets really listen, or set their health by hand", Args: exactly()})
+		&cobra.Command{Use: "targets", Short: "Map targets to local backends, or override their health", Args: exactly()})
 	cmd.AddCommand(
-		c.clientCommand(listTargets, &cobra.Command{Use: "list", Short: "List the mappings, and health set by hand", Args: exactly()}),
+		c.clientCommand(listTargets, &cobra.Command{Use: "list", Short: "List the mappings and the health overrides", Args: exactly()}),
 		c.clientCommand(mergeMappings(targets.ParseMapping), &cobra.Command{
-			Use: "map MAPPING...", Short: "Say where registered targets really listen", Long: "MAPPING is ID[:PORT]=HOST:PORT.",
-			Args: atLeast("MAPPING"),
+			Use: "map MAPPING...", Short: "Send a registered target's traffic and health checks to a backend", Args: atLeast("MAPPING"),
+			Long: "MAPPING is ID[:PORT]=HOST:PORT. ID is the target's instance ID, IP address or Lambda ARN, and HOST:PORT is where the\n" +
+				"backend listens. Without the first PORT, every port of the target is mapped.",
+			Example: "  fakelb targets map 10.0.1.10=127.0.0.1:8001",
 		}),
 		c.clientCommand(mergeMappings(parseUnmapping), &cobra.Command{
-			Use: "unmap TARGET...", Short: "Remove mappings", Long: "TARGET is ID[:PORT], as it was mapped.", Args: atLeast("TARGET"),
+			Use: "unmap TARGET...", Short: "Remove mappings", Long: "TARGET is the ID[:PORT] that was mapped.", Args: atLeast("TARGET"),
 		}),
 		c.targetHealthCommand(),
 	)
@@ -41,8 +43,9 @@ func (c cli) targetHealthCommand() *cobra.Command {
 		}
 		return r.printTargets(r.MergeTargets(ctx, targets.Entries{Health: []targets.Override{o}}))
 	}, &cobra.Command{
-		Use: "health TARGET STATE", Short: "Set a target's health by hand",
-		Long: "TARGET is ID[:PORT]. STATE is healthy, unhealthy, initial, or auto to undo.", Args: exactly("TARGET", "STATE"),
+		Use: "health TARGET STATE", Short: "Override the health of a target", Args: exactly("TARGET", "STATE"),
+		Long:    "TARGET is ID[:PORT]. STATE is healthy, unhealthy or initial, or auto to remove the override.",
+		Example: "  fakelb targets health 10.0.1.10 unhealthy --reason Target.Timeout",
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			if states := []string{"healthy", "unhealthy", "initial", "auto"}; !slices.Contains(states, args[1]) {
 				return fmt.Errorf("the state must be one of %s", strings.Join(states, ", "))
@@ -50,9 +53,9 @@ func (c cli) targetHealthCommand() *cobra.Command {
 			return nil
 		},
 	})
-	cmd.Flags().StringVar(&o.Group, "group", "", "only in the target group or Classic Load Balancer with this `NAME` or ARN")
+	cmd.Flags().StringVar(&o.Group, "group", "", "apply only in the target group or Classic Load Balancer with this `NAME` or ARN")
 	cmd.Flags().StringVar(&o.Reason, "reason", "", "the reason `CODE` to report, such as Target.Timeout")
-	cmd.Flags().StringVar(&o.Description, "description", "", "the `TEXT` to report as the description")
+	cmd.Flags().StringVar(&o.Description, "description", "", "the description `TEXT` to report")
 	return cmd
 }
 

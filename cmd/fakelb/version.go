@@ -12,7 +12,7 @@ import (
 
 func (c cli) versionCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: exactly()}
-	asJSON := cmd.Flags().Bool("json", false, "print JSON, with the version of the database format too")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON, which includes the database format version")
 	cmd.RunE = c.action(func(context.Context, []string) error {
 		if *asJSON {
 			return c.printJSON(struct {
