@@ -286,3 +286,9 @@ func TestWhatIsTakenOnTrustIsInTheJournalAndTheLog(t *testing.T) {
 	u.must(testkit.Err(u.waf.PutLoggingConfiguration(t.Context(), logging)))
 	wantTrusted()
 }
+
+// uploadCertificate does without IAM's SDK, which the race detector's build of this package would have to compile again.
+func (u *user) uploadCertificate(certificate, key string) reply {
+	form := url.Values{"ServerCertificateName": {"www"}, "CertificateBody": {certificate}, "PrivateKey": {key}}
+	return u.send(http.MethodPost, "/", "Action=UploadServerCertificate&Version=2010-05-08&"+form.Encode(), signedAs("iam")...)
+}

@@ -21,8 +21,12 @@ const (
 
 // signedAs returns the headers of a request that testkit.Account has signed for a service, and then more.
 func signedAs(service string, more ...string) []string {
-	scope := testkit.Account + "/20260101/" + testkit.Region + "/" + service + "/aws4_request"
-	return append([]string{"Authorization", "AWS4-HMAC-SHA256 Credential=" + scope + ", SignedHeaders=host, Signature=00"}, more...)
+	return append(signedIn(testkit.Account, testkit.Region, service), more...)
+}
+
+func signedIn(account, region, service string) []string {
+	scope := account + "/20260101/" + region + "/" + service + "/aws4_request"
+	return []string{"Authorization", "AWS4-HMAC-SHA256 Credential=" + scope + ", SignedHeaders=host, Signature=00"}
 }
 
 func TestRequestsThatReachNoHandler(t *testing.T) {

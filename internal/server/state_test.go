@@ -173,7 +173,7 @@ func TestOneDamagedAccountStopsNoOther(t *testing.T) {
 
 func TestAnEditThatBreaksAReferenceIsRefused(t *testing.T) {
 	u := newUser(t)
-	export := string(testkit.OK(os.ReadFile(frozen + "format2-neighbours/export.json"))(t))
+	export := string(testkit.OK(os.ReadFile(frozen + "format2/export.json"))(t))
 	u.admin(http.MethodPut, "state", export)
 	before := u.admin(http.MethodGet, "state", "")
 	for _, table := range []string{
@@ -191,7 +191,7 @@ func TestAnEditThatBreaksAReferenceIsRefused(t *testing.T) {
 		u.adminRefuses(http.MethodPut, "state", text, http.StatusBadRequest, "which is missing from "+table)
 	}
 	for _, moved := range []*strings.Replacer{
-		strings.NewReplacer(`"`+testkit.Account+`": {`, `"`+otherAccount+`": {`),
+		strings.NewReplacer(`"`+testkit.Account+`": {`, `"999900001111": {`),
 		strings.NewReplacer(`"`+testkit.Region+`": {`, `"eu-west-1": {`),
 	} {
 		u.adminRefuses(http.MethodPut, "state", moved.Replace(export), http.StatusBadRequest, "is not one of the account and region")
