@@ -77,7 +77,9 @@ func inFile(name string, err error) error {
 }
 
 // replaceFile replaces a file, or the one that a link leads to, whole or not at all.
-// atomicwriter will not do: it cannot be told to give up, so it would commit an export that broke off.
+//
+// An export is streamed, may have 2 GiB and must end up private, which no library allows. atomicwriter cannot be told to give up,
+// and ignores the umask. natefinch/atomic keeps the old file's mode. On Windows, renameio writes in place.
 func replaceFile(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a pipe or a device
 		stream, err := os.OpenFile(path, os.O_WRONLY, 0)
