@@ -51,8 +51,10 @@ func (p *Port) answer(x *exchange, reply *routing.Reply) {
 // misdirect answers a request that no listener takes.
 func (p *Port) misdirect(x *exchange, err error) {
 	status := http.StatusMisdirectedRequest
-	if x.head != nil && x.head.Flaw() != nil {
-		status, err = http.StatusBadRequest, x.head.Flaw()
+	if x.head != nil {
+		if flaw := x.head.Flaw(); flaw != nil {
+			status, err = http.StatusBadRequest, flaw
+		}
 	}
 	p.Log.Info("traffic refused", "reason", err)
 	http.Error(x.w, "fakelb: "+err.Error(), status)
