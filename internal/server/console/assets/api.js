@@ -11,13 +11,13 @@ export class Refusal extends Error {
 // A connection that died in silence would otherwise stop the page for good.
 const giveUpMilliseconds = 30_000;
 
-// get reads a route. With a question, it posts that as JSON.
-export async function get(path, parameters = {}, question = undefined) {
-  const response = await fetch(`${path}?${queryOf(parameters)}`, {
-    cache: "no-store",
-    signal: AbortSignal.timeout(giveUpMilliseconds),
-    ...(question && { method: "POST", body: JSON.stringify(question) }),
-  });
+export const get = (path, parameters = {}) => request(path, parameters, {});
+
+export const post = (path, parameters, question) => request(path, parameters, { method: "POST", body: JSON.stringify(question) });
+
+async function request(path, parameters, options) {
+  const signal = AbortSignal.timeout(giveUpMilliseconds);
+  const response = await fetch(`${path}?${queryOf(parameters)}`, { cache: "no-store", signal, ...options });
   const body = await response.json();
   if (!response.ok) throw new Refusal(body.error, response.status);
   return body;

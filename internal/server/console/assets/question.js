@@ -1,7 +1,7 @@
 // The form that asks what would become of a request, as `fakelb explain` does.
 
 import { currentPlace, currentView, go } from "./address.js";
-import { get, Refusal } from "./api.js";
+import { post, Refusal } from "./api.js";
 import { byID } from "./dom.js";
 
 const form = byID("question");
@@ -28,7 +28,7 @@ export async function ask() {
     headers: [...implied.map((header) => header.join(": ")), ...lines.filter((line) => !/^user-agent:$/i.test(line))],
     method, body, source_ip, country,
   };
-  const inAccount = (id) => get("explain", { account: id }, question);
+  const inAccount = (id) => post("explain", { account: id }, question);
   try {
     return { explanation: await inAccount(account).catch((error) => (error.status === 404 ? inAccount("") : Promise.reject(error))) };
   } catch (error) {

@@ -45,18 +45,17 @@ export function contrast(...texts) {
   });
 }
 
-// The API's members that hold bytes, which JSON has in base64.
-const blobs = new Set(["SearchString", "Certificate", "CertificateChain", "PublicKeyMaterial"]);
+// JSON has bytes in base64. Those that a user gave as text are a WAF statement's SearchString, and ACM's files in PEM.
+const isBlob = (member, value) => typeof value === "string" && (member === "SearchString" || value.startsWith(btoa("-----BEGIN C")));
 
 // json writes a value, which is that of the member named, with its blobs as the text that the user gave.
 export const json = (value, member = "", indent = 0) =>
-  JSON.stringify(value, (key, v) => (typeof v === "string" && blobs.has(key || member) ? fromBase64(v) : v), indent);
+  JSON.stringify(value, (key, v) => (isBlob(key || member, v) ? fromBase64(v) : v), indent);
 
 function fromBase64(encoded) {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0)));
-  } catch (error) {
-    // IAM has certificates as plain text, which atob refuses. Bytes that are no text are written as in a fixture.
-    return error instanceof TypeError ? { base64: encoded } : encoded;
+  } catch {
+    return { base64: encoded }; // as a fixture has bytes that are no text
   }
 }
