@@ -1,9 +1,10 @@
-# A Network Load Balancer in front of two servers. Nothing here is particular to fakelb:
+# A Network Load Balancer in front of two servers. Nothing in it is specific to fakelb. To run it:
 #
 #   fakelb exec -- terraform init
 #   fakelb exec -- terraform apply
 #
-# With -var matcher=200-299, the standard rules refuse the target group as AWS did until November 2022.
+# With -var internal=false, fakelb refuses the load balancer as AWS does, because the VPC has no internet gateway.
+# With -var matcher=200-299, the default rule set refuses the target group as AWS did until November 2022.
 
 terraform {
   required_providers {
@@ -12,6 +13,12 @@ terraform {
 }
 
 provider "aws" {}
+
+variable "internal" {
+  description = "Whether the load balancer is internal, or else internet-facing."
+  type        = bool
+  default     = true
+}
 
 variable "matcher" {
   description = "The HTTP statuses of a healthy target."
@@ -37,7 +44,7 @@ resource "aws_subnet" "private" {
 resource "aws_lb" "app" {
   name               = "app"
   load_balancer_type = "network"
-  internal           = true
+  internal           = var.internal
   subnets            = aws_subnet.private[*].id
 }
 
