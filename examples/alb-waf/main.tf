@@ -1,4 +1,4 @@
-# An Application Load Balancer behind a web ACL, with two servers. Nothing here is particular to fakelb.
+# An Application Load Balancer behind a web ACL, with two servers. Nothing in it is specific to fakelb.
 # docs/traffic.md applies it and sends requests through it.
 #
 #   /admin...   blocked by the web ACL, as is SQL injection in the query
