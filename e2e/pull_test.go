@@ -22,7 +22,7 @@ func (w *workspace) rehearsal(serverFlags ...string) *workspace {
 	w.t.Helper()
 	state := w.terraform("state", "pull")
 	w.write("prod.tfstate", state)
-	account := regexp.MustCompile(`"arn": "arn:aws:(?:ec2|wafv2):[\w-]+:(\d{12})`).FindStringSubmatch(state)[1]
+	account := regexp.MustCompile(`"arn": ?"arn:aws:(?:ec2|wafv2):[\w-]+:(\d{12})`).FindStringSubmatch(state)[1]
 	owner := w.client // which may be the account of a role that the provider assumes
 	owner.env = []string{"AWS_ACCESS_KEY_ID=" + account}
 	owner.run(binary, "pull", "prod.yaml")
