@@ -73,7 +73,7 @@ func (p *Plane) Explain(ctx context.Context, account string, q *Question) (*Expl
 // handshake judges the client's certificates. A question without any is taken to be about the rules behind the handshake.
 func handshake(to *lookup.Destination, chain []*x509.Certificate) (doubts doubt.List, refusal *routing.Reply) {
 	if chain == nil && to.ClientAuth != nil && to.ClientAuth.Verifies {
-		doubts.Add(clientcert.Name, "the listener refuses a client without a trusted certificate, and the question gives none")
+		doubts.Add(clientcert.Name, "the listener refuses a client without a trusted certificate, and explain was given none")
 		return doubts, nil
 	}
 	doubts, err := clientcert.Verify(to.ClientAuth, chain, to.Snapshot.Now)
