@@ -5,8 +5,22 @@ package e2e
 import (
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/wafv2"
+	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 	"github.com/chromedp/chromedp"
+
+	"github.com/fakelb/fakelb/internal/testkit"
 )
+
+// protect puts the web ACL "open", which has no rules, in the place of the shop's.
+func (s *shop) protect(allow waftypes.AllowAction) {
+	waf := wafv2.NewFromConfig(s.config(testkit.Account))
+	acl := testkit.OK(waf.CreateWebACL(s.t.Context(), &wafv2.CreateWebACLInput{
+		Name: new("open"), Scope: "REGIONAL", DefaultAction: &waftypes.DefaultAction{Allow: &allow},
+		VisibilityConfig: &waftypes.VisibilityConfig{MetricName: new("m")},
+	}))(s.t).Summary
+	testkit.OK(waf.AssociateWebACL(s.t.Context(), &wafv2.AssociateWebACLInput{WebACLArn: acl.ARN, ResourceArn: s.lb.LoadBalancerArn}))(s.t)
+}
 
 func TestConsoleLightsUpTheWayOfARequest(t *testing.T) {
 	t.Parallel()
@@ -24,6 +38,15 @@ func TestConsoleLightsUpTheWayOfARequest(t *testing.T) {
 	p.shows("#answer", "status 403: BLOCK by its rule aws-common/GenericLFI_QUERYARGUMENTS")
 	p.equals(way, "shop-edge,aws-common")
 
+	// A header that the web ACL adds goes nowhere if the load balancer answers.
+	s.protect(waftypes.AllowAction{CustomRequestHandling: &waftypes.CustomRequestHandling{
+		InsertHeaders: []waftypes.CustomHTTPHeader{{Name: new("seen"), Value: new("yes")}},
+	}})
+	p.enter(field, "https://shop.localhost/")
+	p.shows("#answer", "Target gets shop.localhost/ x-amzn-waf-seen: yes")
+	p.enter(field, "http://shop.localhost/")
+	p.equals(textOf("#answer dt"), "Listener | Reply")
+
 	p.enter(field, "warehouse.localhost")
 	p.equals(way, "warehouse,HTTP:80,default,instances")
 
@@ -39,5 +62,5 @@ func TestConsoleLightsUpTheWayOfARequest(t *testing.T) {
 	p.shows(".rule[data-id='10'] .why", `Skipped: path "/" does not match`)
 	p.equals(`location.search.includes("always")`, "false")
 	p.do(chromedp.Reload())
-	p.equals(way, "shop-edge,shop,HTTPS:443,20,api-green")
+	p.equals(way, "open,shop,HTTPS:443,20,api-green")
 }

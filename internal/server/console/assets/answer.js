@@ -27,7 +27,7 @@ function explained(x) {
   const facts = [
     ["Listener", [`${x.listener.protocol}:${x.listener.port} of ${x.load_balancer.name}${x.rule ? `, rule ${x.rule.priority}` : ""}`]],
     ["Reason", [x.action !== "block" && response?.reason]],
-    ["Target gets", [forward?.uri && el("code", forward.host + forward.uri), ...(acl?.insert_headers ?? []).map(header)]],
+    ["Target gets", forward?.uri ? [el("code", forward.host + forward.uri), ...(acl?.insert_headers ?? []).map(header)] : []],
     ["Reply", [...(response?.headers ?? []).map(header), response?.body && !isStockPage && el("code", long(response.body, 300))]],
     ["WAF labels", (acl?.labels ?? []).map((label) => el("code", label))],
     ["Notes", x.notes ?? []],
