@@ -23,7 +23,7 @@ func TestConsoleSaysWhatACallChanged(t *testing.T) {
 	testkit.OK(s.api.DeregisterTargets(t.Context(), &elbv2.DeregisterTargetsInput{
 		TargetGroupArn: s.group("api-blue"), Targets: []types.TargetDescription{{Id: new("10.0.1.21")}},
 	}))(t)
-	s.createClassic("legacy")
+	s.createClassic(testkit.Account, "legacy")
 	s.createGroup(testkit.Account, "reports")
 	testkit.Refused(t, s.createRule(10, respond("")), "elbv2.rule.priority-in-use", "PriorityInUse: Priority '10' is currently in use")
 

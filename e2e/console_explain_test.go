@@ -47,6 +47,9 @@ func TestConsoleLightsUpTheWayOfARequest(t *testing.T) {
 	p.enter(field, "http://shop.localhost/")
 	p.equals(textOf("#answer dt"), "Listener | Reply")
 
+	s.createClassic("test", "warehouse")
+	p.enter(field, "warehouse.localhost:81")
+	p.shows("#answer", "warehouse has no listener for TCP port 81; its listeners are [HTTP:80]")
 	p.enter(field, "warehouse.localhost")
 	p.equals(way, "warehouse,HTTP:80,default,instances")
 

@@ -69,8 +69,8 @@ func (s *shop) createGroup(accessKey, name string) {
 	}))(s.t)
 }
 
-func (s *shop) createClassic(name string) {
-	testkit.OK(elb.NewFromConfig(s.config(testkit.Account)).CreateLoadBalancer(s.t.Context(), &elb.CreateLoadBalancerInput{
+func (s *shop) createClassic(accessKey, name string) {
+	testkit.OK(elb.NewFromConfig(s.config(accessKey)).CreateLoadBalancer(s.t.Context(), &elb.CreateLoadBalancerInput{
 		LoadBalancerName: &name, AvailabilityZones: []string{"us-east-1a"},
 		Listeners: []elbtypes.Listener{{Protocol: new("TCP"), LoadBalancerPort: 80, InstancePort: aws.Int32(80)}},
 	}))(s.t)
@@ -188,7 +188,7 @@ func TestConsoleOnATablet(t *testing.T) {
 	t.Parallel()
 	s := serveShop(t)
 	for i := range 16 {
-		s.createClassic(fmt.Sprintf("checkout-production-internal-%03d", i))
+		s.createClassic(testkit.Account, fmt.Sprintf("checkout-production-internal-%03d", i))
 	}
 	p := browse(t, tablet, s.console)
 	p.shows("#pages", "Page 1 of 2")

@@ -1,12 +1,7 @@
 // Requests to fakelb's own routes. None of them changes anything.
 
 // Refusal is the server's answer to a request that it cannot serve.
-export class Refusal extends Error {
-  constructor(message, status) {
-    super(message);
-    this.status = status;
-  }
-}
+export class Refusal extends Error {}
 
 // A connection that died in silence would otherwise stop the page for good.
 const giveUpMilliseconds = 30_000;
@@ -19,7 +14,7 @@ async function request(path, parameters, options) {
   const signal = AbortSignal.timeout(giveUpMilliseconds);
   const response = await fetch(`${path}?${queryOf(parameters)}`, { cache: "no-store", signal, ...options });
   const body = await response.json();
-  if (!response.ok) throw new Refusal(body.error, response.status);
+  if (!response.ok) throw new Refusal(body.error);
   return body;
 }
 

@@ -14,6 +14,9 @@ const authority = /^(?<scheme>[a-z]+:\/\/)?(?<host>[^/:?#]+)(?<port>:\d+)?/i;
 
 export const hostOf = (url = "") => authority.exec(url)?.groups.host;
 
+// The status does not tell this from a port that has no listener.
+const isUnknownHost = (error) => error.message.startsWith("no load balancer is called");
+
 // ask returns the explanation of the view's request, or the reason why there is none.
 export async function ask() {
   const { account, url, via, method, source_ip, country } = currentView();
@@ -30,10 +33,10 @@ export async function ask() {
   };
   const inAccount = (id) => post("explain", { account: id }, question);
   try {
-    return { explanation: await inAccount(account).catch((error) => (error.status === 404 ? inAccount("") : Promise.reject(error))) };
+    return { explanation: await inAccount(account).catch((error) => (isUnknownHost(error) ? inAccount("") : Promise.reject(error))) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { refusal: error.message, url, notFound: error.status === 404 };
+    return { refusal: error.message, url, unknownHost: isUnknownHost(error) };
   }
 }
 
