@@ -11,7 +11,7 @@ const webACLRuleName = ({ rule, group_rule: inner }) => (inner ? `${rule}/${inne
 
 function unexplained({ refusal, url, unknownHost }, balancers = []) {
   // DNS would lead a user's own domain to a load balancer, so offer to do that in its place.
-  const isOwnDomain = unknownHost && !/\.(localhost|amazonaws\.com(\.cn)?)$/i.test(hostOf(url));
+  const isOwnDomain = unknownHost && !/\.(localhost|amazonaws\.com(\.cn)?)\.?$/i.test(hostOf(url));
   const offers = isOwnDomain ? balancers.filter((b) => b.dns_name) : [];
   return el("div.answer.bad",
     el("h2", "This request cannot be explained"), el("p", refusal),

@@ -10,7 +10,7 @@ const form = byID("question");
 const linked = ["url", "method", "source_ip", "country"];
 const kept = ["headers", "body"];
 
-const authority = /^(?<scheme>[a-z]+:\/\/)?(?<host>[^/:?#]+)(?<port>:\d+)?/i;
+const authority = /^(?<start>([a-z]+:\/\/)?([^/?#]*@)?)(?<host>\[.*?\]|[^/:?#]+)(?<port>:\d+)?/i;
 
 export const hostOf = (url = "") => authority.exec(url)?.groups.host;
 
@@ -27,7 +27,7 @@ export async function ask() {
   const implied = [["User-Agent", "fakelb"], via && ["Host", host + port]].filter(Boolean)
     .filter(([header]) => !lines.some((line) => line.toLowerCase().startsWith(`${header.toLowerCase()}:`)));
   const question = {
-    url: via ? url.replace(authority, (_, scheme = "") => scheme + via + port) : url,
+    url: via ? url.replace(authority, (_, start) => start + via + port) : url,
     headers: [...implied.map((header) => header.join(": ")), ...lines.filter((line) => !/^user-agent:$/i.test(line))],
     method, body, source_ip, country,
   };
