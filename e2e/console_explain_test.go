@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/wafv2"
 	waftypes "github.com/aws/aws-sdk-go-v2/service/wafv2/types"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/fakelb/fakelb/internal/testkit"
 )
@@ -64,6 +65,8 @@ func TestConsoleLightsUpTheWayOfARequest(t *testing.T) {
 	p.shows("#answer", "forwarded to api-green", "Target gets www.example.com/")
 	p.shows(".rule[data-id='10'] .why", `Skipped: path "/" does not match`)
 	p.equals(`location.search.includes("always")`, "false")
+	p.do(chromedp.SendKeys(chromedp.CSS("#skip"), kb.Enter))
+	p.equals("document.activeElement.id", "activity")
 	p.do(chromedp.Reload())
 	p.equals(way, "open,shop,HTTPS:443,20,api-green")
 }

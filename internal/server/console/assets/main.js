@@ -93,6 +93,11 @@ byID("find").addEventListener("input", (event) =>
   go({ ...currentPlace(), find: event.target.value.trim() }, { replace: "find" in currentView() }));
 byID("previous").addEventListener("click", () => turnPage(-1));
 byID("next").addEventListener("click", () => turnPage(1));
+// A move to the fragment would be a new entry in the history, which lacks the headers of an explained request.
+byID("skip").addEventListener("click", (event) => {
+  event.preventDefault();
+  byID("activity").focus();
+});
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input:not([type=radio]), textarea")) return;
   event.preventDefault();
