@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -22,6 +23,12 @@ func TestConsoleSaysWhenTheServerHangs(t *testing.T) {
 	defer signal(syscall.SIGCONT)
 	p.shows("#status", "No answer since")
 	p.inSight("#status")
+	p.click("#pause")
+	p.equals(textOf(".outdated #status"), "Paused")
+	p.click("#pause")
+	if status := p.eval(textOf(".outdated #status")); !strings.HasPrefix(status, "No answer since") {
+		t.Errorf("after Resume, the status is %q", status)
+	}
 
 	signal(syscall.SIGCONT)
 	p.shows("#status", "Live")

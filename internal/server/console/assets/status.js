@@ -6,6 +6,7 @@ import { byID, el, fill } from "./dom.js";
 const patienceMilliseconds = 2500;
 
 let paused = false;
+let silent = false;
 let lastAnswer;
 
 export const isPaused = () => paused;
@@ -15,6 +16,7 @@ export async function watch(refresh) {
   const overdue = setTimeout(showSilence, patienceMilliseconds);
   try {
     await refresh;
+    silent = false;
     lastAnswer = new Date();
     show(...(paused ? ["Paused", "idle"] : ["Live", "good"]));
   } catch (error) {
@@ -26,16 +28,18 @@ export async function watch(refresh) {
 }
 
 function showSilence() {
+  silent = true;
   show(lastAnswer ? `No answer since ${lastAnswer.toLocaleTimeString("en-GB")}` : "No answer", "bad");
 }
 
 function show(text, tone) {
   if (byID("status").textContent !== text) fill(byID("status"), el(`span.state.${tone}`, text));
-  document.body.classList.toggle("outdated", tone === "bad");
+  document.body.classList.toggle("outdated", silent);
 }
 
 byID("pause").addEventListener("click", (event) => {
   paused = !paused;
   event.target.textContent = paused ? "Resume" : "Pause";
-  show(paused ? "Paused" : "Resuming", "idle");
+  if (silent && !paused) showSilence();
+  else show(paused ? "Paused" : "Resuming", "idle");
 });
