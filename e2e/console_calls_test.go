@@ -60,13 +60,18 @@ func TestConsoleShowsLongTextsInFull(t *testing.T) {
 		Name: new("g"), Scope: "REGIONAL", Capacity: new(int64(10)), VisibilityConfig: visible, Rules: rules(start + "/old"),
 	}))(t).Summary
 	testkit.OK(waf.UpdateRuleGroup(t.Context(), &wafv2.UpdateRuleGroupInput{
-		Name: group.Name, Id: group.Id, LockToken: group.LockToken, Scope: "REGIONAL", VisibilityConfig: visible, Rules: rules(start + "/new"),
+		Name: group.Name, Id: group.Id, LockToken: group.LockToken, Scope: "REGIONAL", VisibilityConfig: visible, Rules: rules(start + "/n  w"),
 	}))(t)
 	arn := "arn:aws:elasticloadbalancing:" + strings.Repeat("x", 3000) + "END"
 	_, err := s.api.DescribeRules(t.Context(), &elbv2.DescribeRulesInput{ListenerArn: &arn})
 	testkit.Refused(t, err, "elbv2.arn.invalid", "ValidationError: '"+arn+"' is not a valid listener ARN")
 
+	if err := s.createRule(7, respond("\u202e"+strings.Repeat("😀", 200))); err != nil {
+		t.Fatal(err)
+	}
+
 	p := browse(t, laptop, s.console)
+	p.equals(textOf(".rule[data-id='7'] .step code"), `\u202e`+strings.Repeat("😀", 89)+" … "+strings.Repeat("😀", 60)+" Show all")
 	p.shows(".refused .gist", "xxxEND' is not a valid listener ARN")
 	p.click(".refused summary")
 	p.equals(textOf(".message"), "ValidationError '"+arn+"' is not a valid listener ARN")
@@ -74,10 +79,10 @@ func TestConsoleShowsLongTextsInFull(t *testing.T) {
 
 	p.enter("#call-filter", "UpdateRuleGroup")
 	p.click("#calls summary")
-	p.equals(textOf(".fields mark"), "old | new")
+	p.equals(textOf(".fields mark"), "old | n w")
 	p.click(".fields ins button")
-	p.equals(textOf(".fields ins"), `"`+start+`/new"`)
-	p.shows(".particulars pre", `"SearchString": "`+start+`/new"`)
+	p.equals(`document.querySelector(".fields ins").innerText`, `"`+start+`/n  w"`)
+	p.shows(".particulars pre", `"SearchString": "`+start+`/n w"`)
 }
 
 func TestConsoleHoldsNewCallsBackWhileOneIsOpen(t *testing.T) {

@@ -2,12 +2,18 @@
 
 export const byID = (id) => document.getElementById(id);
 
-// el("span.chip.bad", ...children) makes an element. Children may be nested in arrays, and empty ones are left out.
+// A character that turns the direction of writing is spelt out. It would hide itself, and garble the text after it.
+const visible = (text) => text.replace(/\p{Bidi_Control}/gu, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+// Children may be nested in arrays, and empty ones are left out.
+const nodes = (...children) => children.flat(Infinity).filter(Boolean).map((child) => (typeof child === "string" ? visible(child) : child));
+
+// el("span.chip.bad", ...children) makes an element.
 export function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   if (classes.length > 0) element.classList.add(...classes);
-  element.append(...children.flat(Infinity).filter(Boolean));
+  element.append(...nodes(children));
   return element;
 }
 
@@ -19,7 +25,7 @@ export function withAttributes(element, attributes) {
 // fill replaces a container's children. The focus moves to the new element that has the same data-key.
 export function fill(container, ...children) {
   const key = container.contains(document.activeElement) && document.activeElement.dataset.key;
-  container.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  container.replaceChildren(...nodes(children));
   if (key) container.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
@@ -31,7 +37,7 @@ export function button(label, action) {
 
 // folded shows the brief form of something, and a button that puts the result of whole() in its place.
 export function folded(selector, brief, label, whole) {
-  const element = el(selector, brief, " ", button(label, () => element.replaceWith(...[whole()].flat(Infinity).filter(Boolean))));
+  const element = el(selector, brief, " ", button(label, () => element.replaceWith(...nodes(whole()))));
   return element;
 }
 

@@ -21,7 +21,10 @@ export const name = (text) =>
   el("span.name", text.split(/(?<=[._/:])|(?<=[a-z])(?=[A-Z])/).flatMap((word, i) => (i > 0 ? [el("wbr"), word] : word)));
 
 // abridge drops the middle of a long text, since texts that start alike tend to differ at their end.
-export const abridge = (text, limit) => (text.length > limit ? `${text.slice(0, limit * 0.6)} … ${text.slice(-limit * 0.4)}` : text);
+export function abridge(text, limit) {
+  if (text.length <= limit) return text;
+  return `${text.slice(0, limit * 0.6)} … ${text.slice(-limit * 0.4)}`.replace(/\p{Surrogate}/gu, ""); // the half of an emoji that was cut
+}
 
 // long abridges a text until the reader asks for all of it.
 export const long = (text, limit) => (text.length > limit ? folded("span", abridge(text, limit), "Show all", () => text) : text);
