@@ -72,6 +72,14 @@ func TestConsoleShowsLongTextsInFull(t *testing.T) {
 
 	p := browse(t, laptop, s.console)
 	p.equals(textOf(".rule[data-id='7'] .step code"), `\u202e`+strings.Repeat("😀", 89)+" … "+strings.Repeat("😀", 60)+" Show all")
+	const arrowsMeetListeners = `[...document.querySelectorAll(".diagram:first-child .listener header")].every((header, i) => {
+		const arrow = document.querySelectorAll(".wires path")[i + 1], { y, height } = header.getBoundingClientRect();
+		return Math.abs(arrow.ownerSVGElement.getBoundingClientRect().y + arrow.getPointAtLength(1e6).y - 4 - y - height / 2) < 2;
+	})`
+	p.eval(`document.querySelector(".groups").style.height = "2000px"`) // as if there were many
+	p.equals(arrowsMeetListeners, "true")
+	p.click(".step button")
+	p.equals(arrowsMeetListeners, "true")
 	p.shows(".refused .gist", "xxxEND' is not a valid listener ARN")
 	p.click(".refused summary")
 	p.equals(textOf(".message"), "ValidationError '"+arn+"' is not a valid listener ARN")

@@ -18,7 +18,8 @@ export function wire(diagram) {
   };
   place();
   const observer = new ResizeObserver(place);
-  observer.observe(diagram);
+  // A column can grow, and so move its cards, within a diagram that keeps its size.
+  for (const part of [diagram, ...diagram.querySelectorAll(".column")]) observer.observe(part);
 
   for (const type of ["pointerover", "focusin"]) diagram.addEventListener(type, (event) => trace(links, event.target));
   for (const type of ["pointerleave", "focusout"]) diagram.addEventListener(type, () => trace(links, diagram));
