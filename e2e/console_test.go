@@ -169,6 +169,8 @@ func TestConsoleKeepsItsViewInTheAddress(t *testing.T) {
 	p.equals(textOf(".balancer h3"), "shop | warehouse")
 	p.equals("location.search", place)
 
+	p.enter("#find", "healthy")
+	p.shows("#picture", "No name, listener rule or target ID of account 111122223333 in us-east-1 contains “healthy”.")
 	p.enter("#find", "api-")
 	p.equals(textOf(".balancer h3"), "shop")
 	p.equals(textOf(".group .found"), "api-blue | api-green")

@@ -7,13 +7,14 @@ import (
 	"github.com/fakelb/fakelb/internal/service/view"
 )
 
-// search is the text to find, in lower case. It finds every name and value that the picture shows. An empty one finds all.
+// search is the text to find, in lower case. It finds the picture's names, the values of rules and the IDs of targets.
+// An empty one finds all.
 type search string
 
-// searchFor takes a pasted ARN for the name in it.
+// searchFor takes a pasted ARN for the name in it. That of a listener or a rule holds the name of its load balancer.
 func searchFor(text string) search {
-	if strings.HasPrefix(text, "arn:") && strings.Count(text, "/") > 1 {
-		text = view.NameIn(text)
+	if parts := strings.Split(text, "/"); strings.HasPrefix(text, "arn:") && len(parts) > 2 {
+		text = parts[min(len(parts)-2, 2)] // targetgroup/NAME/ID, or as in listener/app/NAME/ID/ID
 	}
 	return search(strings.ToLower(text))
 }

@@ -19,9 +19,17 @@ func TestASearchFindsWhateverThePictureShows(t *testing.T) {
 	for find, want := range map[string]string{
 		"API-blue": "[shop]", "shop-edge": "[shop]", "rate-limit": "[shop]", "10.0.1.31": "[shop]", "old.example": "[shop]",
 		"x-canary": "[shop]", "HTTP:80": "[shop warehouse]", "i-07d2": "[warehouse]", "api-red": "[]",
-		"arn:aws:elasticloadbalancing:us-east-1:111122223333:targetgroup/storefront/0123456789abcdef": "[shop]",
 	} {
 		shows(t, find, names(draw(t, s, "find="+url.QueryEscape(find))), want)
+	}
+	const elbv2 = "arn:aws:elasticloadbalancing:us-east-1:111122223333:"
+	for arn, name := range map[string]string{
+		elbv2 + "targetgroup/storefront/01": "storefront", elbv2 + "loadbalancer/app/shop/01": "shop",
+		elbv2 + "listener/app/shop/01/02": "shop", elbv2 + "listener-rule/app/shop/01/02/03": "shop",
+		"arn:aws:wafv2:us-east-1:111122223333:regional/webacl/shop-edge/01": "shop-edge",
+	} {
+		p := draw(t, s, "find="+url.QueryEscape(arn))
+		shows(t, arn, []any{p.Find, names(p)}, "["+name+" [shop]]")
 	}
 }
 

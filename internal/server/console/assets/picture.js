@@ -40,7 +40,7 @@ function nothing({ refusal, account, region, find, alone }) {
   if (refusal) return empty("This view cannot be shown", el("p", refusal), el("p", link({}, "Start again")));
   if (alone) return empty("That load balancer does not exist");
   if (find) {
-    return empty("Nothing matches here", el("p", `No load balancer, target group or web ACL${here && ` of ${here}`} shows “${find}”.`));
+    return empty("Nothing matches here", el("p", `No name, listener rule or target ID${here && ` of ${here}`} contains “${find}”.`));
   }
 
   const flags = [`--endpoint ${location.origin}`, account && `--account ${account}`, region && `--region ${region}`].filter(Boolean);
