@@ -203,4 +203,11 @@ func TestConsoleOnATablet(t *testing.T) {
 	p.inSight(".balancer")
 	p.equals(`[...document.querySelectorAll("html, main, .card, .card header, .card li")].filter((e) => e.scrollWidth > e.clientWidth)`, "")
 	p.equals(`[...document.querySelectorAll(".card h3 .name")].filter((e) => e.offsetHeight > 25)`, "")
+
+	// The controls follow into a view that is refused, as that of a damaged account is, and back.
+	const controls = `[document.getElementById("account").value, document.getElementById("pager").hidden]`
+	p.eval(`(history.pushState(null, "", "?account=me"), dispatchEvent(new Event("popstate")))`)
+	p.equals(controls, "me,true")
+	p.eval("history.back()")
+	p.equals(controls, testkit.Account+",false")
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/fakelb/fakelb/internal/app"
 	"github.com/fakelb/fakelb/internal/server/admin"
+	"github.com/fakelb/fakelb/internal/server/console"
 	"github.com/fakelb/fakelb/internal/store"
 	"github.com/fakelb/fakelb/internal/testkit"
 	"github.com/fakelb/fakelb/internal/testkit/assert"
@@ -160,7 +161,10 @@ func TestOneDamagedAccountStopsNoOther(t *testing.T) {
 	wantHello("theirs")
 	u.in(otherAccount, testkit.Region).createGroup("web")
 	assert.Contains(t, u.admin(http.MethodPost, "explain", `{"url": "http://theirs.localhost"}`), "hello")
-	assert.Contains(t, u.admin(http.MethodGet, "console/picture", ""), "theirs")
+	picture := decode[console.Picture](t, u.admin(http.MethodGet, "console/picture", ""))
+	assert.Equal(t, picture.Balancers[0].Name, "theirs")
+	assert.Equal(t, picture.Accounts.Items, []string{testkit.Account, otherAccount})
+	u.adminRefuses(http.MethodGet, "console/picture?account="+testkit.Account, "", http.StatusConflict, advice)
 	assert.Equal(t, u.send(http.MethodGet, "/metrics", "").status, http.StatusOK)
 	export := u.admin(http.MethodGet, "state", "")
 	assert.Contains(t, export, "theirs", "damaged_accounts")

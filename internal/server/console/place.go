@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/fakelb/fakelb/internal/elb"
 	"github.com/fakelb/fakelb/internal/elbv2"
@@ -18,6 +19,8 @@ func locate(s *store.Store, q Query) (*Picture, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Left out, a damaged account would look like an empty server. Chosen, it says how to repair it.
+	accounts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(accounts, s.DamagedAccounts()))))
 	p := &Picture{Accounts: first(maxAccounts, accounts, func(id string) string { return id }), Page: 1, Pages: 1}
 	likely := firstBalancer(s, q)
 	switch {

@@ -5,7 +5,7 @@ import { get, Refusal } from "./api.js";
 import { byID, el, fill, ifChanged, withAttributes } from "./dom.js";
 import { showFaults } from "./faults.js";
 import { refreshCalls, showPlaceOfCalls } from "./journal.js";
-import { showPicture, showRefusal } from "./picture.js";
+import { showPicture } from "./picture.js";
 import { ask, showQuestion, suggestURL } from "./question.js";
 import { isPaused, watch } from "./status.js";
 import { count } from "./text.js";
@@ -18,22 +18,28 @@ let latestRequest = 0;
 async function refreshPicture() {
   const request = ++latestRequest;
   const { account, region, find, page, balancer, url } = currentView();
+  const answer = url && (await ask());
+  const asked = answer?.explanation?.load_balancer;
+  const reply = await draw(
+    asked ? { account: asked.account, region: asked.region, balancer: asked.arn } : { account, region, find, page, balancer });
+  if (request !== latestRequest) return;
+  picture = reply;
+  pin({ account: picture.account, region: picture.region });
+  showScopes({ account: picture.account, accounts: picture.accounts, region: picture.region, regions: picture.regions });
+  showPager();
+  suggestURL(picture.balancers);
+  showPicture({ ...picture, accounts: undefined, alone: Boolean(asked || balancer), answer });
+  showPlaceOfCalls();
+}
+
+// draw makes a refusal an empty picture, so that the controls do not go on showing the view before it.
+async function draw(query) {
   try {
-    const answer = url && (await ask());
-    const asked = answer?.explanation?.load_balancer;
-    const reply = await get("console/picture",
-      asked ? { account: asked.account, region: asked.region, balancer: asked.arn } : { account, region, find, page, balancer });
-    if (request !== latestRequest) return;
-    picture = reply;
-    pin({ account: picture.account, region: picture.region });
-    showScopes({ account: picture.account, accounts: picture.accounts, region: picture.region, regions: picture.regions });
-    showPager();
-    suggestURL(picture.balancers);
-    showPicture({ ...picture, accounts: undefined, alone: Boolean(asked || balancer), answer });
-    showPlaceOfCalls();
+    return await get("console/picture", query);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (request === latestRequest) showRefusal(error.message);
+    const accounts = picture?.accounts ?? { items: [] };
+    return { refusal: error.message, account: query.account, region: query.region, accounts, found: 0, page: 1, pages: 1 };
   }
 }
 

@@ -32,8 +32,6 @@ export const showPicture = ifChanged((picture) => {
   unwire = diagrams.map(wire);
 });
 
-export const showRefusal = (message) => showPicture({ refusal: message });
-
 function nothing({ refusal, account, region, find, alone }) {
   const empty = (title, ...body) => el("div.empty", el("h2", title), body);
   const here = region && `account ${account} in ${region}`;
