@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -17,7 +19,19 @@ import (
 
 func TestConsoleSaysWhatACallChanged(t *testing.T) {
 	t.Parallel()
-	s := serveShop(t)
+	upstream := httptest.NewServer(http.NotFoundHandler())
+	defer upstream.Close()
+	s := serveShop(t, "--upstream", upstream.URL, "--upstream-only", "s3")
+	toS3 := testkit.OK(http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+"/logs", nil))(t)
+	response, err := http.DefaultClient.Do(toS3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
+	testkit.OK(s.api.ModifyTargetGroup(t.Context(), &elbv2.ModifyTargetGroupInput{
+		TargetGroupArn: s.group("storefront"), HealthCheckPath: new("/up"), HealthCheckPort: new("81"),
+		HealthyThresholdCount: new(int32(9)), UnhealthyThresholdCount: new(int32(9)),
+	}))(t)
 	waf := wafv2.NewFromConfig(s.config(testkit.Account))
 	testkit.OK(waf.DisassociateWebACL(t.Context(), &wafv2.DisassociateWebACLInput{ResourceArn: s.lb.LoadBalancerArn}))(t)
 	testkit.OK(s.api.DeregisterTargets(t.Context(), &elbv2.DeregisterTargetsInput{
@@ -30,7 +44,8 @@ func TestConsoleSaysWhatACallChanged(t *testing.T) {
 	p := browse(t, laptop, s.console)
 	p.shows("#calls", "DisassociateWebACL 200 deleted web ACL association shop-edge with shop",
 		"DeregisterTargets 200 deleted target 10.0.1.21:8080 in api-blue", "CreateLoadBalancer 200 created load balancer legacy and",
-		"created target group reports taken on trust: vpc-0f9e8d7c")
+		"created target group reports taken on trust: vpc-0f9e8d7c",
+		"updated target group storefront: health_check.healthy_threshold, health_check.path, health_check.port, …")
 	for filter, want := range map[string]string{
 		"api-blue":         "elbv2 DeregisterTargets | elbv2 DescribeTargetGroups",
 		"LEGACY":           "elb CreateLoadBalancer",
@@ -40,6 +55,20 @@ func TestConsoleSaysWhatACallChanged(t *testing.T) {
 		p.enter("#call-filter", filter)
 		p.equals(textOf(".operation"), want)
 	}
+
+	p.enter("#call-filter", "/logs")
+	p.click("#calls summary")
+	p.equals(textOf(".particulars > :last-child"), "This call was for the upstream emulator, so its input is not recorded.")
+
+	_, err = s.api.CreateTargetGroup(t.Context(), &elbv2.CreateTargetGroupInput{
+		Name: new("tcp"), Protocol: "TCP", Port: new(int32(80)), VpcId: new("vpc-0a1b2c3d"),
+		HealthCheckProtocol: "HTTP", Matcher: &types.Matcher{HttpCode: new("200")},
+	})
+	testkit.Refused(t, err, "elbv2.target-group.nlb-matcher", "InvalidConfigurationRequest: "+
+		"Custom health check matchers are not supported for health checks for target groups with the TCP protocol")
+	p.enter("#call-filter", "nlb-matcher")
+	p.click("#calls summary")
+	p.shows(".particulars", "Today's AWS has no such rule, nor has --rules current.")
 }
 
 func TestConsoleShowsLongTextsInFull(t *testing.T) {

@@ -140,7 +140,7 @@ func TestConsoleShowsSmallSharesAndUncheckedGroups(t *testing.T) {
 	}
 
 	p := browse(t, laptop, s.console)
-	p.shows("#picture", "api-blue 0.033%", "f unavailable Target.HealthCheckDisabled")
+	p.shows("#picture", "api-blue 0.033%", "f unavailable Target.HealthCheckDisabled: Health checks")
 	p.shows(".group[data-id=resize] .chip.idle", "checks off")
 	p.shows("#trusted", "arn:aws:lambda:us-east-1:111122223333:function:f RegisterTargets")
 }

@@ -45,12 +45,14 @@ function gist({ account, region, error, rule, fault, trusted, changes = [] }) {
     rule && el("span.quiet", "rule ", el("code", name(rule))),
     fault && el("span.quiet", "fault ", el("code", abridge(fault, 120))),
     main && el("span", `${main.action} ${main.kind} `, el("code", name(abridge(main.name, 120))),
-      main.action === "updated" && el("span.quiet", `: ${main.fields.slice(0, 3).map((f) => abridge(f.path, 60)).join(", ")}`)),
+      main.action === "updated" && el("span.quiet", `: ${firstPaths(main.fields)}`)),
     others.length > 0 && el("span.quiet", `and ${count(others.length, "more change")}: ${tally(others)}`),
     trusted && el("span.trust", "taken on trust: ", el("code", name(abridge(trusted.join(", "), 120)))),
     el("span.quiet.place", `in ${account} · ${region}`),
   ];
 }
+
+const firstPaths = (fields) => fields.slice(0, 4).map((f, i) => (i < 3 ? abridge(f.path, 60) : "…")).join(", ");
 
 // tally sums changes up, as in "created network interface ×2, updated security group".
 function tally(changes) {
@@ -58,7 +60,7 @@ function tally(changes) {
     .map(([what, alike]) => (alike.length > 1 ? `${what} ×${alike.length}` : what)).join(", ");
 }
 
-function particulars({ id, account, region, held, duration_ms: took, error, rule, fault, trusted, changes = [], input = {} }) {
+function particulars({ id, account, region, held, duration_ms: took, error, rule, fault, upstream, trusted, changes = [], input = {} }) {
   return el("div.particulars",
     error && el("p.message", el("b", error.code), " ", long(error.message, 20_000)),
     rule && evidence(rule),
@@ -70,8 +72,8 @@ function particulars({ id, account, region, held, duration_ms: took, error, rule
       el("ul", trusted.map((each) => el("li", el("code", each)))),
     ],
     firstOf(changes, 20, "change", change),
-    el("h4", "Input"),
-    withAttributes(el("pre", long(json(input, "", 2), 20_000)), { tabindex: "0" }));
+    upstream ? el("p.quiet", "This call was for the upstream emulator, so its input is not recorded.")
+    : [el("h4", "Input"), withAttributes(el("pre", long(json(input, "", 2), 20_000)), { tabindex: "0" })]);
 }
 
 // firstOf draws the start of a list, and the rest when the reader asks.

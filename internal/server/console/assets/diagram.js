@@ -95,5 +95,5 @@ function health({ checked, states: { healthy = 0, unhealthy = 0, unused = 0 } },
 
 function target({ id, state: text, code, reason, candidate }) {
   return el(candidate ? "li.target.candidate" : "li.target", el("code", name(id)), state(text),
-    (code || reason) && el("p.reason", code && el("code", name(code)), " ", reason));
+    (code || reason) && el("p.reason", code && el("code", name(code)), code && reason && ": ", reason));
 }

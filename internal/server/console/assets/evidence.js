@@ -23,7 +23,7 @@ export function evidence(id) {
 
 function about({ id, evidence: grade, source, rule_sets: sets, fixed }) {
   const nearestWithout = sets.includes("standard") ? "current" : "standard";
-  const remedy = !sets.includes("current") ? ["Today's AWS accepts this call, and so does ", el("code", `--rules ${nearestWithout}`), "."]
+  const remedy = !sets.includes("current") ? ["Today's AWS has no such rule, nor has ", el("code", `--rules ${nearestWithout}`), "."]
     : fixed ? "It cannot be disabled."
     : [el("code", `--disable-rule ${id}`), " switches it off."];
   const outward = { href: source, target: "_blank", rel: "noreferrer" };
