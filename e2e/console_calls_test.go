@@ -125,7 +125,7 @@ func TestConsoleShowsLongTextsInFull(t *testing.T) {
 func TestConsoleHoldsNewCallsBackWhileOneIsOpen(t *testing.T) {
 	t.Parallel()
 	s := serveShop(t)
-	p := browse(t, laptop, s.console)
+	p := browse(t, 1100, s.console) // where the calls have the least room
 	p.click("#calls summary")
 	p.shows(".particulars", "Call 2")
 	for i := range 110 {
@@ -133,6 +133,7 @@ func TestConsoleHoldsNewCallsBackWhileOneIsOpen(t *testing.T) {
 	}
 	p.equals(textOf("#new-calls"), "110 new")
 	p.inSight(".particulars")
+	p.equals(`[...document.querySelectorAll("html, .calls, .calls > *")].filter((e) => e.scrollWidth > e.clientWidth)`, "")
 
 	p.click("#new-calls")
 	p.shows("#calls > :first-child", "created target group group-109")
