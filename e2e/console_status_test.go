@@ -16,13 +16,16 @@ func TestConsoleSaysWhenTheServerHangs(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	p := browse(t, tablet, s.console)
+	p := browse(t, tablet, s.console+"?region=ap-southeast-3")
 	p.shows("#status", "Live")
+	const barHeight = `document.querySelector(".bar").offsetHeight`
+	before := p.eval(barHeight)
 
 	signal(syscall.SIGSTOP)
 	defer signal(syscall.SIGCONT)
 	p.shows("#status", "No answer since")
 	p.inSight("#status")
+	p.equals(barHeight, before)
 	p.click("#pause")
 	p.equals(textOf(".outdated #status"), "Paused")
 	p.click("#pause")
