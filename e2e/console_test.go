@@ -69,8 +69,8 @@ func (s *shop) createGroup(accessKey, name string) {
 	}))(s.t)
 }
 
-func (s *shop) createClassic(name string) {
-	testkit.OK(elb.NewFromConfig(s.config(testkit.Account)).CreateLoadBalancer(s.t.Context(), &elb.CreateLoadBalancerInput{
+func (s *shop) createClassic(accessKey, name string) {
+	testkit.OK(elb.NewFromConfig(s.config(accessKey)).CreateLoadBalancer(s.t.Context(), &elb.CreateLoadBalancerInput{
 		LoadBalancerName: &name, AvailabilityZones: []string{"us-east-1a"},
 		Listeners: []elbtypes.Listener{{Protocol: new("TCP"), LoadBalancerPort: 80, InstancePort: aws.Int32(80)}},
 	}))(s.t)
@@ -140,7 +140,7 @@ func TestConsoleShowsSmallSharesAndUncheckedGroups(t *testing.T) {
 	}
 
 	p := browse(t, laptop, s.console)
-	p.shows("#picture", "api-blue 0.033%", "f unavailable Target.HealthCheckDisabled")
+	p.shows("#picture", "api-blue 0.033%", "f unavailable Target.HealthCheckDisabled: Health checks")
 	p.shows(".group[data-id=resize] .chip.idle", "checks off")
 	p.shows("#trusted", "arn:aws:lambda:us-east-1:111122223333:function:f RegisterTargets")
 }
@@ -169,6 +169,8 @@ func TestConsoleKeepsItsViewInTheAddress(t *testing.T) {
 	p.equals(textOf(".balancer h3"), "shop | warehouse")
 	p.equals("location.search", place)
 
+	p.enter("#find", "healthy")
+	p.shows("#picture", "No name, listener rule or target ID of account 111122223333 in us-east-1 contains “healthy”.")
 	p.enter("#find", "api-")
 	p.equals(textOf(".balancer h3"), "shop")
 	p.equals(textOf(".group .found"), "api-blue | api-green")
@@ -188,7 +190,7 @@ func TestConsoleOnATablet(t *testing.T) {
 	t.Parallel()
 	s := serveShop(t)
 	for i := range 16 {
-		s.createClassic(fmt.Sprintf("checkout-production-internal-%03d", i))
+		s.createClassic(testkit.Account, fmt.Sprintf("checkout-production-internal-%03d", i))
 	}
 	p := browse(t, tablet, s.console)
 	p.shows("#pages", "Page 1 of 2")
@@ -201,4 +203,11 @@ func TestConsoleOnATablet(t *testing.T) {
 	p.inSight(".balancer")
 	p.equals(`[...document.querySelectorAll("html, main, .card, .card header, .card li")].filter((e) => e.scrollWidth > e.clientWidth)`, "")
 	p.equals(`[...document.querySelectorAll(".card h3 .name")].filter((e) => e.offsetHeight > 25)`, "")
+
+	// The controls follow into a view that is refused, as that of a damaged account is, and back.
+	const controls = `[document.getElementById("account").value, document.getElementById("pager").hidden]`
+	p.eval(`(history.pushState(null, "", "?account=me"), dispatchEvent(new Event("popstate")))`)
+	p.equals(controls, "me,true")
+	p.eval("history.back()")
+	p.equals(controls, testkit.Account+",false")
 }

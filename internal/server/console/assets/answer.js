@@ -9,9 +9,9 @@ export const answer = ({ explanation, ...failure }, balancers) => (explanation ?
 
 const webACLRuleName = ({ rule, group_rule: inner }) => (inner ? `${rule}/${inner}` : rule);
 
-function unexplained({ refusal, url, notFound }, balancers = []) {
+function unexplained({ refusal, url, unknownHost }, balancers = []) {
   // DNS would lead a user's own domain to a load balancer, so offer to do that in its place.
-  const isOwnDomain = notFound && !/\.(localhost|amazonaws\.com(\.cn)?)$/i.test(hostOf(url));
+  const isOwnDomain = unknownHost && !/\.(localhost|amazonaws\.com(\.cn)?)\.?$/i.test(hostOf(url));
   const offers = isOwnDomain ? balancers.filter((b) => b.dns_name) : [];
   return el("div.answer.bad",
     el("h2", "This request cannot be explained"), el("p", refusal),
@@ -27,7 +27,7 @@ function explained(x) {
   const facts = [
     ["Listener", [`${x.listener.protocol}:${x.listener.port} of ${x.load_balancer.name}${x.rule ? `, rule ${x.rule.priority}` : ""}`]],
     ["Reason", [x.action !== "block" && response?.reason]],
-    ["Target gets", [forward?.uri && el("code", forward.host + forward.uri), ...(acl?.insert_headers ?? []).map(header)]],
+    ["Target gets", forward?.uri ? [el("code", forward.host + forward.uri), ...(acl?.insert_headers ?? []).map(header)] : []],
     ["Reply", [...(response?.headers ?? []).map(header), response?.body && !isStockPage && el("code", long(response.body, 300))]],
     ["WAF labels", (acl?.labels ?? []).map((label) => el("code", label))],
     ["Notes", x.notes ?? []],

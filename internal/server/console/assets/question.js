@@ -10,9 +10,12 @@ const form = byID("question");
 const linked = ["url", "method", "source_ip", "country"];
 const kept = ["headers", "body"];
 
-const authority = /^(?<scheme>[a-z]+:\/\/)?(?<host>[^/:?#]+)(?<port>:\d+)?/i;
+const authority = /^(?<start>([a-z]+:\/\/)?([^/?#]*@)?)(?<host>\[.*?\]|[^/:?#]+)(?<port>:\d+)?/i;
 
 export const hostOf = (url = "") => authority.exec(url)?.groups.host;
+
+// The status does not tell this from a port that has no listener.
+const isUnknownHost = (error) => error.message.startsWith("no load balancer is called");
 
 // ask returns the explanation of the view's request, or the reason why there is none.
 export async function ask() {
@@ -24,16 +27,16 @@ export async function ask() {
   const implied = [["User-Agent", "fakelb"], via && ["Host", host + port]].filter(Boolean)
     .filter(([header]) => !lines.some((line) => line.toLowerCase().startsWith(`${header.toLowerCase()}:`)));
   const question = {
-    url: via ? url.replace(authority, (_, scheme = "") => scheme + via + port) : url,
+    url: via ? url.replace(authority, (_, start) => start + via + port) : url,
     headers: [...implied.map((header) => header.join(": ")), ...lines.filter((line) => !/^user-agent:$/i.test(line))],
     method, body, source_ip, country,
   };
   const inAccount = (id) => post("explain", { account: id }, question);
   try {
-    return { explanation: await inAccount(account).catch((error) => (error.status === 404 ? inAccount("") : Promise.reject(error))) };
+    return { explanation: await inAccount(account).catch((error) => (isUnknownHost(error) ? inAccount("") : Promise.reject(error))) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { refusal: error.message, url, notFound: error.status === 404 };
+    return { refusal: error.message, url, unknownHost: isUnknownHost(error) };
   }
 }
 
