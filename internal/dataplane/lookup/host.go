@@ -42,7 +42,7 @@ func (r *Reader) Find(ctx context.Context, account, host string, choice PortChoi
 		found = exact
 	}
 	switch len(found) {
-	case 0:
+	case 0: // the console knows this error by its first words
 		return nil, cmp.Or[error](err, NotFoundError(fmt.Sprintf("no load balancer is called %.100q: use its DNS name, or NAME.localhost", host)))
 	case 1:
 		return found[0].snapshot.destination(found[0].Balancer, choice)

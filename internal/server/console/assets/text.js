@@ -23,7 +23,8 @@ export const name = (text) =>
 // abridge drops the middle of a long text, since texts that start alike tend to differ at their end.
 export function abridge(text, limit) {
   if (text.length <= limit) return text;
-  return `${text.slice(0, limit * 0.6)} … ${text.slice(-limit * 0.4)}`.replace(/\p{Surrogate}/gu, ""); // the half of an emoji that was cut
+  const ends = `${text.slice(0, limit * 0.6)} … ${text.slice(-limit * 0.4)}`;
+  return ends.replace(/\p{Surrogate}/gu, ""); // the half of an emoji that was cut
 }
 
 // long abridges a text until the reader asks for all of it.
