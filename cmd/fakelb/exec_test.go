@@ -152,11 +152,12 @@ func TestExecSaysHowTheRunMayDifferFromOneOnAWS(t *testing.T) {
 	)
 	steps := []string{group + "vpc-1&HealthCheckProtocol=HTTP&Matcher.HttpCode=200", group + "vpc-\x1b", lacking, lacking, "3"}
 	want := []string{
-		"fakelb: today's AWS would accept the elbv2.CreateTargetGroup that the rule " + matcherRule + " refused; --rules current accepts it\n",
+		"fakelb: today's AWS would accept the elbv2.CreateTargetGroup that the rule " + matcherRule +
+			" refused; --rules current turns it off\n",
 		"to another emulator: ec2.DescribeTransitGateways\n", `taken on trust, so not checked as AWS would: "vpc-\x1b"` + "\n",
 	}
 	execs(t, "--memory", steps...).fails(3, want...)
-	execs(t, "--memory --rules strict", group+"vpc-1&HealthCheckIntervalSeconds=15").fails(0, "--rules standard accepts it")
+	execs(t, "--memory --rules strict", group+"vpc-1&HealthCheckIntervalSeconds=15").fails(0, "--rules standard turns it off")
 	execs(t, "--memory --fixtures "+shop, lacking).fails(0, "no call went to the fixtures, which are in account "+testkit.Account)
 
 	s := serve(t, "--memory")

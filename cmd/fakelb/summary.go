@@ -113,7 +113,8 @@ func (s *summary) print(c cli) {
 			maps.Copy(lacking, s.refusals[id])
 		}
 		if set, lifted := rules.LiftedBy(id); lifted {
-			c.warn(fmt.Sprintf("today's AWS would accept the %s that the rule %s refused; --rules %s accepts it", listOf(s.refusals[id]), id, set))
+			c.warn(fmt.Sprintf("today's AWS would accept the %s that the rule %s refused; --rules %s turns it off",
+				listOf(s.refusals[id]), id, set))
 		}
 	}
 	if len(lacking) > 0 {
