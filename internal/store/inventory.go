@@ -69,16 +69,10 @@ func (t Table[T]) Scopes(s *Store) (scopes []Scope) {
 	clocks := s.Clocks()
 	ids, _ := s.Accounts() // those that a damaged file still names
 	for _, id := range ids {
-		add := func(region string) { scopes = append(scopes, Scope{Account: id, Region: region, Now: clocks.Now(id)}) }
-		regions, inMemory := s.inMemory(id)
-		if !inMemory {
-			s.file.scanTable(id, t.name, func(k recordKey, _ []byte) bool { add(k.region); return false })
-		}
-		for _, name := range slices.Sorted(maps.Keys(regions)) {
-			if regions[name].tree(&t.slot).Len() > 0 {
-				add(name)
-			}
-		}
+		t.scanKeys(s, id, func(region, _ string) bool {
+			scopes = append(scopes, Scope{Account: id, Region: region, Now: clocks.Now(id)})
+			return false
+		})
 	}
 	return scopes
 }
@@ -89,21 +83,25 @@ func (t *table) Locations(s *Store) iter.Seq[Location] {
 		ids, _ := s.Accounts() // those that a damaged file still names
 		wanted := true
 		for _, id := range ids {
-			visit := func(region, key string) bool {
+			t.scanKeys(s, id, func(region, key string) bool {
 				wanted = wanted && yield(Location{id, region, key})
 				return wanted
-			}
-			regions, inMemory := s.inMemory(id)
-			if !inMemory {
-				s.file.scanTable(id, t.name, func(k recordKey, _ []byte) bool { return visit(k.region, k.key) })
-			}
-			for _, name := range slices.Sorted(maps.Keys(regions)) {
-				regions[name].tree(&t.slot).Scan(func(key string, _ any) bool { return visit(name, key) })
-			}
+			})
 			if !wanted {
 				return
 			}
 		}
+	}
+}
+
+// scanKeys visits the keys that an account has in t, without loading it. It skips the rest of a region when visit returns false.
+func (t *table) scanKeys(s *Store, id string, visit func(region, key string) bool) {
+	regions, inMemory := s.inMemory(id)
+	if !inMemory {
+		s.file.scanTable(id, t.name, func(k recordKey, _ []byte) bool { return visit(k.region, k.key) })
+	}
+	for _, name := range slices.Sorted(maps.Keys(regions)) {
+		regions[name].tree(&t.slot).Scan(func(key string, _ any) bool { return visit(name, key) })
 	}
 }
 
